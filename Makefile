@@ -1,0 +1,43 @@
+# What to type. How things are compiled is in scripts/build.mk, which is read only once the
+# packages are known to be there.
+#
+#   make            build; installs nothing        make test       set up, run every test
+#   make demo       set up, build, show a crash    make sanitize   the tests under ASan and UBSan
+#   make setup      install the missing packages   make lint       every linter
+#
+# HEADLESS=1 leaves out the window and its packages.
+
+BUILD ?= build
+NEEDS := core $(if $(HEADLESS),,view)
+INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) \
+         -f scripts/build.mk BUILD=$(BUILD)
+
+.PHONY: all setup demo test sanitize lint format clean
+
+all:
+	@scripts/setup check $(NEEDS)
+	@+$(INNER) programs
+
+setup:
+	@scripts/setup install $(NEEDS)
+
+demo: setup
+	@+$(INNER) programs
+	@if [ -z "$(HEADLESS)" ] && [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; \
+	then $(BUILD)/streamlab view labs/demos/xclaim.lua; \
+	else $(BUILD)/streamlab run labs/demos/xclaim.lua --trace; fi
+
+test:
+	@scripts/setup install $(NEEDS) test
+	@+$(INNER) test
+
+sanitize:
+	@scripts/setup install $(NEEDS) test
+	@+$(INNER) BUILD=$(BUILD)/sanitize SANITIZE=1 test
+
+lint format:
+	@scripts/setup install core view test lint
+	@+$(INNER) $@
+
+clean:
+	rm -rf $(BUILD)

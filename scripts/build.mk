@@ -1,0 +1,81 @@
+# Compiling, testing and linting. Run it through the Makefile, from the top of the checkout.
+
+BUILD  ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+
+CORE_PACKAGES := glib-2.0 jansson libzip libedit
+VIEW_PACKAGES := $(if $(HEADLESS),,sdl2 pangocairo)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
+INCLUDES := -std=c11 -D_GNU_SOURCE -Isim $(patsubst -I%,-isystem %,\
+            $(shell pkg-config --cflags-only-I lua5.4 $(CORE_PACKAGES) $(VIEW_PACKAGES)))
+ifdef SANITIZE
+override CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+endif
+
+# Lua is linked statically so that the linker can hand two of its calls to sim/script/repeatable.c.
+LUA_LIBS  := -Wl,--wrap=luaS_hash,--wrap=lua_topointer -l:liblua5.4.a -lm
+CORE_LIBS := $(LUA_LIBS) $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv
+VIEW_LIBS := $(if $(HEADLESS),,$(shell pkg-config --libs $(VIEW_PACKAGES)) -lgif)
+
+VIEW_MAIN    := sim/cli/view_main.c
+VIEW_SOURCES := $(if $(HEADLESS),,$(wildcard sim/view/*.c))
+CORE_SOURCES := $(filter-out sim/view/% sim/cli/main.c $(VIEW_MAIN),$(wildcard sim/*/*.c))
+UNIT_SOURCES := $(filter-out $(if $(HEADLESS),tests/unit/test_view%),$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
+UNITS        := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+objects       = $(1:%.c=$(BUILD)/%.o)
+
+.PHONY: programs units test lint format
+.SECONDARY:
+
+programs: $(BUILD)/streamlab $(if $(VIEW_SOURCES),$(BUILD)/streamlab-view)
+
+$(BUILD)/%.o: %.c scripts/build.mk
+	@mkdir -p $(@D)
+	@echo "  cc $<" >&2
+	@$(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
+$(BUILD)/view.a: $(call objects,$(VIEW_SOURCES))
+$(BUILD)/support.a: $(call objects,$(UNIT_SUPPORT))
+$(BUILD)/%.a:
+	@rm -f $@ && $(AR) qcs $@ $^
+
+LINK = @$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(CORE_LIBS)
+
+$(BUILD)/streamlab: $(BUILD)/sim/cli/main.o $(BUILD)/core.a
+	$(LINK)
+
+$(BUILD)/streamlab-view: $(call objects,$(VIEW_MAIN)) $(BUILD)/view.a $(BUILD)/core.a
+	$(LINK) $(VIEW_LIBS)
+
+$(UNITS): %: %.o $(BUILD)/support.a $(BUILD)/view.a $(BUILD)/core.a
+	$(LINK) $(VIEW_LIBS) -lcmocka
+
+units: $(UNITS)
+	@set -e; for unit in $^; do $$unit; done
+
+test: programs units
+	STREAMLAB=$(abspath $(BUILD))/streamlab HEADLESS=$(HEADLESS) SANITIZE=$(SANITIZE) \
+	    $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e
+
+C_FILES := $(wildcard sim/*/*.[ch] tests/*/*.[ch] scripts/*.[ch] scripts/*/*.[ch])
+scripts_for = $(shell grep -rlE '^.!.*\b$(1)$$' scripts .ci)
+
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(INCLUDES) 2>$@.log || { cat $@.log; false; }
+	@touch $@
+
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	@clang-format --dry-run --Werror $(C_FILES)
+	luacheck --quiet --no-color labs scripts tests
+	shellcheck $(call scripts_for,(ba)?sh)
+	$(PYTHON) -m flake8 scripts tests
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts
+
+format:
+	@clang-format -i $(C_FILES)
+
+-include $(wildcard $(BUILD)/sim/*/*.d $(BUILD)/tests/*/*.d)

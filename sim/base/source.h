@@ -1,0 +1,28 @@
+/* A text file that a person wrote. Every such file is read here, so that a byte-order mark, CRLF
+ * line ends and a wrong encoding are dealt with once. */
+#pragma once
+
+#include "base/status.h"
+#include "base/str.h"
+
+typedef struct Source {
+    char *name; /* as the user gave it */
+    char *text; /* UTF-8 with no NUL and no BOM; lines end in \n */
+    size_t length;
+} Source;
+
+/* "-" is the standard input. Errors are STATUS_USAGE. */
+Source *source_read(const char *path, size_t limit_bytes, GError **error);
+Source *source_new(const char *name, Str bytes, GError **error);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* Takes the first line off `rest`, without its \n. False when nothing is left. */
+bool source_next_line(Str *rest, Str *line);
+
+/* Line `number`, from 1, or an empty Str. It scans from the top: not for use in a loop. */
+Str source_line(const Source *source, int number);
+
+/* Sets *error to "NAME:LINE: message", with the line itself below. Returns false. */
+bool source_fail(GError **error, Status status, const Source *source, int line, const char *format,
+                 ...) G_GNUC_PRINTF(5, 6);

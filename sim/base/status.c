@@ -1,0 +1,18 @@
+#include "base/status.h"
+
+static GQuark domain(void) {
+    return g_quark_from_static_string("streamlab");
+}
+
+bool status_fail(GError **error, Status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(domain(), (int)status, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+Status status_of(const GError *error) {
+    if (!error) return STATUS_OK;
+    return error->domain == domain() ? (Status)error->code : STATUS_USAGE;
+}

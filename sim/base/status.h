@@ -1,0 +1,19 @@
+/* How things go wrong. Whatever a user can cause travels as a GError whose code is the exit status
+ * and whose message is complete: where, why, and what to do. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    STATUS_OK = 0,
+    STATUS_WRONG = 1,  /* the work under test is wrong */
+    STATUS_USAGE = 2,  /* bad usage or unreadable input */
+    STATUS_BROKEN = 3, /* the lab or the kit is broken */
+} Status;
+
+/* Sets *error and returns false, so that a caller can `return status_fail(...)`. */
+bool status_fail(GError **error, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* An error from GLib itself, such as a file that cannot be written, counts as STATUS_USAGE. */
+Status status_of(const GError *error);

@@ -1,0 +1,65 @@
+#include "base/words.h"
+
+void words_add(Words *words, Str word) {
+    if (words->count == words->capacity) {
+        words->capacity = MAX(16, 2 * words->capacity);
+        words->items = g_renew(Str, words->items, words->capacity);
+    }
+    words->items[words->count++] = word;
+}
+
+/* What the backslash before `*at` stands for inside double quotes. */
+static char unescape(const char **at, const char *end) {
+    static const char letters[] = "nrtab", controls[] = "\n\r\t\a\b";
+    const char *p = *at;
+    if (*p == 'x' && end - p > 2 && g_ascii_isxdigit(p[1]) && g_ascii_isxdigit(p[2])) {
+        *at += 3;
+        return (char)(g_ascii_xdigit_value(p[1]) * 16 + g_ascii_xdigit_value(p[2]));
+    }
+    *at += 1;
+    const char *letter = memchr(letters, *p, sizeof letters - 1);
+    return *(letter ? &controls[letter - letters] : p);
+}
+
+/* Copies from an opening quote to its partner. */
+static const char *copy_quoted(const char **at, const char *end, char **out) {
+    char quote = *(*at)++;
+    while (*at < end && **at != quote) {
+        char c = *(*at)++;
+        if (c == '\\' && *at < end && (quote == '"' || **at == '\'')) c = unescape(at, end);
+        *(*out)++ = c;
+    }
+    if (*at == end) return "unbalanced quote: it is opened and never closed";
+    if (++*at < end && !g_ascii_isspace(**at))
+        return "unbalanced quote: a space must follow the closing quote";
+    return NULL;
+}
+
+const char *words_split(Words *words, Str line, bool comments) {
+    if (!words->bytes) words->bytes = g_string_new(NULL);
+    words->count = words->bytes->len = 0;
+    /* No word is longer than it was typed, so the bytes never move. */
+    char *out = buffer_extend(words->bytes, line.length);
+    const char *at = line.data, *end = at + line.length;
+    for (;;) {
+        while (at < end && g_ascii_isspace(*at)) at++;
+        if (at == end) return NULL;
+        if (comments && *at == '#' && (at + 1 == end || g_ascii_isspace(at[1]))) return NULL;
+        char *start = out;
+        while (at < end && !g_ascii_isspace(*at)) {
+            const char *problem = NULL;
+            if (*at == '"' || *at == '\'')
+                problem = copy_quoted(&at, end, &out);
+            else
+                *out++ = *at++;
+            if (problem) return problem;
+        }
+        words_add(words, (Str){start, (size_t)(out - start)});
+    }
+}
+
+void words_clear(Words *words) {
+    g_free(words->items);
+    if (words->bytes) g_string_free(words->bytes, TRUE);
+    *words = (Words){0};
+}

@@ -1,0 +1,17 @@
+/* Splitting a typed line into the words of a command, with redis-cli's quoting. */
+#pragma once
+
+#include "base/str.h"
+
+/* Reusable: each split replaces the last one's words. */
+typedef struct {
+    Str *items;
+    size_t count, capacity;
+    GString *bytes;
+} Words;
+
+/* Returns NULL, or what is wrong with the line. With `comments`, a bare # ends it. */
+const char *words_split(Words *words, Str line, bool comments);
+void words_add(Words *words, Str word);
+void words_clear(Words *words);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)

@@ -1,0 +1,29 @@
+/* The verbs, and what they share. */
+#pragma once
+
+#include "base/status.h"
+#include "base/str.h"
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* for --help: "LAB [FILE]" */
+    const char *summary;
+    const GOptionEntry *options; /* or NULL */
+    int least, most;             /* how many arguments; -1 for any number */
+    /* Returns the exit status. If it sets *error, that is printed and decides the status. */
+    Status (*run)(char **arguments, GError **error);
+} Verb;
+
+/* Parses the options (argv[0] is skipped), answers --help, runs the verb and reports its error. */
+int cli_run(const Verb *verb, int argc, char **argv);
+
+/* The value of a numeric option, given as text. `value` is left alone when `text` is NULL. */
+bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                uint64_t *value, GError **error);
+
+/* Whether the standard output is a terminal and NO_COLOR is unset. */
+bool cli_colour(void);
+
+/* Writes to the standard output, or to the FILE * that is `stream`. */
+void cli_print(const GString *text);
+void cli_write(void *stream, Str text);

@@ -1,0 +1,51 @@
+/* streamlab: finds the verb and runs it. */
+#include <stdio.h>
+
+#include "base/kit.h"
+#include "base/text.h"
+#include "cli/cli.h"
+
+/* Each is defined in the file of its name. In the order of --help. */
+
+static const Verb *const verbs[] = {
+    NULL,
+};
+
+static void print_help(void) {
+    puts("Learn reliable messaging with Redis Streams, on a simulator with a virtual clock.\n");
+    for (const Verb *const *verb = verbs; *verb; verb++) {
+        g_autofree char *usage = g_strconcat((*verb)->name, " ", (*verb)->arguments, NULL);
+        printf("  streamlab %-28s %.*s\n", usage, (int)strcspn((*verb)->summary, "\n"),
+               (*verb)->summary);
+    }
+    puts("\n'streamlab VERB --help' lists a verb's options.");
+}
+
+static int refuse(const char *typed) {
+    const char *names[G_N_ELEMENTS(verbs)] = {NULL};
+    for (size_t i = 0; verbs[i]; i++) names[i] = verbs[i]->name;
+    const char *nearest = text_nearest(typed, names);
+    g_autoptr(GString) message = g_string_new("streamlab has no verb '");
+    text_append_short(message, str_of(typed), 60);
+    if (nearest)
+        fprintf(stderr, "%s'. Did you mean '%s'?\n", message->str, nearest);
+    else
+        fprintf(stderr, "%s'. See 'streamlab --help'.\n", message->str);
+    return STATUS_USAGE;
+}
+
+int main(int argc, char **argv) {
+    const char *name = argc > 1 ? argv[1] : "";
+    if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
+        print_help();
+        return STATUS_OK;
+    }
+    if (!strcmp(name, "--version")) {
+        puts("streamlab " KIT_VERSION);
+        return STATUS_OK;
+    }
+    for (const Verb *const *verb = verbs; *verb; verb++)
+        if (!strcmp(name, (*verb)->name))
+            return cli_run(*verb, MAX(argc - 1, 1), argv + (argc > 1));
+    return refuse(name);
+}

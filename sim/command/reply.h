@@ -1,0 +1,107 @@
+/* Replies, before anyone has chosen how to show them. A handler appends items to a buffer in
+ * depth-first order; the socket, Lua and the transcript each read the same items back. A reply is
+ * plain bytes, so it can be copied and compared. */
+#pragma once
+
+#include "model/id.h"
+
+typedef enum {
+    REPLY_NIL,       /* $-1 */
+    REPLY_NIL_ARRAY, /* *-1 */
+    REPLY_INT,
+    /* These have text. RESP2 knows the last two as bulk strings. */
+    REPLY_STATUS,
+    REPLY_ERROR,
+    REPLY_BULK,
+    REPLY_DOUBLE,
+    REPLY_VERBATIM,
+    /* These are followed by `count` items. RESP2 knows them all as arrays. */
+    REPLY_ARRAY,
+    REPLY_MAP, /* count is names plus values */
+    REPLY_SET,
+    REPLY_PUSH,
+} ReplyType;
+
+typedef struct {
+    ReplyType type;
+    int64_t integer;
+    Str text;
+    size_t count;
+} ReplyItem;
+
+/* Each item is a type byte and 32 bits of length or count, then its text or its 64-bit integer. */
+enum { REPLY_HEAD = 5 };
+
+static inline char *reply_put(GString *out, ReplyType type, size_t size, size_t body) {
+    char *at = buffer_extend(out, REPLY_HEAD + body);
+    uint32_t size32 = (uint32_t)size;
+    at[0] = (char)type;
+    memcpy(at + 1, &size32, sizeof size32);
+    return at + REPLY_HEAD;
+}
+
+static inline void reply_text(GString *out, ReplyType type, Str text) {
+    char *body = reply_put(out, type, text.length, text.length);
+    if (text.length) memcpy(body, text.data, text.length);
+}
+
+static inline void reply_bulk(GString *out, Str text) {
+    reply_text(out, REPLY_BULK, text);
+}
+
+static inline void reply_int(GString *out, int64_t value) {
+    memcpy(reply_put(out, REPLY_INT, sizeof value, sizeof value), &value, sizeof value);
+}
+
+static inline void reply_nil(GString *out) {
+    reply_put(out, REPLY_NIL, 0, 0);
+}
+
+static inline void reply_nil_array(GString *out) {
+    reply_put(out, REPLY_NIL_ARRAY, 0, 0);
+}
+
+/* Opens an array, map, set or push. The result lets reply_recount correct the count later. */
+static inline size_t reply_open(GString *out, ReplyType type, size_t count) {
+    reply_put(out, type, count, 0);
+    return out->len - REPLY_HEAD;
+}
+
+static inline size_t reply_array(GString *out, size_t count) {
+    return reply_open(out, REPLY_ARRAY, count);
+}
+
+static inline void reply_recount(GString *out, size_t opened, size_t count) {
+    uint32_t count32 = (uint32_t)count;
+    memcpy(out->str + opened + 1, &count32, sizeof count32);
+}
+
+void reply_ok(GString *out);
+void reply_id(GString *out, StreamId id);
+/* The text starts with its code: "ERR syntax error". Line breaks become spaces. */
+void reply_error(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline bool reply_has_items(ReplyType type) {
+    return type >= REPLY_ARRAY;
+}
+
+/* Takes one item off the front of `rest`, which must not be empty. */
+static inline ReplyItem reply_next(Str *rest) {
+    ReplyItem item = {.type = (ReplyType)rest->data[0]};
+    uint32_t size;
+    memcpy(&size, rest->data + 1, sizeof size);
+    if (reply_has_items(item.type))
+        item.count = size;
+    else
+        item.text = (Str){rest->data + REPLY_HEAD, size};
+    if (item.type == REPLY_INT) memcpy(&item.integer, item.text.data, sizeof item.integer);
+    rest->data += REPLY_HEAD + item.text.length;
+    rest->length -= REPLY_HEAD + item.text.length;
+    return item;
+}
+
+/* Takes one whole reply, nested items and all, off the front of `rest`. */
+Str reply_take(Str *rest);
+
+/* Appends one whole reply as redis-cli shows it. Every line ends in \n. */
+void reply_show(GString *out, Str reply);

@@ -1,0 +1,44 @@
+/* One Redis server: words and "now" in, replies and changes out. It has no clock and does no I/O.
+ *
+ * The caller sets the time, executes a command, then calls server_poll until it returns NULL. It
+ * polls again whenever the time reaches server_next_deadline. */
+#pragma once
+
+#include "command/reply.h"
+#include "model/change.h"
+
+typedef struct Server Server;
+typedef struct Client Client;
+typedef struct Keyspace Keyspace;
+
+/* Cheap, because an explorer makes thousands a second. */
+Server *server_new(ChangeListener listener);
+/* Its clients must have been freed. */
+void server_free(Server *server);
+
+/* The wall clock, in ms since 1970. It may step back. */
+void server_set_time(Server *server, int64_t now_ms);
+
+/* For looking, not for changing. */
+Keyspace *server_keyspace(Server *server);
+
+/* Whatever the client receives is appended to `inbox`, which the caller owns and empties. A
+ * `restricted` client is refused the commands that reconfigure, save or flush the server. */
+Client *client_new(Server *server, GString *inbox, bool restricted, void *owner);
+/* As if its connection had closed: it stops waiting, and its transaction is forgotten. */
+void client_free(Client *client);
+void *client_owner(const Client *client);
+bool client_is_blocked(const Client *client);
+
+/* Runs one command of at least one word, for a client that is not blocked. It either appends the
+ * reply to the inbox or blocks the client. The words need not outlive the call. Returns whether the
+ * command changed any data, pending lists and group positions included. */
+bool server_execute(Client *client, const Str *words, size_t count);
+
+/* Serves or times out one blocked client, or finds one that was sent a published message, and
+ * returns it with its inbox filled. NULL when nothing is left to do. Between two calls it is safe
+ * to free clients and to execute commands. */
+Client *server_poll(Server *server);
+
+/* The earliest wall time at which server_poll will have work, or INT64_MAX. */
+int64_t server_next_deadline(const Server *server);

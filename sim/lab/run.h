@@ -1,0 +1,66 @@
+/* One run: a pure function of what is played and a schedule. `run`, `view` and `check` all come
+ * here. Stepping back is playing again with `last_step`; forking is adding a fault. */
+#pragma once
+
+#include "lab/lab.h"
+#include "world/world.h"
+
+typedef enum { TARGET_TRANSCRIPT, TARGET_SCRIPT, TARGET_LAB } TargetKind;
+typedef struct Program Program;
+
+typedef struct {
+    TargetKind kind;
+    Lab *lab;         /* TARGET_LAB only */
+    Source *source;   /* the transcript, the script, or the answer to the lab */
+    Program *program; /* the source as Lua, if it is that */
+    bool owns_lab;
+} Target;
+
+/* `what` is a .redis or .lua file, "-", or a lab; `file` is the answer to that lab, by default the
+ * workspace's, else the starter. With neither, an empty transcript. A Lua syntax error is not found
+ * here: it is the error of every run. */
+Target *target_open(const char *what, const char *file, GError **error);
+/* Takes the source. The lab, if any, stays the caller's. */
+Target *target_new(TargetKind kind, Lab *lab, Source *source);
+void target_free(Target *target);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
+
+/* What a replay token says; without one, a lab's story or a file with no faults. */
+Schedule *target_schedule(const Target *target, uint64_t seed, const char *token, GError **error);
+char *target_token(const Target *target, const Schedule *schedule);
+/* "streamlab VERB 13 13-xclaim.lua --replay TOKEN", quoted for a shell. */
+char *target_command(const Target *target, const char *verb, const char *token);
+
+typedef struct {
+    bool keep_steps; /* a lab's run always does */
+    Watcher watcher;
+    size_t last_step; /* stop soon after this step, unjudged; 0 plays to the end */
+    /* Takes a transcript's echo and replies, and what Lua prints, as safe text. May be NULL. */
+    void (*output)(void *context, Str text);
+    void *output_context;
+} RunOptions;
+
+/* A check that did not hold, and what to blame. */
+typedef struct {
+    size_t check; /* an index into lab->checks */
+    char *message;
+    size_t step; /* where it shows: the last step, if it is about what never happened */
+    char *job;   /* a business key, or NULL */
+    char *actor; /* or NULL */
+    StreamId id; /* an entry, or 0-0 */
+} Failure;
+
+typedef struct {
+    World *world;               /* as the run left it */
+    Trace *trace;               /* NULL unless steps were kept or watched */
+    GError *error;              /* what cut it short: a Lua error, a spent budget, a bad line */
+    const Source *error_source; /* and where, if known */
+    int error_line;
+    char *outcome;    /* a code lab's: what the outside world has seen, one line each */
+    GArray *failures; /* of Failure */
+} Run;
+
+/* The run points into the target: free the run first. Several may exist at once. */
+Run *run_play(Target *target, const Schedule *schedule, const RunOptions *options);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

@@ -1,0 +1,34 @@
+/* What happened to one entry. The model reports each change as it makes it; stories, checks and the
+ * picture are all built from these. */
+#pragma once
+
+#include "model/id.h"
+
+typedef enum {
+    CHANGE_ADDED,
+    CHANGE_READ,        /* returned by XREAD: no group knows */
+    CHANGE_DELIVERED,   /* returned by XREADGROUP > as new; `deliveries` is 0 with NOACK */
+    CHANGE_REDELIVERED, /* returned from a consumer's history, with or without a body */
+    CHANGE_CLAIMED,     /* by XCLAIM, XAUTOCLAIM or XREADGROUP CLAIM */
+    CHANGE_ACKED,
+    CHANGE_RELEASED, /* by XNACK */
+    CHANGE_DROPPED,  /* left a pending list unacknowledged: DELCONSUMER, DELREF, a bodiless claim */
+    CHANGE_DELETED,  /* by XDEL, XDELEX or XACKDEL */
+    CHANGE_TRIMMED,
+} ChangeKind;
+
+/* The names are valid only while the listener runs. Those that do not apply are empty. */
+typedef struct {
+    ChangeKind kind;
+    StreamId id;
+    Str key, group;
+    Str consumer;       /* who has the entry now */
+    Str previous;       /* whose pending entry it was before */
+    int64_t idle_ms;    /* how long it had been idle before; -1 if it was released or not pending */
+    int64_t deliveries; /* its delivery count afterwards */
+} Change;
+
+typedef struct {
+    void (*hear)(void *context, const Change *change); /* NULL when nobody listens */
+    void *context;
+} ChangeListener;

@@ -1,0 +1,13 @@
+/* Steps in words. Everything appended is safe text on one line, unless it says otherwise. */
+#pragma once
+
+#include "world/trace.h"
+
+/* One plain sentence: "bob claims 1700000000020-0 from alice, where it sat idle for 5.2 s." */
+void story_append_sentence(GString *out, const Step *step);
+
+/* A row of a table, with its \n: time, actor, line, what it did, what came of it. */
+void story_append_row(GString *out, const Step *step);
+
+/* Whether the step is part of that entry's life. An empty `key` stands for any stream. */
+bool story_touches(const Step *step, Str key, StreamId id);

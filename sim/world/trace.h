@@ -1,0 +1,62 @@
+/* What happened in a run, one step at a time. The text story, the checks and the picture all read
+ * this. A step is one thing that one actor did or suffered, with the changes it made to entries. */
+#pragma once
+
+#include "base/source.h"
+#include "model/change.h"
+#include "world/fault.h"
+
+typedef enum {
+    STEP_COMMAND, /* `words` and `reply`; the reply is empty if the client blocked */
+    STEP_REPLY,   /* a blocked command's `reply`, with its `words` again; or a published message */
+    STEP_SERVICE, /* a call of the service words[0] begins; `text` says what becomes of it */
+    STEP_EFFECT,  /* the outside world saw `text` */
+    STEP_FAULT,   /* `fault`, told in `text` */
+    STEP_START,   /* an actor starts or restarts */
+    STEP_EXIT,    /* an actor's file returned */
+    STEP_ERROR,   /* the run ended with the error in `text` */
+    STEP_PRINT,   /* an actor printed `text` */
+    STEP_NOTE,    /* the scenario or the lab narrates `text` */
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    FaultKind fault;
+    size_t number;        /* from 1 */
+    int64_t time_ms;      /* since the run began */
+    const char *actor;    /* "" for a transcript's default client, and for the world itself */
+    const Source *source; /* where the actor stands; NULL in a lab's own code and on a socket */
+    int line;
+    bool wrote; /* the command changed data */
+    const Str *words;
+    size_t word_count;
+    Str reply;
+    Str text;
+    Str job; /* the business key that a service call or an effect is about */
+    const Change *changes;
+    size_t change_count;
+} Step;
+
+/* Called at each step, while the world is exactly as that step left it. It must not change it. */
+typedef struct World World;
+typedef struct {
+    void (*see)(void *context, World *world, const Step *step);
+    void *context;
+} Watcher;
+
+typedef struct Trace Trace;
+
+/* Without `keep`, a step lasts only until its watcher returns. */
+Trace *trace_new(bool keep, Watcher watcher);
+void trace_free(Trace *trace);
+/* Forgets the steps and keeps the memory. */
+void trace_reset(Trace *trace);
+
+/* Holds a change for the next step. It is a ChangeListener's `hear`. */
+void trace_hear(void *trace, const Change *change);
+/* Adds a copy of the step, with the changes heard since the last one. */
+void trace_add(Trace *trace, World *world, const Step *step);
+
+/* The steps that were kept. Step number n is trace_step(trace, n). */
+size_t trace_length(const Trace *trace);
+const Step *trace_step(const Trace *trace, size_t number);

@@ -1,0 +1,103 @@
+/* A server, a virtual clock, and the actors around them. Transcripts, the console, Lua and sockets
+ * all send their commands through world_command. */
+#pragma once
+
+#include "base/words.h"
+#include "command/server.h"
+#include "world/timers.h"
+#include "world/trace.h"
+
+#define WORLD_EPOCH_MS 1700000000000
+
+typedef enum {
+    ACTOR_RUNNING, /* or sleeping */
+    ACTOR_WORKING, /* inside a service */
+    ACTOR_WAITING, /* in a blocking command */
+    ACTOR_CRASHED,
+    ACTOR_FINISHED,
+} ActorState;
+
+typedef struct Actor Actor;
+
+/* How the world tells an actor's driver what befell it. Any may be NULL. None may send a command or
+ * remove an actor: note the fact, and act once the world has returned. */
+typedef struct {
+    void (*received)(Actor *actor);     /* a late reply or a published message is in its inbox */
+    void (*disconnected)(Actor *actor); /* it was crashed, or the server went away */
+    void (*restart)(Actor *actor);      /* it is time to start again from the top */
+} ActorHooks;
+
+/* Anyone with a name and a connection: a transcript's client, a Lua process, a socket. */
+struct Actor {
+    World *world;
+    char *name;
+    ActorState state;
+    int64_t paused_until_ms;
+    bool stopping;  /* it has been asked to shut down */
+    bool untrusted; /* a student's: no SIM, and a restricted client */
+    GString *inbox; /* whole replies, oldest first; the driver empties it */
+    Client *client; /* NULL until its first command, and after a disconnection */
+    Words waiting;  /* the command it is blocked in, when steps are traced */
+
+    const Source *source; /* where it stands; the driver keeps these two up to date */
+    int line;
+    const ActorHooks *hooks;
+    void *driver;
+    uint64_t life; /* counts its crashes, so that a timer can tell that it is stale */
+};
+
+typedef struct Plan Plan;
+
+struct World {
+    Server *server;
+    int64_t now_ms;  /* since the run began */
+    int64_t skew_ms; /* the server's wall time is WORLD_EPOCH_MS + now_ms + skew_ms */
+    uint64_t seed;
+    Timers timers;
+    GPtrArray *actors; /* of Actor, in order of appearance */
+    GHashTable *actors_by_name;
+    Plan *plan;   /* the schedule's faults, and which have fired */
+    Trace *trace; /* NULL when nobody looks */
+    size_t steps, commands;
+    size_t last_step; /* the driver stops once this many steps are taken; SIZE_MAX for no end */
+};
+
+/* Either may be NULL. The trace stays the caller's. */
+World *world_new(const Schedule *schedule, Trace *trace);
+void world_free(World *world);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
+
+static inline int64_t world_wall_ms(const World *world) {
+    return WORLD_EPOCH_MS + world->now_ms + world->skew_ms;
+}
+
+static inline bool world_is_over(const World *world) {
+    return world->steps >= world->last_step;
+}
+
+static inline bool actor_is_paused(const Actor *actor) {
+    return actor->paused_until_ms > actor->world->now_ms;
+}
+
+/* The actor of that name, made if need be. */
+Actor *world_actor(World *world, const char *name);
+Actor *world_find_actor(World *world, const char *name);
+/* For a socket that has closed. */
+void world_remove_actor(World *world, Actor *actor);
+
+/* Sends one command, SIM included, for an actor that is not ACTOR_WAITING; a crashed one connects
+ * anew. Returns false if it blocked, and true if the reply has been appended to its inbox. Whoever
+ * else it wakes is served before it returns. A blocked actor can be among them: look at its state
+ * and inbox afterwards. SIM is taken even from a waiting actor. */
+bool world_command(Actor *actor, const Str *words, size_t count);
+
+/* When the next timer or blocking deadline falls, on the clock of now_ms; INT64_MAX if none. */
+int64_t world_next_ms(const World *world);
+/* Moves the clock there and fires one of them. False if there is none. */
+bool world_fire_next(World *world);
+/* Lets time pass, each timer firing at its own moment. world_advance(world, 0) fires what is due,
+ * faults included, so a driver calls it before its first command. */
+void world_advance(World *world, int64_t ms);
+
+/* Takes a step: fills in its number, time and place, and traces it. `actor` may be NULL. */
+void world_record(World *world, const Actor *actor, Step *step);

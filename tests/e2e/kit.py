@@ -1,0 +1,27 @@
+"""What every end-to-end test needs: the program under test and a way to run it."""
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LABS = ROOT / "labs"
+PROGRAM = os.environ.get("STREAMLAB", str(ROOT / "build" / "streamlab"))
+HEADLESS = bool(os.environ.get("HEADLESS"))
+SANITIZED = bool(os.environ.get("SANITIZE"))
+
+# A sanitizer's report must not pass for "the work under test is wrong".
+os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
+
+
+def streamlab(*args, status=0, cwd=ROOT, stdin="", env=None):
+    """Runs the program, asserts its exit status, and returns the finished process."""
+    done = subprocess.run([PROGRAM, *map(str, args)], cwd=cwd, input=stdin, encoding="utf-8",
+                          capture_output=True, env={**os.environ, **(env or {})}, timeout=1200)
+    assert done.returncode == status, done.stdout[-3000:] + done.stderr[-3000:]
+    return done
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
