@@ -11,3 +11,5 @@
 
 /* Virtual time: the longest single duration, a hundred years. */
 #define LIMIT_DURATION_MS (100L * 365 * 24 * 3600 * 1000)
+/* How far the clock can be moved in all, either way. */
+#define LIMIT_CLOCK_MS (100 * LIMIT_DURATION_MS)

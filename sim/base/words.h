@@ -13,5 +13,7 @@ typedef struct {
 /* Returns NULL, or what is wrong with the line. With `comments`, a bare # ends it. */
 const char *words_split(Words *words, Str line, bool comments);
 void words_add(Words *words, Str word);
+/* Replaces the words by copies of these. */
+void words_copy(Words *words, const Str *items, size_t count);
 void words_clear(Words *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)

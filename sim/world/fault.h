@@ -43,7 +43,14 @@ typedef struct {
     const char *command;
 } Fault;
 
+/* These kinds are what goes wrong with one action; the others befall an actor or the world. */
+static inline bool fault_spoils_action(FaultKind kind) {
+    return kind >= FAULT_SLOW && kind <= FAULT_LOSE_REPLY;
+}
+
 bool fault_parse(Str text, Fault *fault, GError **error);
+/* What is wrong with a fault that was put together otherwise, or NULL. */
+const char *fault_problem(const Fault *fault);
 /* In the grammar that fault_parse reads. */
 void fault_append(GString *out, const Fault *fault);
 

@@ -49,13 +49,12 @@ typedef struct Trace Trace;
 /* Without `keep`, a step lasts only until its watcher returns. */
 Trace *trace_new(bool keep, Watcher watcher);
 void trace_free(Trace *trace);
-/* Forgets the steps and keeps the memory. */
-void trace_reset(Trace *trace);
 
-/* Holds a change for the next step. It is a ChangeListener's `hear`. */
-void trace_hear(void *trace, const Change *change);
-/* Adds a copy of the step, with the changes heard since the last one. */
-void trace_add(Trace *trace, World *world, const Step *step);
+/* Holds a change for the next step. */
+void trace_hear(Trace *trace, const Change *change);
+/* Adds a copy of the step, with the changes heard since the last one. The name of its actor is not
+ * copied: it lasts as long as the world. */
+void trace_add(Trace *trace, World *world, Step *step);
 
 /* The steps that were kept. Step number n is trace_step(trace, n). */
 size_t trace_length(const Trace *trace);

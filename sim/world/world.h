@@ -30,11 +30,13 @@ typedef struct {
 /* Anyone with a name and a connection: a transcript's client, a Lua process, a socket. */
 struct Actor {
     World *world;
-    char *name;
+    const char *name;
+    guint index; /* in world->actors */
     ActorState state;
     int64_t paused_until_ms;
     bool stopping;  /* it has been asked to shut down */
     bool untrusted; /* a student's: no SIM, and a restricted client */
+    bool staff; /* a scenario itself, or a lab's helper: only a fault that names it strikes it */
     GString *inbox; /* whole replies, oldest first; the driver empties it */
     Client *client; /* NULL until its first command, and after a disconnection */
     Words waiting;  /* the command it is blocked in, when steps are traced */
@@ -43,22 +45,27 @@ struct Actor {
     int line;
     const ActorHooks *hooks;
     void *driver;
-    uint64_t life; /* counts its crashes, so that a timer can tell that it is stale */
+    bool got_entries; /* its last reply handed it entries */
+    uint64_t life;    /* counts its crashes, so that a timer can tell that it is stale */
 };
 
 typedef struct Plan Plan;
 
 struct World {
     Server *server;
-    int64_t now_ms;  /* since the run began */
-    int64_t skew_ms; /* the server's wall time is WORLD_EPOCH_MS + now_ms + skew_ms */
+    int64_t now_ms;          /* since the run began */
+    int64_t skew_ms;         /* the server's wall time is WORLD_EPOCH_MS + now_ms + skew_ms */
+    int64_t frozen_until_ms; /* no actor moves before then */
     uint64_t seed;
     Timers timers;
-    GPtrArray *actors; /* of Actor, in order of appearance */
+    GPtrArray *actors; /* of Actor, in order of appearance until one is removed */
     GHashTable *actors_by_name;
-    Plan *plan;   /* the schedule's faults, and which have fired */
-    Trace *trace; /* NULL when nobody looks */
+    Plan *plan;          /* the schedule's faults, and which have fired */
+    Trace *trace;        /* NULL when nobody looks */
+    GStringChunk *names; /* the actors': steps point at them */
+    bool handed_entries; /* since the last step */
     size_t steps, commands;
+    size_t next_fault_step; /* when a fault that is anchored to a step falls due */
     size_t last_step; /* the driver stops once this many steps are taken; SIZE_MAX for no end */
 };
 
@@ -75,8 +82,12 @@ static inline bool world_is_over(const World *world) {
     return world->steps >= world->last_step;
 }
 
+static inline int64_t actor_free_at_ms(const Actor *actor) {
+    return MAX(actor->paused_until_ms, actor->world->frozen_until_ms);
+}
+
 static inline bool actor_is_paused(const Actor *actor) {
-    return actor->paused_until_ms > actor->world->now_ms;
+    return actor_free_at_ms(actor) > actor->world->now_ms;
 }
 
 /* The actor of that name, made if need be. */
@@ -84,6 +95,17 @@ Actor *world_actor(World *world, const char *name);
 Actor *world_find_actor(World *world, const char *name);
 /* For a socket that has closed. */
 void world_remove_actor(World *world, Actor *actor);
+
+/* Drops its connection, and tells its driver. */
+void actor_disconnect(Actor *actor);
+/* kill -9. It stays down until its driver starts it again. */
+void actor_crash(Actor *actor);
+/* Kills the server and starts it again from what its disk holds. */
+void world_restart_server(World *world, bool power_cut);
+/* Steps the server's wall time. */
+void world_shift_clock(World *world, int64_t ms);
+/* Lets time pass while no actor moves. Unlike world_advance, it is safe from inside an actor. */
+void world_freeze(World *world, int64_t ms);
 
 /* Sends one command, SIM included, for an actor that is not ACTOR_WAITING; a crashed one connects
  * anew. Returns false if it blocked, and true if the reply has been appended to its inbox. Whoever

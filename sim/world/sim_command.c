@@ -1,0 +1,77 @@
+#include "world/sim_command.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "world/plan.h"
+
+/* Reads the words as the fault that they ask for. Returns what is wrong with them, or NULL. */
+static const char *understand(World *world, const Str *words, size_t count, Fault *fault,
+                              Actor **victim) {
+    Str verb = count > 1 ? words[1] : STR("");
+    if (str_is(verb, "ADVANCE")) {
+        fault->kind = FAULT_FREEZE;
+        if (count != 3 || !text_to_duration(words[2], &fault->ms) || fault->ms < 0)
+            return "SIM ADVANCE takes one duration, such as 5000, 5s, 2m or 1h";
+        return world->now_ms + fault->ms > LIMIT_CLOCK_MS ? "the clock cannot go that far" : NULL;
+    }
+    if (str_is(verb, "CLOCK")) {
+        fault->kind = FAULT_CLOCK;
+        if (count != 3 || !text_to_duration(words[2], &fault->ms))
+            return "SIM CLOCK takes one signed duration, such as -5s or +200";
+        bool too_far =
+            world_wall_ms(world) + fault->ms < 0 || world->skew_ms + fault->ms > LIMIT_CLOCK_MS;
+        return too_far ? "the clock cannot go that far" : NULL;
+    }
+    if (str_is(verb, "CRASH")) {
+        if (count != 3) return "SIM CRASH takes the name of one client";
+        g_autofree char *name = g_strndup(words[2].data, words[2].length);
+        *fault = (Fault){.kind = FAULT_CRASH, .ms = -1};
+        *victim = world_find_actor(world, name);
+        return *victim ? NULL : "no client has that name";
+    }
+    if (count == 2 && (str_is(verb, "RESTART") || str_is(verb, "POWERCUT"))) {
+        fault->kind = str_is(verb, "RESTART") ? FAULT_KILL : FAULT_POWERCUT;
+        return NULL;
+    }
+    return "SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART or POWERCUT";
+}
+
+/* A script's time passes by its standing aside, so that the other actors move meanwhile. */
+static void advance(Actor *actor, int64_t ms) {
+    World *world = actor->world;
+    if (actor->hooks && actor->hooks->restart)
+        actor->paused_until_ms = world->now_ms + ms;
+    else if (world->plan->striking)
+        world_freeze(world, ms);
+    else
+        world_advance(world, ms);
+}
+
+void sim_command(Actor *actor, const Str *words, size_t count) {
+    World *world = actor->world;
+    Fault fault = {0};
+    Actor *victim = NULL;
+    const char *problem = understand(world, words, count, &fault, &victim);
+    g_autoptr(GString) reply = g_string_new(NULL);
+    if (problem)
+        reply_error(reply, "ERR %s", problem);
+    else
+        reply_ok(reply);
+    buffer_add(actor->inbox, reply->str, reply->len);
+
+    if (!problem && fault.kind != FAULT_FREEZE) {
+        /* The fault's step stands for the command, and so points at the sender's line. */
+        if (victim && victim != actor && !victim->driver) {
+            victim->source = actor->source;
+            victim->line = actor->line;
+        }
+        plan_strike(world, &fault, victim);
+        return;
+    }
+    if (!problem) advance(actor, fault.ms);
+    world_record(world, actor,
+                 &(Step){.kind = STEP_COMMAND,
+                         .words = words,
+                         .word_count = count,
+                         .reply = str_of_buffer(reply)});
+}
