@@ -26,3 +26,7 @@ size_t id_to_text(StreamId id, char text[ID_TEXT_MAX]);
 
 /* Reads "ms-seq", or "ms" with `missing_seq` for its sequence. */
 bool id_parse(Str text, uint64_t missing_seq, StreamId *id);
+
+/* Step to the neighbouring ID. False, with no change, if there is none. */
+bool id_increment(StreamId *id);
+bool id_decrement(StreamId *id);

@@ -1,0 +1,51 @@
+/* What a handler works with. A handler parses its words, calls the model, and appends one reply to
+ * `out`, or blocks. It checks everything before it changes anything.
+ *
+ * The helpers that return bool have already replied with the error when they return false. */
+#pragma once
+
+#include "command/state.h"
+
+struct Call {
+    Server *server;
+    Client *client;
+    const Command *command;
+    const Str *words; /* the arity has been checked */
+    size_t count;
+    GString *out;
+    int64_t now_ms;
+    bool wrote;  /* data changed */
+    bool logged; /* the handler has told the append-only file itself: see call_log */
+};
+
+#define ERROR_SYNTAX "ERR syntax error"
+#define ERROR_NOT_INTEGER "ERR value is not an integer or out of range"
+#define ERROR_NO_KEY "ERR no such key"
+#define ERROR_WRONG_TYPE "WRONGTYPE Operation against a key holding the wrong kind of value"
+
+/* These reply with an error and return false. */
+bool call_fail(Call *call, const char *error);
+bool call_fail_arity(Call *call);
+/* For a subcommand whose options make no sense. */
+bool call_fail_subcommand(Call *call);
+
+/* Word `index` as an integer. The error is ERROR_NOT_INTEGER, or the one given. */
+bool call_int(Call *call, size_t index, int64_t *value);
+bool call_int_or(Call *call, size_t index, int64_t *value, const char *error);
+
+/* Sets *value to the key's, or to NULL if there is none. Fails if it has another type. */
+bool call_find(Call *call, Str key, ValueType type, Value **value);
+/* Gives the key this object, in place of any value and expiry it had, and wakes whoever waits for
+ * it. This and call_delete include call_changed. */
+Value *call_put(Call *call, Str key, ValueType type, void *object);
+void call_delete(Call *call, Value *value);
+/* The key's value has been changed in place: trips WATCH and sets `wrote`. */
+void call_changed(Call *call, Str key);
+
+/* A command that wrote is put in the append-only file as it was sent, and is replayed with the
+ * clock as it stood. One that must be replayed otherwise logs its effects with this. */
+void call_log(Call *call, const Str *words, size_t count);
+
+static inline bool call_is_logged(const Call *call) {
+    return call->server->storage.append && call->server->config.append_only;
+}

@@ -1,0 +1,60 @@
+/* Every key, with its value and the time at which it expires. */
+#pragma once
+
+#include "model/hash.h"
+#include "model/list.h"
+#include "model/set.h"
+#include "model/stream.h"
+#include "model/zset.h"
+
+typedef enum { TYPE_STRING, TYPE_LIST, TYPE_SET, TYPE_ZSET, TYPE_HASH, TYPE_STREAM } ValueType;
+
+#define NEVER INT64_MAX
+
+typedef struct {
+    Str key;
+    ValueType type;
+    union {
+        void *object;
+        Str *string; /* from str_new */
+        List *list;
+        Set *set;
+        Zset *zset;
+        Hash *hash;
+        Stream *stream;
+    };
+    bool expires;
+    int64_t expires_ms; /* the last millisecond in which the key exists */
+} Value;
+
+typedef struct Keyspace Keyspace;
+
+/* The listener hears what happens to the entries of every stream. */
+Keyspace *keyspace_new(ChangeListener listener);
+Keyspace *keyspace_copy(const Keyspace *keyspace, ChangeListener listener);
+void keyspace_free(Keyspace *keyspace);
+
+size_t keyspace_length(const Keyspace *keyspace);
+size_t keyspace_expiring(const Keyspace *keyspace);
+/* NULL if there is no such key. */
+Value *keyspace_find(Keyspace *keyspace, Str key);
+/* NULL unless the key holds a stream. */
+Stream *keyspace_stream(Keyspace *keyspace, Str key);
+/* Every Value, in byte order of the keys. The caller frees the array. */
+GPtrArray *keyspace_list(const Keyspace *keyspace);
+
+/* Takes over the object. The key must be free. */
+Value *keyspace_add(Keyspace *keyspace, Str key, ValueType type, void *object);
+void keyspace_remove(Keyspace *keyspace, Value *value);
+/* The new key must be free. The expiry moves along. */
+void keyspace_rename(Keyspace *keyspace, Value *value, Str key);
+
+void keyspace_expire(Keyspace *keyspace, Value *value, int64_t expires_ms);
+void keyspace_persist(Keyspace *keyspace, Value *value);
+/* The value that expires first, or NULL. */
+Value *keyspace_next_to_expire(const Keyspace *keyspace);
+
+/* As TYPE answers. */
+const char *value_type_name(ValueType type);
+/* Roughly the memory that it takes. */
+size_t value_bytes(const Value *value);

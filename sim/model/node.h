@@ -1,0 +1,53 @@
+/* A storage node: a run of consecutive entries, packed into one block. Users meet nodes because
+ * `~` trims whole ones. Deleting an entry only marks it; its room comes back with the node's. */
+#pragma once
+
+#include "model/id.h"
+
+typedef struct Node Node;
+
+struct Node {
+    Node *previous, *next;
+    StreamId key;     /* the first ID that was put in it */
+    StreamId last_id; /* the last one, live or not */
+    uint32_t live, deleted;
+    size_t redis_bytes; /* what its entries take in Redis, which decides when a node is full */
+
+    /* Where the stream looks for an ID: no entry here is above `ceiling`, none later is below. */
+    StreamId ceiling;
+    uint64_t ordinal;
+
+    uint32_t slots, first_live; /* slots are numbered from 0, in ID order */
+    uint32_t *starts;           /* where each slot begins in `bytes` */
+    uint8_t *bytes;             /* the first entry's names, then the slots */
+    size_t used, capacity, slot_capacity;
+    size_t shared_fields; /* how many names the first entry had */
+};
+
+/* An entry's names and values, as they are being read. Valid until the stream changes. */
+typedef struct {
+    size_t left; /* how many pairs are still to come */
+    const uint8_t *at, *shared_names;
+} Fields;
+
+/* `words` are names and values in turn. */
+Node *node_new(StreamId key, const Str *words, size_t count);
+Node *node_copy(const Node *node);
+void node_free(Node *node);
+
+void node_append(Node *node, StreamId id, const Str *words, size_t count);
+/* Gives back spare room, once nothing more will be appended. */
+void node_seal(Node *node);
+void node_delete(Node *node, uint32_t slot);
+
+StreamId node_id(const Node *node, uint32_t slot);
+/* The first slot whose ID is at least this one, or node->slots. */
+uint32_t node_seek(const Node *node, StreamId id);
+bool node_is_live(const Node *node, uint32_t slot);
+Fields node_fields(const Node *node, uint32_t slot);
+bool fields_next(Fields *fields, Str *name, Str *value);
+
+/* The size that Redis would give for it, to compare with stream-node-max-bytes. */
+size_t node_redis_size(const Node *node);
+/* The memory that it takes here. */
+size_t node_bytes(const Node *node);
