@@ -61,7 +61,7 @@ void sim_command(Actor *actor, const Str *words, size_t count) {
 
     if (!problem && fault.kind != FAULT_FREEZE) {
         /* The fault's step stands for the command, and so points at the sender's line. */
-        if (victim && victim != actor && !victim->driver) {
+        if (victim && victim != actor && !(victim->hooks && victim->hooks->restart)) {
             victim->source = actor->source;
             victim->line = actor->line;
         }
