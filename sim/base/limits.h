@@ -13,3 +13,26 @@
 #define LIMIT_DURATION_MS (100L * 365 * 24 * 3600 * 1000)
 /* How far the clock can be moved in all, either way. */
 #define LIMIT_CLOCK_MS (100 * LIMIT_DURATION_MS)
+
+/* Lua in a lab: memory for each actor; the rest for all of a student's actors in one schedule. */
+#define LIMIT_LAB_MEMORY_BYTES (64 * MIB)
+#define LIMIT_LAB_INSTRUCTIONS 20000000L
+#define LIMIT_LAB_ACTIONS 200000L
+#define LIMIT_LAB_TRAFFIC_BYTES (32 * MIB)
+#define LIMIT_LAB_OUTPUT_BYTES (1 * MIB)
+
+/* Lua in a script that runs by itself, and a lab's own code. */
+#define LIMIT_SCRIPT_MEMORY_BYTES (2048 * MIB)
+#define LIMIT_SCRIPT_INSTRUCTIONS 4000000000L
+#define LIMIT_SCRIPT_INSTRUCTIONS_AT_ONCE 200000000L
+#define LIMIT_SCRIPT_ACTIONS 40000000L
+#define LIMIT_SCRIPT_COMMANDS_AT_ONCE 10000000L
+#define LIMIT_SCRIPT_IDLE_WAITS 2000000L
+#define LIMIT_SCRIPT_TRAFFIC_BYTES (4096 * MIB)
+#define LIMIT_SCRIPT_OUTPUT_BYTES (64 * MIB)
+
+/* Any Lua. */
+#define LIMIT_ACTORS 20000
+#define LIMIT_FAULTS 10000
+#define LIMIT_SERVICE_BYTES (1 * MIB)
+#define LIMIT_STUCK_CPU_MS 3000

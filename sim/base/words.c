@@ -35,8 +35,7 @@ static const char *copy_quoted(const char **at, const char *end, char **out) {
     return NULL;
 }
 
-/* Empties the words, and makes room for all their bytes at once so that those never move. */
-static char *begin(Words *words, size_t bytes) {
+char *words_begin(Words *words, size_t bytes) {
     if (!words->bytes) words->bytes = g_string_new(NULL);
     words->count = words->bytes->len = 0;
     return buffer_extend(words->bytes, bytes);
@@ -45,7 +44,7 @@ static char *begin(Words *words, size_t bytes) {
 void words_copy(Words *words, const Str *items, size_t count) {
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++) bytes += items[i].length;
-    char *out = begin(words, bytes);
+    char *out = words_begin(words, bytes);
     for (size_t i = 0; i < count; out += items[i++].length) {
         if (items[i].length) memcpy(out, items[i].data, items[i].length);
         words_add(words, (Str){out, items[i].length});
@@ -53,7 +52,7 @@ void words_copy(Words *words, const Str *items, size_t count) {
 }
 
 const char *words_split(Words *words, Str line, bool comments) {
-    char *out = begin(words, line.length); /* no word is longer than it was typed */
+    char *out = words_begin(words, line.length); /* no word is longer than it was typed */
     const char *at = line.data, *end = at + line.length;
     for (;;) {
         while (at < end && g_ascii_isspace(*at)) at++;

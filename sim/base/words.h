@@ -12,6 +12,8 @@ typedef struct {
 
 /* Returns NULL, or what is wrong with the line. With `comments`, a bare # ends it. */
 const char *words_split(Words *words, Str line, bool comments);
+/* Empties the words, and makes room for all their bytes at once so that those never move. */
+char *words_begin(Words *words, size_t bytes);
 void words_add(Words *words, Str word);
 /* Replaces the words by copies of these. */
 void words_copy(Words *words, const Str *items, size_t count);

@@ -6,6 +6,7 @@
 
 static void hear(void *context, const Change *change) {
     World *world = context;
+    if (world->peeking) return;
     world->handed_entries |= change->kind >= CHANGE_READ && change->kind <= CHANGE_CLAIMED;
     if (world->trace) trace_hear(world->trace, change);
 }
@@ -114,6 +115,7 @@ void world_record(World *world, const Actor *actor, Step *step) {
 /* The actor's inbox has gained a reply, from byte `start` on, or it has blocked. */
 static void record_reply(Actor *actor, Step *step, size_t start) {
     actor->got_entries = actor->world->handed_entries;
+    actor->wrote = step->wrote;
     actor->state = client_is_blocked(actor->client) ? ACTOR_WAITING : ACTOR_RUNNING;
     step->reply = (Str){actor->inbox->str + start, actor->inbox->len - start};
     world_record(actor->world, actor, step);
@@ -172,6 +174,15 @@ bool world_command(Actor *actor, const Str *words, size_t count) {
     return replied;
 }
 
+bool world_peek(World *world, const Str *words, size_t count, GString *reply) {
+    Client *client = client_new(world->server, reply, false, NULL);
+    world->peeking = true;
+    bool only_looked = !server_execute(client, words, count) && !client_is_blocked(client);
+    world->peeking = false;
+    client_free(client);
+    return only_looked;
+}
+
 int64_t world_next_ms(const World *world) {
     if (world->steps >= world->next_fault_step) return world->now_ms;
     int64_t deadline = server_next_deadline(world->server);
@@ -181,7 +192,7 @@ int64_t world_next_ms(const World *world) {
     return MIN(deadline, timers_next_ms(&world->timers));
 }
 
-static void set_time(World *world, int64_t now_ms) {
+void world_skip_to(World *world, int64_t now_ms) {
     if (now_ms <= world->now_ms) return;
     world->now_ms = now_ms;
     server_set_time(world->server, world_wall_ms(world));
@@ -190,7 +201,7 @@ static void set_time(World *world, int64_t now_ms) {
 bool world_fire_next(World *world) {
     int64_t next_ms = world_next_ms(world);
     if (next_ms == INT64_MAX) return false;
-    set_time(world, next_ms);
+    world_skip_to(world, next_ms);
     settle(world);
     if (timers_next_ms(&world->timers) <= world->now_ms && !world_is_over(world)) {
         Timer timer = timers_take(&world->timers);
@@ -203,7 +214,7 @@ bool world_fire_next(World *world) {
 /* Fires everything up to `last_ms`, then moves the clock to `until_ms`. */
 static void pass_time(World *world, int64_t last_ms, int64_t until_ms) {
     while (!world_is_over(world) && world_next_ms(world) <= last_ms) world_fire_next(world);
-    if (!world_is_over(world)) set_time(world, until_ms);
+    if (!world_is_over(world)) world_skip_to(world, until_ms);
 }
 
 void world_advance(World *world, int64_t ms) {

@@ -45,8 +45,8 @@ struct Actor {
     int line;
     const ActorHooks *hooks;
     void *driver;
-    bool got_entries; /* its last reply handed it entries */
-    uint64_t life;    /* counts its crashes, so that a timer can tell that it is stale */
+    bool wrote, got_entries; /* its last command changed data; was answered with entries */
+    uint64_t life;           /* counts its crashes, so that a timer can tell that it is stale */
 };
 
 typedef struct Plan Plan;
@@ -64,6 +64,7 @@ struct World {
     Trace *trace;        /* NULL when nobody looks */
     GStringChunk *names; /* the actors': steps point at them */
     bool handed_entries; /* since the last step */
+    bool peeking;
     size_t steps, commands;
     size_t next_fault_step; /* when a fault that is anchored to a step falls due */
     size_t last_step; /* the driver stops once this many steps are taken; SIZE_MAX for no end */
@@ -113,8 +114,13 @@ void world_freeze(World *world, int64_t ms);
  * and inbox afterwards. SIM is taken even from a waiting actor. */
 bool world_command(Actor *actor, const Str *words, size_t count);
 
+/* Runs a command that is no step, as a check does. False if it changed something or blocked. */
+bool world_peek(World *world, const Str *words, size_t count, GString *reply);
+
 /* When the next timer or blocking deadline falls, on the clock of now_ms; INT64_MAX if none. */
 int64_t world_next_ms(const World *world);
+/* Moves the clock on, to a time no later than that. */
+void world_skip_to(World *world, int64_t now_ms);
 /* Moves the clock there and fires one of them. False if there is none. */
 bool world_fire_next(World *world);
 /* Lets time pass, each timer firing at its own moment. world_advance(world, 0) fires what is due,

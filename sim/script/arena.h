@@ -1,0 +1,21 @@
+/* The memory of one Lua state.
+ *
+ * It starts at a multiple of 4 GiB. Lua hashes the low 32 bits of an address, so a table keyed by
+ * tables iterates alike in every arena and every process. And it can be put back as it once was,
+ * which is how an actor restarts with no clean-up code run and nothing remembered. */
+#pragma once
+
+#include "base/str.h"
+
+typedef struct Arena Arena;
+
+/* Reserves address space; memory is used only as it is touched. NULL if there is none to be had. */
+Arena *arena_new(size_t bytes);
+void arena_free(Arena *arena);
+
+/* Allocates, moves or frees, as a lua_Alloc does. NULL when the arena is full. */
+void *arena_resize(Arena *arena, void *block, size_t old_bytes, size_t new_bytes);
+
+/* Remembers the present contents, but for `unused`, a stretch whose bytes do not matter. */
+void arena_save(Arena *arena, Str unused);
+void arena_restore(Arena *arena);

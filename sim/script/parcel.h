@@ -1,0 +1,15 @@
+/* Lua values as bytes: the only way from one actor's state into another's. */
+#pragma once
+
+#include "script/program.h"
+
+/* Appends the values from `first` to the top of the stack. They must be plain data: a function, or
+ * more than LIMIT_SERVICE_BYTES, is a Lua error. Metatables are left behind. */
+void parcel_pack_data(lua_State *L, int first, GString *parcel);
+
+/* The same for a function and its arguments, as fork() would: with copies of all that they can
+ * reach, the file's own globals included. Only a state of the same program can unpack it. */
+void parcel_pack_fork(lua_State *L, int first, GString *parcel);
+
+/* Pushes the values, and returns how many there are. */
+int parcel_unpack(lua_State *L, Str parcel);

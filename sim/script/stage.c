@@ -1,0 +1,155 @@
+#include "script/stage.h"
+
+#include "base/text.h"
+#include "script/process.h"
+#include "script/slips.h"
+
+Stage *stage_new(World *world) {
+    Stage *stage = g_new(Stage, 1);
+    *stage = (Stage){.world = world,
+                     .processes = g_ptr_array_new_full(8, (GDestroyNotify)process_free),
+                     .vms = g_ptr_array_new_full(8, (GDestroyNotify)vm_give_back),
+                     .scratch = g_string_new(NULL)};
+    return stage;
+}
+
+void stage_free(Stage *stage) {
+    g_ptr_array_unref(stage->processes);
+    g_ptr_array_unref(stage->vms);
+    g_string_free(stage->scratch, TRUE);
+    g_clear_error(&stage->error);
+    g_free(stage);
+}
+
+bool stage_guard(Stage *stage, void (*body)(Stage *stage, void *context), void *context) {
+    sigjmp_buf escape;
+    stage->escape = &escape;
+    Stage *outer = budget_mind(stage);
+    switch (sigsetjmp(escape, 0)) {
+    case 0: body(stage, context); break;
+    case ESCAPE_STUCK: budget_stop_stuck(stage);
+    default: break;
+    }
+    budget_mind(outer);
+    stage->escape = NULL;
+    stage->running = NULL;
+    stage->current = NULL;
+    return !stage->error;
+}
+
+void stage_play(Stage *stage) {
+    Process *first = stage->processes->pdata[0];
+    Actor *scenario = first->actor;
+    while (scenario->state != ACTOR_FINISHED && !world_is_over(stage->world)) {
+        if (world_fire_next(stage->world)) continue;
+        if (scenario->state == ACTOR_CRASHED) return;
+        stage->current = first;
+        stage->running = first->thread;
+        stage_stop_lua(stage,
+                       "blocked for ever: nothing is scheduled that could wake this "
+                       "command. Give BLOCK a timeout, or start an actor that adds entries.");
+    }
+}
+
+bool stage_resume(Stage *stage, lua_State *thread, int arguments) {
+    lua_State *outer = stage->running;
+    stage->running = thread;
+    int results, status = lua_resume(thread, NULL, arguments, &results);
+    if (status > LUA_YIELD) stage_stop_on_error(stage, thread);
+    stage->running = outer;
+    return status == LUA_OK;
+}
+
+void stage_call(Stage *stage, lua_State *thread, int arguments, int results) {
+    Process *process = g_steal_pointer(&stage->current);
+    int base = lua_gettop(thread) - arguments - 1;
+    stage_resume(stage, thread, arguments);
+    lua_settop(thread, base + results);
+    stage->current = process;
+}
+
+static G_GNUC_NORETURN void escape(Stage *stage, Str told) {
+    Actor *actor = stage->current ? stage->current->actor : NULL;
+    if (actor && stage->error_source == actor->source) actor->line = stage->error_line;
+    world_record(stage->world, actor, &(Step){.kind = STEP_ERROR, .text = told});
+    siglongjmp(*stage->escape, ESCAPE_STOPPED);
+}
+
+void stage_stop(Stage *stage, Status status, const char *message) {
+    g_clear_error(&stage->error);
+    status_fail(&stage->error, status, "%s", message);
+    escape(stage, str_of(message));
+}
+
+/* The innermost line of the program's own file, or failing that of a module that it loaded. */
+static void locate(Stage *stage, lua_State *thread) {
+    const Program *program = vm_of(thread)->program;
+    stage->error_source = NULL;
+    lua_Debug frame;
+    for (int level = 0; level < 200 && lua_getstack(thread, level, &frame); level++) {
+        lua_getinfo(thread, "Sl", &frame);
+        const Source *source = program_source_of(program, frame.short_src);
+        if (!source || (stage->error_source && source != program->source)) continue;
+        stage->error_source = source;
+        stage->error_line = frame.currentline;
+        if (source == program->source) return;
+    }
+}
+
+/* Lua starts its own messages with "chunk:line: ". That is where a syntax error is. */
+static const char *take_position(Stage *stage, const Program *program, const char *message) {
+    const char *colon = strchr(message, ':');
+    if (!colon || !g_ascii_isdigit(colon[1])) return message;
+    g_autofree char *chunk = g_strndup(message, (size_t)(colon - message));
+    const Source *source = program_source_of(program, chunk);
+    char *end;
+    gint64 line = g_ascii_strtoll(colon + 1, &end, 10);
+    if (!source || line > INT_MAX || !g_str_has_prefix(end, ": ")) return message;
+    bool is_elsewhere = source != program->source && stage->error_source == program->source;
+    if (is_elsewhere) return message;
+    stage->error_source = source;
+    stage->error_line = (int)line;
+    return end + 2;
+}
+
+/* The message is in stage->scratch. */
+static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread) {
+    if (!thread) stage_stop(stage, STATUS_BROKEN, stage->scratch->str);
+    const Program *program = vm_of(thread)->program;
+    locate(stage, thread);
+    const char *message = take_position(stage, program, stage->scratch->str);
+    if (!stage->error_source) stage->error_source = program->source;
+
+    g_clear_error(&stage->error);
+    source_fail(&stage->error, program->role == ROLE_LAB ? STATUS_BROKEN : STATUS_WRONG,
+                stage->error_source, stage->error_line, "%s", message);
+    const char *advice = slips_advice(message, source_line(stage->error_source, stage->error_line));
+    if (advice) {
+        char *bare = stage->error->message;
+        stage->error->message = g_strconcat(bare, "\n", advice, NULL);
+        g_free(bare);
+    }
+    escape(stage, str_of(message));
+}
+
+void stage_stop_lua(Stage *stage, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_vprintf(stage->scratch, format, arguments);
+    va_end(arguments);
+    blame(stage, stage->running);
+}
+
+void stage_stop_on_error(Stage *stage, lua_State *thread) {
+    stage->running = thread;
+    if (vm_of(thread)->exhausted) budget_spend_instructions(thread, 0);
+    /* error(reply), with what redis.pcall returned. No metamethod may run here. */
+    if (lua_istable(thread, -1) && lua_checkstack(thread, 1)) {
+        lua_pushliteral(thread, "err");
+        lua_rawget(thread, -2);
+    }
+    Str message = STR("error() was called with something that is not a message");
+    if (lua_isstring(thread, -1)) message.data = lua_tolstring(thread, -1, &message.length);
+    text_append_short(g_string_truncate(stage->scratch, 0), message, 600);
+    blame(stage, thread);
+}
