@@ -34,10 +34,14 @@ int cli_run(const Verb *verb, int argc, char **argv) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
         status_fail(&error, STATUS_USAGE, "streamlab: the output could not be written");
     if (!error) return (int)status;
+    cli_report(error);
+    return (int)status_of(error);
+}
+
+void cli_report(const GError *error) {
     g_autoptr(GString) message = g_string_new(NULL);
     text_append_safe(message, str_of(error->message));
     fprintf(stderr, "%s\n", message->str);
-    return (int)status_of(error);
 }
 
 bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most,

@@ -17,6 +17,9 @@ typedef struct {
 /* Parses the options (argv[0] is skipped), answers --help, runs the verb and reports its error. */
 int cli_run(const Verb *verb, int argc, char **argv);
 
+/* Prints the error on the standard error, as safe text. */
+void cli_report(const GError *error);
+
 /* The value of a numeric option, given as text. `value` is left alone when `text` is NULL. */
 bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most,
                 uint64_t *value, GError **error);

@@ -1,0 +1,34 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+bool file_create(const char *path, Str content, GError **error) {
+    FILE *file = fopen(path, "wx");
+    if (!file && errno == EEXIST)
+        return status_fail(error, STATUS_USAGE, "%s exists already. Choose another name.", path);
+    bool written = file && fwrite(content.data, 1, content.length, file) == content.length;
+    if (file && fclose(file) == 0 && written) return true;
+    status_fail(error, STATUS_USAGE, "%s: cannot write it: %s", path, g_strerror(errno));
+    if (file) remove(path);
+    return false;
+}
+
+static gint by_bytes(gconstpointer a, gconstpointer b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **file_list(const char *folder) {
+    GPtrArray *paths = g_ptr_array_new();
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (name[0] != '.') g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, by_bytes);
+    g_ptr_array_add(paths, NULL);
+    return (char **)g_ptr_array_free(paths, FALSE);
+}
+
+bool file_is_in(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}

@@ -1,0 +1,15 @@
+/* Making files without harming any, and listing folders in a fixed order. */
+#pragma once
+
+#include "base/status.h"
+#include "base/str.h"
+
+/* Writes a new file. Fails if anything has that name already, and leaves no half-written file. */
+bool file_create(const char *path, Str content, GError **error);
+
+/* The paths of what a folder holds, hidden names apart, in byte order. Empty if it cannot be read.
+ * The caller frees them. */
+char **file_list(const char *folder);
+
+/* Whether the folder has something of that name. */
+bool file_is_in(const char *folder, const char *name);
