@@ -49,6 +49,12 @@ uint64_t str_hash(Str s);
 /* A copy in one block, NUL-terminated, to be released with g_free. */
 Str *str_new(Str s);
 
+/* A copy at `room`, which is usually just behind the struct that will own it. */
+static inline Str str_place(void *room, Str s) {
+    if (s.length) memcpy(room, s.data, s.length);
+    return (Str){room, s.length};
+}
+
 /* For GLib containers whose keys are Str *. */
 guint str_key_hash(gconstpointer key);
 gboolean str_key_equal(gconstpointer a, gconstpointer b);

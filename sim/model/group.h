@@ -46,6 +46,8 @@ Group *group_find(const Stream *stream, Str name);
 Group *group_create(Stream *stream, Str name, StreamId position, int64_t entries_read);
 void group_copy(Stream *stream, const Group *original);
 void group_destroy(Group *group);
+/* Only for a stream that is being freed. */
+void group_free(Group *group);
 size_t group_bytes(const Group *group);
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read);
@@ -59,7 +61,7 @@ Consumer *consumer_find(const Group *group, Str name);
 /* The name must be free. */
 Consumer *consumer_create(Group *group, Str name, int64_t now_ms);
 /* Its pending entries go with it, and nobody will ever be given them again. */
-void consumer_delete(Group *group, Consumer *consumer);
+void consumer_delete(Group *group, Consumer *consumer, int64_t now_ms);
 
 /* Lists an entry as pending, as yet released and never delivered. */
 Pending *group_add_pending(Group *group, StreamId id);
@@ -68,3 +70,14 @@ void group_assign(Group *group, Pending *pending, Consumer *owner, int64_t deliv
 /* Takes it off the pending list, as a change of this kind. */
 void group_remove_pending(Group *group, Pending *pending, ChangeKind kind, int64_t now_ms);
 const PendingList *group_claim_order(Group *group);
+
+/* The start of a report about a pending entry: how it stands before the change. */
+static inline Change group_change(const Group *group, ChangeKind kind, const Pending *pending,
+                                  int64_t now_ms) {
+    return (Change){.kind = kind,
+                    .id = pending->id,
+                    .group = group->name,
+                    .previous = pending->owner ? pending->owner->name : (Str){0},
+                    .idle_ms = pending_idle_ms(pending, now_ms),
+                    .deliveries = pending->deliveries};
+}

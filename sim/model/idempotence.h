@@ -20,10 +20,10 @@ void idempotence_forget(Idempotence *memory);
 /* A change of either limit forgets every record. Returns whether there was one. */
 bool idempotence_configure(Idempotence *memory, IdempotenceLimits limits);
 
-/* The entry that this message became, or NULL. */
-const StreamId *idempotence_find(Idempotence *memory, Str producer, Str message, int64_t now_ms);
+/* The entry that this message of the named producer became, or NULL. */
+const StreamId *idempotence_find(Idempotence *memory, Str name, Str message, int64_t now_ms);
 /* The message must not be known. */
-void idempotence_record(Idempotence *memory, Str producer, Str message, StreamId id,
+void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id,
                         int64_t now_ms);
 /* Drops every record whose time is up, and returns how many producers still have one. */
 size_t idempotence_sweep(Idempotence *memory, int64_t now_ms);

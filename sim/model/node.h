@@ -39,6 +39,8 @@ void node_append(Node *node, StreamId id, const Str *words, size_t count);
 /* Gives back spare room, once nothing more will be appended. */
 void node_seal(Node *node);
 void node_delete(Node *node, uint32_t slot);
+/* Forgets the slots above this ID, all of them deleted, so that lower IDs can follow in order. */
+void node_lower_ceiling(Node *node, StreamId ceiling);
 
 StreamId node_id(const Node *node, uint32_t slot);
 /* The first slot whose ID is at least this one, or node->slots. */

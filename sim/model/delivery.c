@@ -1,0 +1,167 @@
+#include "model/delivery.h"
+
+/* XAUTOCLAIM looks at this many pending entries for each that it may return. */
+#define SCAN_FACTOR 10
+
+static int64_t one_more(int64_t deliveries) {
+    return deliveries + (deliveries < INT64_MAX);
+}
+
+static void hand_over(Reader *reader, Change *change, const Delivery *delivery) {
+    change->consumer = reader->consumer->name;
+    stream_report(reader->group->stream, change);
+    reader->receive(reader, delivery);
+}
+
+/* Makes the pending entry the reader's, and hands it over. */
+static void take(Reader *reader, ChangeKind kind, Pending *pending, Entry entry,
+                 int64_t delivered_ms, int64_t deliveries) {
+    Change change = group_change(reader->group, kind, pending, reader->now_ms);
+    Delivery delivery = {pending->id, entry, pending, 0, 0};
+    if (kind != CHANGE_DELIVERED) {
+        delivery.idle_ms = reader->now_ms - pending->delivered_ms;
+        delivery.deliveries = pending->deliveries;
+    }
+    group_assign(reader->group, pending, reader->consumer, delivered_ms);
+    change.deliveries = pending->deliveries = deliveries;
+    if (kind != CHANGE_REDELIVERED) reader->consumer->active_ms = reader->now_ms;
+    hand_over(reader, &change, &delivery);
+}
+
+size_t deliver_new(Reader *reader, size_t most, bool no_ack) {
+    Group *group = reader->group;
+    size_t count = 0;
+    for (Entry entry = stream_seek_after(group->stream, group->position);
+         entry.node && count < most; entry_next(&entry), count++) {
+        group_advance(group, entry.id);
+        if (no_ack) {
+            Change change = {CHANGE_DELIVERED, entry.id, .group = group->name, .idle_ms = -1};
+            hand_over(reader, &change, &(Delivery){.id = entry.id, .entry = entry});
+            continue;
+        }
+        /* It can be pending already if the position was set back. Its count starts again. */
+        Pending *pending = pending_find(&group->pending, entry.id);
+        if (!pending) pending = group_add_pending(group, entry.id);
+        take(reader, CHANGE_DELIVERED, pending, entry, reader->now_ms, 1);
+    }
+    return count;
+}
+
+size_t deliver_history(Reader *reader, StreamId after, size_t most) {
+    size_t count = 0;
+    if (!id_increment(&after)) return 0;
+    for (PendingCursor c = pending_seek(&reader->consumer->pending, after);
+         c.pending && count < most; pending_next(&c), count++) {
+        Pending *pending = c.pending;
+        Entry entry = stream_find(reader->group->stream, pending->id);
+        if (entry.node) {
+            take(reader, CHANGE_REDELIVERED, pending, entry, reader->now_ms,
+                 one_more(pending->deliveries));
+        } else {
+            Change change = group_change(reader->group, CHANGE_REDELIVERED, pending, reader->now_ms);
+            hand_over(reader, &change, &(Delivery){.id = pending->id, .pending = pending});
+        }
+    }
+    return count;
+}
+
+/* Moves the cursor on to a pending entry that still has a body. */
+static void skip_bodiless(const Group *group, PendingCursor *cursor) {
+    while (cursor->pending && !stream_find(group->stream, cursor->pending->id).node)
+        pending_next(cursor);
+}
+
+size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
+    Group *group = reader->group;
+    /* Taking one moves it in the list, so they are all chosen first. */
+    GQueue chosen = G_QUEUE_INIT;
+    for (PendingCursor c = pending_first(group_claim_order(group));
+         c.pending && chosen.length < most; pending_next(&c)) {
+        if (reader->now_ms - c.pending->delivered_ms < min_idle_ms) break;
+        if (stream_find(group->stream, c.pending->id).node) g_queue_push_tail(&chosen, c.pending);
+    }
+    size_t count = chosen.length;
+    for (Pending *pending; (pending = g_queue_pop_head(&chosen));)
+        take(reader, CHANGE_CLAIMED, pending, stream_find(group->stream, pending->id),
+             reader->now_ms, one_more(pending->deliveries));
+    return count;
+}
+
+int64_t deliver_idle_at_ms(Group *group, int64_t min_idle_ms, int64_t now_ms) {
+    PendingCursor oldest = pending_first(group_claim_order(group));
+    skip_bodiless(group, &oldest);
+    int64_t since_ms = oldest.pending ? oldest.pending->delivered_ms : now_ms;
+    return since_ms + MIN(min_idle_ms, INT64_MAX - since_ms);
+}
+
+typedef enum { LEFT_ALONE, CLAIMED, DROPPED } Outcome;
+
+static Outcome claim_pending(Reader *reader, const Claim *claim, Pending *pending, Entry entry) {
+    if (!entry.node) {
+        Delivery dropped = {.id = pending->id};
+        group_remove_pending(reader->group, pending, CHANGE_DROPPED, reader->now_ms);
+        reader->receive(reader, &dropped);
+        return DROPPED;
+    }
+    /* This test is all that keeps two claimers apart: the first one's claim resets the idle time. */
+    if (pending->owner && pending_idle_ms(pending, reader->now_ms) < claim->min_idle_ms)
+        return LEFT_ALONE;
+    int64_t deliveries = claim->just_id ? pending->deliveries : one_more(pending->deliveries);
+    take(reader, CHANGE_CLAIMED, pending, entry, claim->delivered_ms,
+         claim->deliveries >= 0 ? claim->deliveries : deliveries);
+    return CLAIMED;
+}
+
+void claim_entry(Reader *reader, const Claim *claim, StreamId id) {
+    Entry entry = stream_find(reader->group->stream, id);
+    Pending *pending = pending_find(&reader->group->pending, id);
+    if (!pending && claim->force && entry.node) {
+        pending = group_add_pending(reader->group, id);
+        pending->deliveries = 1;
+    }
+    if (pending) claim_pending(reader, claim, pending, entry);
+}
+
+StreamId claim_scan(Reader *reader, const Claim *claim, StreamId start, size_t most) {
+    const Group *group = reader->group;
+    PendingCursor cursor = pending_seek(&group->pending, start);
+    Entry entry = {0};
+    for (size_t looks = SCAN_FACTOR * most; cursor.pending && looks > 0 && most > 0; looks--) {
+        StreamId id = cursor.pending->id;
+        /* Pending entries are often neighbours in the stream, which saves a search. */
+        if (entry.node) entry_next(&entry);
+        if (!entry.node || !id_equal(entry.id, id)) entry = stream_find(group->stream, id);
+
+        Outcome outcome = claim_pending(reader, claim, cursor.pending, entry);
+        most -= outcome != LEFT_ALONE;
+        if (outcome == DROPPED)
+            cursor = pending_seek(&group->pending, id);
+        else
+            pending_next(&cursor);
+    }
+    return cursor.pending ? cursor.pending->id : ID_MIN;
+}
+
+bool acknowledge_entry(Group *group, StreamId id, int64_t now_ms) {
+    Pending *pending = pending_find(&group->pending, id);
+    if (pending) group_remove_pending(group, pending, CHANGE_ACKED, now_ms);
+    return pending != NULL;
+}
+
+static int64_t deliveries_after(const Release *release, int64_t deliveries) {
+    if (release->deliveries >= 0) return release->deliveries;
+    if (release->mode == RELEASE_SILENT) return MAX(deliveries - 1, 0);
+    return release->mode == RELEASE_FATAL ? INT64_MAX : deliveries;
+}
+
+bool release_entry(Group *group, const Release *release, StreamId id, int64_t now_ms) {
+    Pending *pending = pending_find(&group->pending, id);
+    if (!pending && release->force && stream_find(group->stream, id).node)
+        pending = group_add_pending(group, id);
+    if (!pending) return false;
+    Change change = group_change(group, CHANGE_RELEASED, pending, now_ms);
+    group_assign(group, pending, NULL, 0);
+    change.deliveries = pending->deliveries = deliveries_after(release, pending->deliveries);
+    stream_report(group->stream, &change);
+    return true;
+}
