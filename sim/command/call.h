@@ -39,13 +39,27 @@ bool call_find(Call *call, Str key, ValueType type, Value **value);
  * it. This and call_delete include call_changed. */
 Value *call_put(Call *call, Str key, ValueType type, void *object);
 void call_delete(Call *call, Value *value);
+/* What call_put does once the value is in place. */
+void call_created(Call *call, const Value *value);
 /* The key's value has been changed in place: trips WATCH and sets `wrote`. */
 void call_changed(Call *call, Str key);
 
 /* A command that wrote is put in the append-only file as it was sent, and is replayed with the
- * clock as it stood. One that must be replayed otherwise logs its effects with this. */
+ * clock as it stood. One that must not be sets `logged`, and logs its effects with this; they are
+ * replayed at the time of the restart. */
 void call_log(Call *call, const Str *words, size_t count);
+/* Logs a command that changed no data, but that a replay needs. */
+void call_log_as_sent(Call *call);
 
 static inline bool call_is_logged(const Call *call) {
     return call->server->storage.append && call->server->config.append_only;
 }
+
+/* A command kept for later, in one block that g_free releases. */
+typedef struct {
+    const Command *command;
+    size_t count;
+    Str words[];
+} Saved;
+
+Saved *saved_new(const Command *command, const Str *words, size_t count);

@@ -50,5 +50,8 @@ struct Client {
 /* Has server_poll return the client, because something was put in its inbox unasked. */
 void client_notify(Client *client);
 
+/* Removes a key, whether a command or the clock is the cause. */
+void server_delete(Server *server, Value *value);
+
 /* Runs a command that has passed every check. Returns whether it changed data. */
 bool client_run(Client *client, const Command *command, const Str *words, size_t count);

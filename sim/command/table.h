@@ -30,7 +30,7 @@ struct Command {
 };
 
 /* Each list of rows ends in {0}. */
-extern const Command stream_entry_commands[], stream_read_commands[], stream_group_commands[],
+extern const Command stream_add_commands[], stream_entry_commands[], stream_read_commands[], stream_group_commands[],
     stream_pending_commands[], stream_info_commands[];
 extern const Command key_commands[], transaction_commands[], admin_commands[];
 
@@ -41,6 +41,7 @@ const Command *command_find(Str name);
 const Command *command_find_sub(const Command *command, Str name);
 /* As errors and COMMAND spell it: "xgroup|create". The caller frees it. */
 char *command_redis_name(const Command *command);
+char *command_arity_error(const Command *command);
 
 /* The handler for any HELP subcommand. */
 void command_help(Call *call);

@@ -8,21 +8,20 @@ typedef struct {
     const Str *keys;
     size_t key_count;
     ValueType type;     /* it is tried only while the changed key holds this type */
-    int64_t timeout_ms; /* 0 for none; call_now + timeout must not overflow */
+    int64_t timeout_ms; /* 0 for none; now + timeout must not overflow */
 
     /* The rest is optional. */
     const Str *words; /* to run in place of the call's own, and as many */
     bool needs_key;   /* it is tried when the key goes or changes type too, so that it can fail */
     Str wish;         /* waiters for the same keys with the same wish get nothing if one does */
-    /* What a try that got nothing at `at_ms` would have left behind, for a waiter spared one. */
-    void (*spared)(Call *call, int64_t at_ms);
+    /* What a try that got nothing at call->now_ms would have left behind, for a waiter spared one. */
+    void (*spared)(Call *call);
 } Wait;
 
 /* Blocks the client in place of a reply. A timeout answers a nil array, and so does this inside a
  * transaction, at once. */
 void call_block(Call *call, const Wait *wait);
 
-Waiters *waiters_new(void);
 void waiters_free(Waiters *waiters);
 
 /* The key has something new for its waiters, or is gone. */

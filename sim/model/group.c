@@ -72,6 +72,12 @@ void group_set_position(Group *group, StreamId position, int64_t entries_read) {
                               : (int64_t)MIN((uint64_t)entries_read, group->stream->entries_added);
 }
 
+bool group_raise_position(Group *group, StreamId position) {
+    if (id_compare(position, group->position) <= 0) return false;
+    group->position = position;
+    return true;
+}
+
 static bool has_hole_ahead(const Group *group) {
     const Stream *stream = group->stream;
     return stream->length > 0 && !id_equal(stream->max_deleted_id, ID_MIN) &&
@@ -130,6 +136,14 @@ Consumer *consumer_create(Group *group, Str name, int64_t now_ms) {
                            .active_ms = -1,
                            .pending = {.pool = &group->pool, .order = ORDER_BY_ID}};
     g_tree_insert(group->consumers, &consumer->name, consumer);
+    return consumer;
+}
+
+Consumer *consumer_arrive(Group *group, Str name, int64_t now_ms, bool *is_new) {
+    Consumer *consumer = consumer_find(group, name);
+    *is_new = !consumer;
+    if (!consumer) return consumer_create(group, name, now_ms);
+    consumer->seen_ms = now_ms;
     return consumer;
 }
 

@@ -51,6 +51,8 @@ void group_free(Group *group);
 size_t group_bytes(const Group *group);
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read);
+/* Moves it forward only, and leaves entries_read as it is. Says whether it moved. */
+bool group_raise_position(Group *group, StreamId position);
 /* Moves the position onto the next live entry, which has this ID. */
 void group_advance(Group *group, StreamId id);
 /* How many entries are still to be delivered. False when deletions make that unknown. */
@@ -60,6 +62,8 @@ bool group_lag(const Group *group, int64_t *lag);
 Consumer *consumer_find(const Group *group, Str name);
 /* The name must be free. */
 Consumer *consumer_create(Group *group, Str name, int64_t now_ms);
+/* The consumer has asked for entries, which is all it takes to exist. It is seen now. */
+Consumer *consumer_arrive(Group *group, Str name, int64_t now_ms, bool *is_new);
 /* Its pending entries go with it, and nobody will ever be given them again. */
 void consumer_delete(Group *group, Consumer *consumer, int64_t now_ms);
 

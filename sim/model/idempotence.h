@@ -8,6 +8,8 @@ typedef struct {
     int64_t duration_s, max_size; /* the size is per producer */
 } IdempotenceLimits;
 
+enum { IDEMPOTENCE_MOST_SECONDS = 86400, IDEMPOTENCE_MOST_RECORDS = 10000 };
+
 typedef struct {
     IdempotenceLimits limits;
     GHashTable *producers; /* NULL until the first record */

@@ -142,10 +142,11 @@ void keyspace_remove(Keyspace *keyspace, Value *value) {
     value_free(value);
 }
 
-void keyspace_rename(Keyspace *keyspace, Value *value, Str key) {
-    add_like(keyspace, key, value, value->object);
+Value *keyspace_rename(Keyspace *keyspace, Value *value, Str key) {
+    Value *renamed = add_like(keyspace, key, value, value->object);
     detach(keyspace, value);
     g_free(value);
+    return renamed;
 }
 
 static gint compare_expiries(gconstpointer first, gconstpointer second) {

@@ -47,7 +47,7 @@ GPtrArray *keyspace_list(const Keyspace *keyspace);
 Value *keyspace_add(Keyspace *keyspace, Str key, ValueType type, void *object);
 void keyspace_remove(Keyspace *keyspace, Value *value);
 /* The new key must be free. The expiry moves along. */
-void keyspace_rename(Keyspace *keyspace, Value *value, Str key);
+Value *keyspace_rename(Keyspace *keyspace, Value *value, Str key);
 
 void keyspace_expire(Keyspace *keyspace, Value *value, int64_t expires_ms);
 void keyspace_persist(Keyspace *keyspace, Value *value);

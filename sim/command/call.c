@@ -1,0 +1,82 @@
+#include "command/call.h"
+
+#include "command/transaction.h"
+#include "command/waiters.h"
+
+bool call_fail(Call *call, const char *error) {
+    reply_text(call->out, REPLY_ERROR, str_of(error));
+    return false;
+}
+
+bool call_fail_arity(Call *call) {
+    g_autofree char *error = command_arity_error(call->command);
+    return call_fail(call, error);
+}
+
+bool call_fail_subcommand(Call *call) {
+    g_autofree char *family = g_ascii_strup(call->words[0].data, (gssize)call->words[0].length);
+    reply_error(call->out,
+                "ERR unknown subcommand or wrong number of arguments for '%.*s'. Try %s HELP.",
+                STR_ARG(call->words[1]), family);
+    return false;
+}
+
+bool call_int_or(Call *call, size_t index, int64_t *value, const char *error) {
+    return str_to_int(call->words[index], value) || call_fail(call, error);
+}
+
+bool call_int(Call *call, size_t index, int64_t *value) {
+    return call_int_or(call, index, value, ERROR_NOT_INTEGER);
+}
+
+bool call_find(Call *call, Str key, ValueType type, Value **value) {
+    *value = keyspace_find(call->server->keyspace, key);
+    return !*value || (*value)->type == type || call_fail(call, ERROR_WRONG_TYPE);
+}
+
+Value *call_put(Call *call, Str key, ValueType type, void *object) {
+    Value *former = keyspace_find(call->server->keyspace, key);
+    if (former) call_delete(call, former);
+    Value *value = keyspace_add(call->server->keyspace, key, type, object);
+    call_created(call, value);
+    return value;
+}
+
+void call_created(Call *call, const Value *value) {
+    call_changed(call, value->key);
+    if (value->type == TYPE_LIST || value->type == TYPE_STREAM)
+        waiters_signal(call->server, value->key);
+}
+
+void call_delete(Call *call, Value *value) {
+    call->wrote = true;
+    server_delete(call->server, value);
+}
+
+void call_changed(Call *call, Str key) {
+    call->wrote = true;
+    transaction_touch(call->server, key);
+}
+
+void call_log(Call *call, const Str *words, size_t count) {
+    const Storage *storage = &call->server->storage;
+    if (call_is_logged(call)) storage->append(storage->disk, words, count, AT_RESTART);
+}
+
+void call_log_as_sent(Call *call) {
+    const Storage *storage = &call->server->storage;
+    if (call_is_logged(call))
+        storage->append(storage->disk, call->words, call->count, call->now_ms);
+}
+
+Saved *saved_new(const Command *command, const Str *words, size_t count) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++) bytes += words[i].length;
+    Saved *saved = g_malloc(sizeof *saved + count * sizeof(Str) + bytes);
+    saved->command = command;
+    saved->count = count;
+    char *room = (char *)(saved->words + count);
+    for (size_t i = 0; i < count; room += words[i++].length)
+        saved->words[i] = str_place(room, words[i]);
+    return saved;
+}

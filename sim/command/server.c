@@ -1,0 +1,158 @@
+/* The path of every command: look it up, check it, then queue it or run it. */
+#include "command/transaction.h"
+#include "command/waiters.h"
+
+/* How much of what was sent an error repeats. */
+#define QUOTE_MAX 128
+
+Server *server_new(ChangeListener listener) {
+    Server *server = g_new(Server, 1);
+    *server = (Server){
+        .keyspace = keyspace_new(listener), .listener = listener, .config = config_defaults};
+    return server;
+}
+
+void server_free(Server *server) {
+    g_assert(server->clients.length == 0);
+    if (server->waiters) waiters_free(server->waiters);
+    if (server->watched) g_hash_table_unref(server->watched);
+    keyspace_free(server->keyspace);
+    g_free(server);
+}
+
+Keyspace *server_keyspace(Server *server) {
+    waiters_catch_up(server);
+    return server->keyspace;
+}
+
+void server_delete(Server *server, Value *value) {
+    transaction_touch(server, value->key);
+    if (value->type == TYPE_STREAM) waiters_signal(server, value->key);
+    keyspace_remove(server->keyspace, value);
+}
+
+/* Keys go the moment their time is up, so no command ever meets an expired one. */
+void server_set_time(Server *server, int64_t now_ms) {
+    if (now_ms < server->now_ms) waiters_catch_up(server);
+    server->now_ms = now_ms;
+    for (Value *value;
+         (value = keyspace_next_to_expire(server->keyspace)) && value->expires_ms < now_ms;) {
+        call_log(&(Call){.server = server}, (Str[]){STR("DEL"), value->key}, 2);
+        server_delete(server, value);
+    }
+}
+
+int64_t server_next_deadline(const Server *server) {
+    if (server->notified.length) return server->now_ms;
+    if (!server->blocked_clients) return NEVER;
+    const Value *value = keyspace_next_to_expire(server->keyspace);
+    int64_t gone_ms = value && value->expires_ms < NEVER ? value->expires_ms + 1 : NEVER;
+    int64_t deadline_ms = waiters_next_deadline(server);
+    return MIN(gone_ms, deadline_ms);
+}
+
+Client *server_poll(Server *server) {
+    if (server->notified.length)
+        return g_steal_pointer(&g_queue_pop_head_link(&server->notified)->data);
+    return server->waiters ? waiters_poll(server) : NULL;
+}
+
+Client *client_new(Server *server, GString *inbox, bool restricted, void *owner) {
+    Client *client = g_new(Client, 1);
+    *client = (Client){.server = server,
+                       .inbox = inbox,
+                       .owner = owner,
+                       .id = ++server->clients_ever,
+                       .restricted = restricted,
+                       .link.data = client};
+    g_queue_push_tail_link(&server->clients, &client->link);
+    return client;
+}
+
+void client_free(Client *client) {
+    Server *server = client->server;
+    if (client->waiter) waiters_remove(client);
+    transaction_end(client);
+    if (client->notified_link.data) g_queue_unlink(&server->notified, &client->notified_link);
+    g_queue_unlink(&server->clients, &client->link);
+    g_free(client);
+}
+
+void *client_owner(const Client *client) {
+    return client->owner;
+}
+
+bool client_is_blocked(const Client *client) {
+    return client->waiter != NULL;
+}
+
+void client_notify(Client *client) {
+    if (client->notified_link.data) return;
+    client->notified_link.data = client;
+    g_queue_push_tail_link(&client->server->notified, &client->notified_link);
+}
+
+bool client_run(Client *client, const Command *command, const Str *words, size_t count) {
+    Server *server = client->server;
+    Call call = {server, client, command, words, count, client->inbox, .now_ms = server->now_ms};
+    command->run(&call);
+    if (!call.wrote) return false;
+    if (!call.logged) call_log_as_sent(&call);
+    if (command->flags & COMMAND_WRITE) server->changes++;
+    if (server->config.save_point_count && server->storage.changed)
+        server->storage.changed(server->storage.disk);
+    return true;
+}
+
+static int quoted_length(Str word, size_t most) {
+    return (int)MIN(word.length, most);
+}
+
+static char *describe_unknown(const Str *words, size_t count) {
+    g_autoptr(GString) rest = g_string_new(NULL);
+    for (size_t i = 1; i < count && rest->len < QUOTE_MAX; i++)
+        g_string_append_printf(rest, "'%.*s' ", quoted_length(words[i], QUOTE_MAX - rest->len),
+                               words[i].data);
+    return g_strdup_printf("ERR unknown command '%.*s'%s%s", quoted_length(words[0], QUOTE_MAX),
+                           words[0].data, count > 1 ? ", with args beginning with: " : "",
+                           rest->str);
+}
+
+/* Finds the command. Returns the error if it cannot run, for the caller to free. */
+static char *check(const Client *client, const Str *words, size_t count, const Command **found) {
+    const Command *command = *found = command_find(words[0]);
+    if (!command) return describe_unknown(words, count);
+    if (command->subcommands && count > 1) {
+        const char *family = command->name;
+        if (!(command = *found = command_find_sub(command, words[1])))
+            return g_strdup_printf("ERR unknown subcommand '%.*s'. Try %s HELP.",
+                                   quoted_length(words[1], QUOTE_MAX), words[1].data, family);
+    }
+    if (command->arity > 0 ? count != (size_t)command->arity : count < (size_t)-command->arity)
+        return command_arity_error(command);
+    if (client->restricted && command->flags & COMMAND_ADMIN) {
+        g_autofree char *name = command_redis_name(command);
+        return g_strdup_printf("NOPERM User student has no permissions to run the '%s' command",
+                               name);
+    }
+    if (client->transaction.open && command->flags & COMMAND_NO_MULTI)
+        return g_strdup("ERR Command not allowed inside a transaction");
+    return NULL;
+}
+
+bool server_execute(Client *client, const Str *words, size_t count) {
+    g_assert(count > 0 && !client->waiter);
+    client->server->commands++;
+    const Command *command;
+    char *error = check(client, words, count, &command);
+    if (error) {
+        transaction_refuse(client, command, error);
+        g_free(error);
+        return false;
+    }
+    if (client->transaction.open && !(command->flags & COMMAND_IMMEDIATE)) {
+        transaction_queue(client, command, words, count);
+        return false;
+    }
+    return client_run(client, command, words, count);
+}

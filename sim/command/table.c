@@ -1,0 +1,82 @@
+#include "command/table.h"
+
+#include "command/call.h"
+
+static const Command *const families[] = {
+    stream_add_commands,   stream_entry_commands,   stream_read_commands,
+    stream_group_commands, stream_pending_commands, stream_info_commands,
+    key_commands,          transaction_commands,    admin_commands,
+};
+
+/* Every command is looked up, so the table has an index that needs no copy in capitals. */
+enum { INDEX_SLOTS = 512 };
+
+static struct {
+    const Command *slots[INDEX_SLOTS];
+    const Command *sorted[INDEX_SLOTS / 2];
+} table;
+
+static size_t first_slot(Str name) {
+    size_t hash = 0;
+    for (size_t i = 0; i < name.length; i++) hash = hash * 31 + (name.data[i] & 0x1f);
+    return hash % INDEX_SLOTS;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp((*(const Command *const *)a)->name, (*(const Command *const *)b)->name);
+}
+
+__attribute__((constructor)) static void index_commands(void) {
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        for (const Command *command = families[i]; command->name; command++) {
+            g_assert(count + 1 < G_N_ELEMENTS(table.sorted));
+            table.sorted[count++] = command;
+            size_t slot = first_slot(str_of(command->name));
+            while (table.slots[slot]) slot = (slot + 1) % INDEX_SLOTS;
+            table.slots[slot] = command;
+        }
+    }
+    qsort(table.sorted, count, sizeof table.sorted[0], compare_names);
+}
+
+const Command *const *command_list(void) {
+    return table.sorted;
+}
+
+const Command *command_find(Str name) {
+    for (size_t i = first_slot(name); table.slots[i]; i = (i + 1) % INDEX_SLOTS)
+        if (str_is(name, table.slots[i]->name)) return table.slots[i];
+    return NULL;
+}
+
+static const char *own_name(const Command *sub) {
+    return strchr(sub->name, ' ') + 1;
+}
+
+const Command *command_find_sub(const Command *command, Str name) {
+    for (const Command *sub = command->subcommands; sub && sub->name; sub++)
+        if (str_is(name, own_name(sub))) return sub;
+    return NULL;
+}
+
+char *command_redis_name(const Command *command) {
+    return g_strdelimit(g_ascii_strdown(command->name, -1), " ", '|');
+}
+
+char *command_arity_error(const Command *command) {
+    g_autofree char *name = command_redis_name(command);
+    return g_strdup_printf("ERR wrong number of arguments for '%s' command", name);
+}
+
+void command_help(Call *call) {
+    size_t opened = reply_array(call->out, 0), lines = 0;
+    for (const Command *sub = command_find(call->words[0])->subcommands; sub->name; sub++) {
+        g_autofree char *usage = g_strchomp(g_strjoin(" ", sub->name, sub->syntax, NULL));
+        g_autofree char *summary = g_strconcat("    ", sub->summary, NULL);
+        reply_text(call->out, REPLY_STATUS, str_of(usage));
+        reply_text(call->out, REPLY_STATUS, str_of(summary));
+        lines += 2;
+    }
+    reply_recount(call->out, opened, lines);
+}

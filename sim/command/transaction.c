@@ -1,0 +1,139 @@
+/* A watched key has a version that each change raises, and a watcher remembers the one it saw. So a
+ * change costs the same however many clients watch. */
+#include "command/transaction.h"
+
+typedef struct {
+    Str key;
+    size_t version, watchers;
+} Watched;
+
+void transaction_touch(Server *server, Str key) {
+    Watched *watched = server->watched ? g_hash_table_lookup(server->watched, &key) : NULL;
+    if (watched) watched->version++;
+}
+
+static void watch_key(Client *client, Str key) {
+    Server *server = client->server;
+    Transaction *transaction = &client->transaction;
+    if (!server->watched)
+        server->watched = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, g_free);
+    if (!transaction->watches) transaction->watches = g_hash_table_new(NULL, NULL);
+
+    Watched *watched = g_hash_table_lookup(server->watched, &key);
+    if (!watched) {
+        watched = g_malloc(sizeof *watched + key.length);
+        *watched = (Watched){.key = str_place(watched + 1, key)};
+        g_hash_table_insert(server->watched, &watched->key, watched);
+    }
+    if (g_hash_table_contains(transaction->watches, watched)) return;
+    g_hash_table_insert(transaction->watches, watched, GSIZE_TO_POINTER(watched->version));
+    watched->watchers++;
+}
+
+static void release(gpointer key, G_GNUC_UNUSED gpointer version, gpointer server) {
+    Watched *watched = key;
+    if (--watched->watchers == 0) g_hash_table_remove(((Server *)server)->watched, &watched->key);
+}
+
+static void unwatch_all(Client *client) {
+    g_autoptr(GHashTable) watches = g_steal_pointer(&client->transaction.watches);
+    if (watches) g_hash_table_foreach(watches, release, client->server);
+}
+
+static bool is_tripped(const Transaction *transaction) {
+    GHashTableIter at;
+    if (!transaction->watches) return false;
+    g_hash_table_iter_init(&at, transaction->watches);
+    for (gpointer watched, version; g_hash_table_iter_next(&at, &watched, &version);)
+        if (((Watched *)watched)->version != GPOINTER_TO_SIZE(version)) return true;
+    return false;
+}
+
+void transaction_end(Client *client) {
+    unwatch_all(client);
+    if (client->transaction.queued) g_ptr_array_unref(client->transaction.queued);
+    client->transaction = (Transaction){0};
+}
+
+void transaction_queue(Client *client, const Command *command, const Str *words, size_t count) {
+    g_ptr_array_add(client->transaction.queued, saved_new(command, words, count));
+    reply_text(client->inbox, REPLY_STATUS, STR("QUEUED"));
+}
+
+static void exec(Call *call) {
+    Transaction *transaction = &call->client->transaction;
+    if (!transaction->open) {
+        call_fail(call, "ERR EXEC without MULTI");
+        return;
+    }
+    if (transaction->refused) {
+        call_fail(call, "EXECABORT Transaction discarded because of previous errors.");
+    } else if (is_tripped(transaction)) {
+        reply_nil_array(call->out);
+    } else {
+        /* There is no rollback: a command that fails leaves an error among the replies. */
+        transaction->executing = call->logged = true;
+        reply_array(call->out, transaction->queued->len);
+        for (guint i = 0; i < transaction->queued->len; i++) {
+            const Saved *saved = transaction->queued->pdata[i];
+            call->wrote |= client_run(call->client, saved->command, saved->words, saved->count);
+        }
+    }
+    transaction_end(call->client);
+}
+
+void transaction_refuse(Client *client, const Command *command, const char *error) {
+    if (command && command->run == exec) {
+        reply_error(client->inbox, "EXECABORT Transaction discarded because of: %s",
+                    strchr(error, ' ') + 1);
+        transaction_end(client);
+    } else {
+        reply_error(client->inbox, "%s", error);
+        client->transaction.refused = client->transaction.open;
+    }
+}
+
+static void multi(Call *call) {
+    Transaction *transaction = &call->client->transaction;
+    if (transaction->open) {
+        call_fail(call, "ERR MULTI calls can not be nested");
+        return;
+    }
+    transaction->open = true;
+    transaction->queued = g_ptr_array_new_with_free_func(g_free);
+    reply_ok(call->out);
+}
+
+static void discard(Call *call) {
+    if (!call->client->transaction.open) {
+        call_fail(call, "ERR DISCARD without MULTI");
+        return;
+    }
+    transaction_end(call->client);
+    reply_ok(call->out);
+}
+
+static void watch(Call *call) {
+    if (call->client->transaction.open) {
+        call_fail(call, "ERR WATCH inside MULTI is not allowed");
+        return;
+    }
+    for (size_t i = 1; i < call->count; i++) watch_key(call->client, call->words[i]);
+    reply_ok(call->out);
+}
+
+static void unwatch(Call *call) {
+    unwatch_all(call->client);
+    reply_ok(call->out);
+}
+
+const Command transaction_commands[] = {
+    {"MULTI", multi, 1, COMMAND_IMMEDIATE, "", "Start queueing commands to run as one.", NULL},
+    {"EXEC", exec, 1, COMMAND_IMMEDIATE, "",
+     "Run the queued commands, unless a watched key has changed.", NULL},
+    {"DISCARD", discard, 1, COMMAND_IMMEDIATE, "", "Forget the queued commands.", NULL},
+    {"WATCH", watch, -2, COMMAND_IMMEDIATE, "key [key ...]",
+     "Make the next EXEC fail if one of these keys changes first.", NULL},
+    {"UNWATCH", unwatch, 1, 0, "", "Stop watching every key.", NULL},
+    {0},
+};

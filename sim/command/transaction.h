@@ -1,0 +1,12 @@
+/* MULTI, EXEC and WATCH, as the rest of the server sees them. */
+#pragma once
+
+#include "command/call.h"
+
+void transaction_queue(Client *client, const Command *command, const Str *words, size_t count);
+/* Answers a command that cannot be run, which dooms an open transaction. It is NULL if unknown. */
+void transaction_refuse(Client *client, const Command *command, const char *error);
+/* Forgets what is queued and what is watched. */
+void transaction_end(Client *client);
+/* The key has changed: the next EXEC of whoever watches it will fail. */
+void transaction_touch(Server *server, Str key);
