@@ -4,15 +4,19 @@
 #   make            build; installs nothing        make test       set up, run every test
 #   make demo       set up, build, show a crash    make sanitize   the tests under ASan and UBSan
 #   make setup      install the missing packages   make lint       every linter
+#   make install    under PREFIX, within DESTDIR   make dist       a tarball of the source
+#   make uninstall  remove that again              make deb        a Debian package
 #
 # HEADLESS=1 leaves out the window and its packages.
 
 BUILD ?= build
+PREFIX ?= /usr/local
+PROGRAMS := streamlab $(if $(HEADLESS),,streamlab-view)
 NEEDS := core $(if $(HEADLESS),,view)
 INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) \
          -f scripts/build.mk BUILD=$(BUILD)
 
-.PHONY: all setup demo test sanitize lint format clean
+.PHONY: all setup demo test sanitize lint format install uninstall dist deb clean
 
 all:
 	@scripts/setup check $(NEEDS)
@@ -38,6 +42,23 @@ sanitize:
 lint format:
 	@scripts/setup install core view test lint
 	@+$(INNER) $@
+
+# Not every shell expands the ~ of PREFIX=~/.local.
+ROOT = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(PREFIX:~/%=$(HOME)/%),$(PREFIX))
+
+install: all
+	@scripts/install add $(BUILD) "$(ROOT)" $(PROGRAMS)
+
+uninstall:
+	@scripts/install remove "$(ROOT)"
+
+dist:
+	@scripts/package dist $(BUILD)
+
+deb:
+	@scripts/setup install $(NEEDS) deb
+	@+$(INNER) programs
+	@scripts/package deb $(BUILD) $(PROGRAMS)
 
 clean:
 	rm -rf $(BUILD)

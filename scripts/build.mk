@@ -7,7 +7,10 @@ PYTHON ?= /usr/bin/python3
 CORE_PACKAGES := glib-2.0 jansson libzip libedit
 VIEW_PACKAGES := $(if $(HEADLESS),,sdl2 pangocairo)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
-INCLUDES := -std=c11 -D_GNU_SOURCE -Isim $(patsubst -I%,-isystem %,\
+# Gradescope builds on Ubuntu 22.04, so nothing newer than its GLib may be used.
+OLDEST_GLIB := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 \
+               -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
+INCLUDES := -std=c11 -D_GNU_SOURCE $(OLDEST_GLIB) -Isim $(patsubst -I%,-isystem %,\
             $(shell pkg-config --cflags-only-I lua5.4 $(CORE_PACKAGES) $(VIEW_PACKAGES)))
 ifdef SANITIZE
 override CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -71,7 +74,7 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	luacheck --quiet --no-color labs scripts tests
-	shellcheck $(call scripts_for,(ba)?sh)
+	shellcheck $(call scripts_for,(ba)?sh) scripts/completion.bash
 	$(PYTHON) -m flake8 scripts tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts
 
