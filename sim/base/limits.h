@@ -36,3 +36,15 @@
 #define LIMIT_FAULTS 10000
 #define LIMIT_SERVICE_BYTES (1 * MIB)
 #define LIMIT_STUCK_CPU_MS 3000
+
+/* Grading: the zip of a whole class; all the zips of one student together; the roster. */
+#define LIMIT_DOWNLOAD_BYTES (4096 * MIB)
+#define LIMIT_DOWNLOAD_FILES 500000L
+#define LIMIT_UPLOAD_BYTES (128 * MIB)
+#define LIMIT_UPLOAD_FILES 50000L
+#define LIMIT_UPLOAD_DEPTH 4
+#define LIMIT_ROSTER_BYTES (16 * MIB)
+/* The process that checks one answer: a backstop, far above any honest run. The CPU time is for
+ * each thousand schedules. */
+#define LIMIT_GRADING_CPU_S 300U
+#define LIMIT_GRADING_MEMORY_BYTES (2048 * MIB)
