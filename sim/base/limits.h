@@ -20,6 +20,8 @@
 #define LIMIT_LAB_ACTIONS 200000L
 #define LIMIT_LAB_TRAFFIC_BYTES (32 * MIB)
 #define LIMIT_LAB_OUTPUT_BYTES (1 * MIB)
+#define LIMIT_LAB_JOBS 100000
+#define LIMIT_SCHEDULES 10000000
 
 /* Lua in a script that runs by itself, and a lab's own code. */
 #define LIMIT_SCRIPT_MEMORY_BYTES (2048 * MIB)

@@ -20,6 +20,8 @@ typedef struct {
  * workspace's, else the starter. With neither, an empty transcript. A Lua syntax error is not found
  * here: it is the error of every run. */
 Target *target_open(const char *what, const char *file, GError **error);
+/* The same when `name` can only be a lab. */
+Target *target_open_lab(const char *name, const char *file, GError **error);
 /* Takes the source. The lab, if any, stays the caller's. */
 Target *target_new(TargetKind kind, Lab *lab, Source *source);
 void target_free(Target *target);
@@ -35,6 +37,7 @@ typedef struct {
     bool keep_steps; /* a lab's run always does */
     Watcher watcher;
     size_t last_step; /* stop soon after this step, unjudged; 0 plays to the end */
+    bool no_outcome;  /* nobody will read it */
     /* Takes a transcript's echo and replies, and what Lua prints, as safe text. May be NULL. */
     void (*output)(void *context, Str text);
     void *output_context;
@@ -45,6 +48,8 @@ typedef struct {
     size_t check; /* an index into lab->checks */
     char *message;
     size_t step; /* where it shows: the last step, if it is about what never happened */
+    bool is_at_step; /* it is about what did happen there */
+    char *diff; /* expected against actual, or NULL */
     char *job;   /* a business key, or NULL */
     char *actor; /* or NULL */
     StreamId id; /* an entry, or 0-0 */
@@ -56,11 +61,14 @@ typedef struct {
     GError *error;              /* what cut it short: a Lua error, a spent budget, a bad line */
     const Source *error_source; /* and where, if known */
     int error_line;
+    bool ran_away; /* the error is a spent budget, so playing it again is slow */
     char *outcome;    /* a code lab's: what the outside world has seen, one line each */
     GArray *failures; /* of Failure */
 } Run;
 
 /* The run points into the target: free the run first. Several may exist at once. */
 Run *run_play(Target *target, const Schedule *schedule, const RunOptions *options);
+/* How that check of the lab failed, or NULL if it did not. */
+const Failure *run_failure(const Run *run, size_t check);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

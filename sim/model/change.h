@@ -17,6 +17,11 @@ typedef enum {
     CHANGE_TRIMMED,
 } ChangeKind;
 
+/* Whether the reader now has the entry in hand. */
+static inline bool change_hands_entry(ChangeKind kind) {
+    return kind >= CHANGE_READ && kind <= CHANGE_CLAIMED;
+}
+
 /* The names are valid only while the listener runs. Those that do not apply are empty. */
 typedef struct {
     ChangeKind kind;

@@ -8,6 +8,8 @@ void story_append_sentence(GString *out, const Step *step);
 
 /* A row of a table, with its \n: time, actor, line, what it did, what came of it. */
 void story_append_row(GString *out, const Step *step);
+/* The same, with a long command written out. */
+void story_append_full_row(GString *out, const Step *step);
 
 /* Whether the step is part of that entry's life. An empty `key` stands for any stream. */
 bool story_touches(const Step *step, Str key, StreamId id);

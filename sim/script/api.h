@@ -47,4 +47,6 @@ void api_push_reply(lua_State *L, Str reply);
 extern const luaL_Reg service_functions[]; /* sim.work, sim.fail, sim.reject */
 /* Runs the process's service call until it waits (false) or is over (true). */
 bool service_resume(Process *process);
+/* Takes the step that tells of the process's service call, if it is in one and has not yet. */
+void service_announce(Process *process, Str job, int64_t ms);
 void service_abandon(Process *process);

@@ -69,7 +69,7 @@ Stage *budget_mind(Stage *stage) {
 
 void budget_stop_stuck(Stage *stage) {
     watchdog.slow_ticks = 0;
-    stage_stop_lua(stage,
+    stage_stop_runaway(stage,
                    "stopped after %d s of CPU time inside Lua's string or table functions. Is "
                    "there a pattern that backtracks, or a huge count?",
                    LIMIT_STUCK_CPU_MS / 1000);
@@ -85,19 +85,19 @@ void budget_spend_instructions(lua_State *L, int64_t instructions) {
     watchdog.progress += instructions;
 
     if (vm->exhausted)
-        stage_stop_lua(vm->stage,
+        stage_stop_runaway(vm->stage,
                        "out of memory: an actor has %ld MiB. Does a table or a string grow "
                        "without end?",
                        (long)(budget->memory_bytes / MIB));
     if (watchdog.slow_ticks >= STUCK_TICKS) budget_stop_stuck(vm->stage);
     if (spent->instructions - spent->instructions_at_action > budget->instructions_at_once)
-        stage_stop_lua(vm->stage,
+        stage_stop_runaway(vm->stage,
                        "endless loop? The budget of %ld million instructions was spent with no "
                        "command and no sleep. Virtual time stands still while Lua computes: to "
                        "wait, call sim.sleep(ms).",
                        (long)(budget->instructions_at_once / 1000000));
     if (spent->instructions > budget->instructions)
-        stage_stop_lua(vm->stage, "endless loop? The budget of %ld million instructions is spent.",
+        stage_stop_runaway(vm->stage, "endless loop? The budget of %ld million instructions is spent.",
                        (long)(budget->instructions / 1000000));
 }
 
@@ -122,7 +122,7 @@ void budget_spend_action(lua_State *L) {
     spent->instructions_at_action = spent->instructions;
     watchdog.progress += 1000; /* generous: a command may have much to do */
     if (++spent->actions > limit)
-        stage_stop_lua(vm->stage,
+        stage_stop_runaway(vm->stage,
                        "the budget of %ld commands and sleeps is spent. Is this a loop that "
                        "polls without waiting? BLOCK and sim.sleep take milliseconds.",
                        (long)limit);
@@ -135,7 +135,7 @@ void budget_spend_traffic(lua_State *L, size_t bytes) {
     watchdog.progress += (int64_t)bytes / 8;
     spent->traffic_bytes += (int64_t)bytes;
     if (spent->traffic_bytes > limit)
-        stage_stop_lua(vm->stage,
+        stage_stop_runaway(vm->stage,
                        "the budget of %ld MiB of commands and replies is spent. Does a loop "
                        "fill Redis's memory, or read everything again and again?",
                        (long)(limit / MIB));
@@ -148,6 +148,6 @@ void budget_spend_output(lua_State *L, size_t bytes) {
     watchdog.progress += 100 + (int64_t)bytes;
     spent->output_bytes += (int64_t)MAX(bytes, 16); /* each line is a step, however short */
     if (spent->output_bytes > limit)
-        stage_stop_lua(vm->stage, "too much output: the budget for print is %ld MiB.",
+        stage_stop_runaway(vm->stage, "too much output: the budget for print is %ld MiB.",
                        (long)(limit / MIB));
 }

@@ -51,8 +51,8 @@ void api_open_services(lua_State *L, char **names) {
 
 /* The lab's side. */
 
-/* Every call is a step, and has one that says which job it is about and how long it takes. */
-static void announce(Process *process, Str job, int64_t ms) {
+void service_announce(Process *process, Str job, int64_t ms) {
+    if (process->service == SERVICE_NONE || process->service_worked) return;
     Stage *stage = process->stage;
     process->service_worked = true;
     char text[INT_TEXT_MAX + sizeof "takes  ms"] = "takes ";
@@ -105,7 +105,7 @@ bool service_resume(Process *process) {
     if (!stage_resume(stage, process->server_thread, 0) && !process->service_failed) return false;
     if (process->actor->state == ACTOR_CRASHED) return false;
     process->actor->state = ACTOR_RUNNING;
-    if (!process->service_worked) announce(process, STR(""), 0);
+    service_announce(process, STR(""), 0);
     service_abandon(process);
     return true;
 }
@@ -120,7 +120,7 @@ static Process *caller_of(lua_State *L) {
 static int sim_fail(lua_State *L) {
     Process *process = caller_of(L);
     Str message = api_check_str(L, 1), job = api_opt_str(L, 2);
-    if (!process->service_worked) announce(process, job, 0);
+    service_announce(process, job, 0);
     GString *told = process->stage->scratch;
     g_string_printf(told, "gets an error from %.*s: %.*s", STR_ARG(process->action.name),
                     STR_ARG(message));
@@ -162,7 +162,7 @@ static int sim_work(lua_State *L) {
     Str job = api_opt_str(L, 2);
     if (process->service_worked) return process_sleep(L, ms);
     ms += process->trouble.extra_ms;
-    announce(process, job, ms);
+    service_announce(process, job, ms);
     if (!process->stage->world->plan->awaiting) return process_wait(L, ms, WORK_DONE, work);
     process->work_left_ms = ms - ms / 2;
     return process_wait(L, ms / 2, WORK_HALFWAY, work);

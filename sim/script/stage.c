@@ -17,6 +17,7 @@ void stage_free(Stage *stage) {
     g_ptr_array_unref(stage->processes);
     g_ptr_array_unref(stage->vms);
     g_string_free(stage->scratch, TRUE);
+    words_clear(&stage->words);
     g_clear_error(&stage->error);
     g_free(stage);
 }

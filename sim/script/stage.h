@@ -28,6 +28,7 @@ struct Stage {
     Process *current;
     lua_State *running;
     GString *scratch;
+    Words words;
 
     Spent spent[ROLE_LAB + 1];
     int64_t instant_ms, commands_at_instant, idle_waits;
@@ -36,6 +37,7 @@ struct Stage {
     GError *error;
     const Source *error_source;
     int error_line;
+    bool ran_away; /* the error is a spent budget */
 };
 
 Stage *stage_new(World *world);
@@ -52,7 +54,8 @@ void stage_call(Stage *stage, lua_State *thread, int arguments, int results);
 /* Resumes a thread. True if it returned, false if it waits. An error stops the stage. */
 bool stage_resume(Stage *stage, lua_State *thread, int arguments);
 
-/* These end the run. The last two blame the running thread's line. */
+/* These end the run. All but the first blame the running thread's line. */
 G_GNUC_NORETURN void stage_stop(Stage *stage, Status status, const char *message);
 G_GNUC_NORETURN void stage_stop_lua(Stage *stage, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define stage_stop_runaway(stage, ...) stage_stop_lua(((stage)->ran_away = true, stage), __VA_ARGS__)
 G_GNUC_NORETURN void stage_stop_on_error(Stage *stage, lua_State *thread);

@@ -18,6 +18,10 @@ static const char *const amount_words[FAULT_KINDS] = {[FAULT_CRASH] = "restart",
 
 static const char *const anchor_names[] = {"before", "during", "after", "at", NULL};
 
+const char *fault_kind_name(FaultKind kind) {
+    return kind_names[kind];
+}
+
 typedef struct {
     Words words;
     size_t next;

@@ -48,6 +48,7 @@ static inline bool fault_spoils_action(FaultKind kind) {
     return kind >= FAULT_SLOW && kind <= FAULT_LOSE_REPLY;
 }
 
+const char *fault_kind_name(FaultKind kind);
 bool fault_parse(Str text, Fault *fault, GError **error);
 /* What is wrong with a fault that was put together otherwise, or NULL. */
 const char *fault_problem(const Fault *fault);

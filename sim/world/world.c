@@ -7,7 +7,7 @@
 static void hear(void *context, const Change *change) {
     World *world = context;
     if (world->peeking) return;
-    world->handed_entries |= change->kind >= CHANGE_READ && change->kind <= CHANGE_CLAIMED;
+    world->handed_entries |= change_hands_entry(change->kind);
     if (world->trace) trace_hear(world->trace, change);
 }
 
@@ -101,10 +101,11 @@ void world_shift_clock(World *world, int64_t ms) {
     server_set_time(world->server, world_wall_ms(world));
 }
 
-void world_record(World *world, const Actor *actor, Step *step) {
+void world_record(World *world, Actor *actor, Step *step) {
     world->handed_entries = false;
     step->number = ++world->steps;
     if (!world->trace) return;
+    if (actor) actor->last_step = step->number;
     step->time_ms = world->now_ms;
     step->actor = actor ? actor->name : "";
     step->source = actor ? actor->source : NULL;

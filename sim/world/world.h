@@ -46,6 +46,7 @@ struct Actor {
     const ActorHooks *hooks;
     void *driver;
     bool wrote, got_entries; /* its last command changed data; was answered with entries */
+    size_t last_step; /* its latest */
     uint64_t life;           /* counts its crashes, so that a timer can tell that it is stale */
 };
 
@@ -128,4 +129,4 @@ bool world_fire_next(World *world);
 void world_advance(World *world, int64_t ms);
 
 /* Takes a step: fills in its number, time and place, and traces it. `actor` may be NULL. */
-void world_record(World *world, const Actor *actor, Step *step);
+void world_record(World *world, Actor *actor, Step *step);

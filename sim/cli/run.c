@@ -1,0 +1,103 @@
+/* streamlab run: plays a transcript, a script, or a lab's story. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "lab/explain.h"
+#include "report/story.h"
+#include "report/verdict_text.h"
+#include "world/plan.h"
+
+static char *seed_text, *token, *why;
+static gboolean trace;
+
+static void print_row(void *row, G_GNUC_UNUSED World *world, const Step *step) {
+    story_append_full_row(g_string_truncate(row, 0), step);
+    cli_print(row);
+}
+
+static bool print_life(const Run *run, StreamId id, GError **error) {
+    g_autoptr(GPtrArray) life = explain_entry(run, id);
+    g_autoptr(GString) row = g_string_new(NULL);
+    for (guint i = 0; i < life->len; i++) print_row(row, NULL, life->pdata[i]);
+    return life->len > 0 || run->error ||
+           status_fail(error, STATUS_USAGE, "No entry has the ID %s in this run. --trace shows those that do exist.", why);
+}
+
+/* On edited code a token's fault may wait for a command that is no longer sent. */
+static void tell_unstruck(const Run *run) {
+    const GArray *faults = run->world->plan->faults;
+    for (guint i = 0; i < faults->len; i++) {
+        const Planned *planned = &g_array_index(faults, Planned, i);
+        if (planned->struck) continue;
+        g_autoptr(GString) fault = g_string_new(NULL);
+        fault_append(fault, &planned->fault);
+        fprintf(stderr, "This fault of the replay never fired: %s\n", fault->str);
+    }
+}
+
+static Status tell_lab(const Target *target, const Run *run) {
+    g_autoptr(GString) out = g_string_new(trace && run->outcome ? "\n" : "");
+    if (run->outcome && !why) g_string_append(out, run->outcome);
+    if (token && !why) verdict_append_failures(out, target->lab, run, cli_colour());
+    cli_print(out);
+    fflush(stdout);
+    if (run->failures->len == 0 && token && !run->error) fputs("Every check holds in this replay.\n", stderr);
+    if (run->failures->len > 0 && !token) {
+        g_autofree char *command = target_command(target, "check", NULL);
+        g_string_assign(out, "Not right yet. For the reason: ");
+        text_append_safe(out, str_of(command));
+        fprintf(stderr, "%s\n", out->str);
+    }
+    return token && run->failures->len ? STATUS_WRONG : STATUS_OK;
+}
+
+static Status play(Target *target, const Schedule *schedule, StreamId id, GError **error) {
+    g_autoptr(GString) row = g_string_new(NULL);
+    RunOptions options = {.keep_steps = why != NULL};
+    if (trace) options.watcher = (Watcher){print_row, row};
+    if (!trace && !why) {
+        options.output = cli_write;
+        options.output_context = target->lab && target->program ? stderr : stdout;
+    }
+    g_autoptr(Run) run = run_play(target, schedule, &options);
+    if (why && !print_life(run, id, error)) return STATUS_USAGE;
+    Status status = target->lab ? tell_lab(target, run) : STATUS_OK;
+    if (run->error)
+        g_propagate_error(error, g_steal_pointer(&run->error));
+    else if (token)
+        tell_unstruck(run);
+    return status;
+}
+
+static Status run(char **arguments, GError **error) {
+    uint64_t seed = 1;
+    StreamId id = ID_MIN;
+    if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error)) return STATUS_USAGE;
+    if (seed_text && token)
+        status_fail(error, STATUS_USAGE, "Give --seed or --replay, not both: a token has its own seed.");
+    else if (why && !id_parse(str_of(why), 0, &id))
+        status_fail(error, STATUS_USAGE, "--why takes an entry's ID, such as 1700000000020-0.");
+    if (*error) return STATUS_USAGE;
+
+    g_autoptr(Target) target = target_open(arguments[0], arguments[1], error);
+    g_autoptr(Schedule) schedule = target ? target_schedule(target, seed, token, error) : NULL;
+    return schedule ? play(target, schedule, id, error) : STATUS_USAGE;
+}
+
+const Verb verb_run = {
+    .name = "run",
+    .arguments = "FILE | LAB [FILE]",
+    .summary = "Play a transcript, a Lua script, or a lab's story\n"
+               "FILE is a .redis transcript, a .lua script, or - for a transcript on the standard "
+               "input.\nA lab is played on FILE, by default the workspace's, else the starter.",
+    .options = (const GOptionEntry[]){
+        {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text, "The seed (1); a code lab's story ignores it", "N"},
+        {"replay", 0, 0, G_OPTION_ARG_STRING, &token, "Play the schedule that check found", "TOKEN"},
+        {"trace", 0, 0, G_OPTION_ARG_NONE, &trace, "Print every step", NULL},
+        {"why", 0, 0, G_OPTION_ARG_STRING, &why, "Print one entry's life", "ID"},
+        {0}},
+    .least = 1,
+    .most = 2,
+    .run = run,
+};

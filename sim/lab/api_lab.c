@@ -1,0 +1,109 @@
+/* What a lab can do that a scenario cannot. docs/writing-a-lab.md is the reference. */
+#include "base/draw.h"
+#include "base/kit.h"
+#include "lab/code.h"
+
+static World *world_of(lua_State *L) {
+    return vm_of(L)->stage->world;
+}
+
+static int require(lua_State *L) {
+    static char *library;
+    if (!library) library = kit_path("labs/lib");
+    const char *name = luaL_checkstring(L, 1);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, "modules");
+    if (lua_getfield(L, -1, name) != LUA_TNIL) return 1;
+    program_load_module(L, name, library);
+    lua_call(L, 0, 1);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -4, name);
+    return 1;
+}
+
+/* sim.draw(purpose, ordinal, low, high) */
+static int sim_draw(lua_State *L) {
+    const World *world = world_of(L);
+    if (!vm_of(L)->stage->lab) return luaL_error(L, "there is no seed yet: draw inside play");
+    uint64_t drawn = draw(world->seed, str_hash(api_check_str(L, 1)), (uint64_t)luaL_checkinteger(L, 2));
+    lua_Integer low = luaL_checkinteger(L, 3), high = luaL_checkinteger(L, 4);
+    luaL_argcheck(L, low <= high, 4, "interval is empty");
+    lua_pushinteger(L, draw_between(drawn, low, high));
+    return 1;
+}
+
+static int sim_elapsed(lua_State *L) {
+    lua_pushinteger(L, world_of(L)->now_ms);
+    return 1;
+}
+
+/* sim.task(name, function, ...): an actor that shares the lab's variables. */
+static int sim_task(lua_State *L) {
+    const char *name = api_check_new_name(L, 1);
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    int moved = lua_gettop(L) - 1;
+    lua_State *thread = lua_newthread(L);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+    luaL_checkstack(thread, moved, NULL);
+    lua_xmove(L, thread, moved);
+    process_adopt(vm_of(L)->stage, name, thread);
+    return 0;
+}
+
+static int sim_peek(lua_State *L) {
+    Stage *stage = vm_of(L)->stage;
+    api_read_words(L, &stage->words);
+    GString *reply = g_string_truncate(stage->scratch, 0);
+    if (!world_peek(stage->world, stage->words.items, stage->words.count, reply))
+        return luaL_error(L, "sim.peek is for commands that only look");
+    Str rest = str_of_buffer(reply);
+    if (reply_next(&rest).type != REPLY_ERROR) {
+        api_push_reply(L, str_of_buffer(reply));
+        return 1;
+    }
+    lua_pushboolean(L, false);
+    return 1;
+}
+
+static int sim_poisoned(lua_State *L) {
+    lua_pushboolean(L, plan_poisons(world_of(L), luaL_checkinteger(L, 1)));
+    return 1;
+}
+
+/* Ends the faults, and returns once the last pause, delay or downtime is over. */
+static int sim_calm(lua_State *L) {
+    World *world = process_acting(L, "sim.calm")->stage->world;
+    plan_calm(world);
+    return process_sleep(L, MAX(0, world->plan->trouble_until_ms - world->now_ms));
+}
+
+/* The actor's most commands in one second that did nothing, and the step of the last of them. */
+static int sim_fruitless(lua_State *L) {
+    const Process *process = api_check_actor(L, 1)->driver;
+    lua_pushinteger(L, process->fruitless.peak);
+    lua_pushinteger(L, (lua_Integer)process->fruitless.peak_step);
+    return 2;
+}
+
+static int sim_step(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)world_of(L)->steps);
+    return 1;
+}
+
+void api_open_lab(lua_State *L) {
+    api_add(L, NULL, (luaL_Reg[]){{"require", require}, {NULL, NULL}});
+    api_add(L, "sim", service_functions);
+    api_add(L, "sim",
+            (luaL_Reg[]){{"draw", sim_draw},
+                         {"elapsed", sim_elapsed},
+                         {"task", sim_task},
+                         {"peek", sim_peek},
+                         {"poisoned", sim_poisoned},
+                         {"calm", sim_calm},
+                         {"fruitless", sim_fruitless},
+                         {"step", sim_step},
+                         {NULL, NULL}});
+    lua_getglobal(L, "sim");
+    lua_pushlightuserdata(L, NULL); /* only sim.spawn knows what it stands for */
+    lua_setfield(L, -2, "student");
+    lua_pop(L, 1);
+}

@@ -1,0 +1,48 @@
+/* The inside of a loaded lab: its Lua, and the schedules that it declares. */
+#pragma once
+
+#include "lab/run.h"
+#include "script/api.h"
+
+enum { SETTING_STORY, SETTING_PLAIN, SETTING_DIRECTED };
+/* Every lab has the first check, and a code lab the second too, without declaring them. */
+enum { CHECK_RUNS, CHECK_STORY };
+
+typedef struct {
+    char *name;
+    uint32_t jobs;
+    Schedule *schedule;
+} Setting;
+
+struct LabCode {
+    Source *source;
+    Program *program;
+    char **services;
+    GArray *settings; /* of Setting, by Schedule.setting */
+    GArray *allowed;  /* of Fault: what the explorer may place; `nth` is its to choose */
+    int most_faults;  /* in one explored schedule */
+    uint32_t least_jobs;
+    size_t own_checks; /* the index of the first check that lab.lua declares */
+};
+
+/* The table that lab.lua returned is in the registry under this key. */
+#define LAB_KEY "lab"
+
+static inline const Setting *lab_setting(const Lab *lab, size_t index) {
+    return &g_array_index(lab->code->settings, Setting, index);
+}
+
+static inline uint32_t lab_jobs(const Lab *lab, const Schedule *schedule) {
+    return schedule->jobs ? schedule->jobs : lab_setting(lab, schedule->setting)->jobs;
+}
+
+/* declare.c: fills in the Lab from its table. A Lua C function whose argument is the Lab. */
+int declare_lab(lua_State *L);
+
+/* api_lab.c and api_events.c: what only a lab can call. */
+void api_open_lab(lua_State *L);
+void api_open_events(lua_State *L);
+
+/* play.c: plays the lab on the stage and, if that reaches its end, judges it. */
+void play_lab(Stage *stage, Target *target, const Schedule *schedule, const RunOptions *options,
+              Run *run);

@@ -1,0 +1,110 @@
+#include "lab/explore.h"
+
+#include "base/draw.h"
+#include "lab/code.h"
+#include "lab/placement.h"
+
+enum { DEFAULT_SCHEDULES = 500, LEAST_COMBINED = 200, MOST_SINGLES = 1500, SEED_BITS = 21 };
+
+typedef struct {
+    Verdict *verdict;
+    Lab *lab;
+    Finding *findings;
+    GError *error;
+    bool is_over;
+} Explorer;
+
+static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
+    Finding *finding = &explorer->findings[check];
+    if (finding->schedule) return;
+    finding->schedule = schedule_copy(schedule);
+    finding->number = explorer->verdict->schedules;
+}
+
+/* Plays and judges one schedule. NULL when the exploring is over. */
+static Run *try(Explorer *explorer, const Schedule *schedule, size_t *tally) {
+    if (explorer->is_over) return NULL;
+    Verdict *verdict = explorer->verdict;
+    g_autoptr(Run) run = run_play(verdict->target, schedule, &(RunOptions){.no_outcome = true});
+    ++*tally;
+    verdict->schedules++;
+    verdict->commands += run->world->commands;
+    for (guint i = 0; i < run->failures->len; i++)
+        note(explorer, g_array_index(run->failures, Failure, i).check, schedule);
+    if (!run->error) return g_steal_pointer(&run);
+
+    explorer->is_over = true;
+    if (status_of(run->error) != STATUS_WRONG) {
+        explorer->error = g_steal_pointer(&run->error);
+        return NULL;
+    }
+    note(explorer, CHECK_RUNS, schedule);
+    explorer->findings[CHECK_RUNS].run = g_steal_pointer(&run);
+    return NULL;
+}
+
+static Schedule *plain_schedule(const Explorer *explorer, uint64_t seed) {
+    Schedule *schedule = schedule_copy(lab_setting(explorer->lab, SETTING_PLAIN)->schedule);
+    schedule->seed = seed;
+    return schedule;
+}
+
+/* With too little room for them all, they are spread evenly. */
+static void try_singles(Explorer *explorer, const GArray *singles, size_t room) {
+    size_t count = MIN(singles->len, room);
+    for (size_t i = 0; i < count && !explorer->is_over; i++) {
+        g_autoptr(Schedule) schedule = plain_schedule(explorer, explorer->verdict->seed);
+        g_array_append_val(schedule->faults, g_array_index(singles, Fault, i * singles->len / count));
+        run_free(try(explorer, schedule, &explorer->verdict->covered.single));
+    }
+}
+
+static size_t last_fault_step(const Run *run) {
+    size_t number = trace_length(run->trace);
+    while (number > 0 && trace_step(run->trace, number)->kind != STEP_FAULT) number--;
+    return number;
+}
+
+/* On a new seed, adds fault after fault. Each is placed in the run that the last one led to, so it
+ * can strike the very code that recovers from it. */
+static void try_chain(Explorer *explorer, const GArray *singles, uint64_t chain, size_t budget) {
+    Verdict *verdict = explorer->verdict;
+    uint64_t drawn = draw(verdict->seed, str_hash(STR("chain")), chain);
+    g_autoptr(Schedule) schedule = plain_schedule(explorer, drawn >> (64 - SEED_BITS));
+    if (singles->len)
+        g_array_append_val(schedule->faults, g_array_index(singles, Fault, drawn % singles->len));
+    for (int faults = 1; verdict->schedules < budget; faults++) {
+        g_autoptr(Run) run = try(explorer, schedule, &verdict->covered.combined);
+        if (!run || faults == explorer->lab->code->most_faults) return;
+        drawn = draw_mix(drawn);
+        Fault fault;
+        if (!placement_draw(explorer->lab, schedule, run, last_fault_step(run), drawn, &fault)) return;
+        g_array_append_val(schedule->faults, fault);
+    }
+}
+
+static void explore_code(Explorer *explorer, size_t budget) {
+    Verdict *verdict = explorer->verdict;
+    for (guint i = SETTING_DIRECTED; i < explorer->lab->code->settings->len; i++)
+        run_free(try(explorer, lab_setting(explorer->lab, i)->schedule, &verdict->covered.directed));
+
+    g_autoptr(Schedule) plain = plain_schedule(explorer, verdict->seed);
+    g_autoptr(Run) baseline = try(explorer, plain, &verdict->covered.directed);
+    if (!baseline) return;
+    g_autoptr(GArray) singles = placement_list(explorer->lab, plain, baseline, 0);
+    verdict->covered.single_possible = singles->len;
+    try_singles(explorer, singles, budget ? budget - MIN(budget, verdict->schedules) : MOST_SINGLES);
+
+    if (!budget) budget = MAX(DEFAULT_SCHEDULES, verdict->schedules + LEAST_COMBINED);
+    for (uint64_t chain = 0; verdict->schedules < budget && !explorer->is_over; chain++)
+        try_chain(explorer, singles, chain, budget);
+}
+
+bool explore(Verdict *verdict, size_t budget, Finding *findings, GError **error) {
+    Explorer explorer = {.verdict = verdict, .lab = verdict->target->lab, .findings = findings};
+    g_autoptr(Schedule) story = target_schedule(verdict->target, verdict->seed, NULL, NULL);
+    run_free(try(&explorer, story, &verdict->covered.directed));
+    if (explorer.lab->kind == LAB_CODE) explore_code(&explorer, budget);
+    if (explorer.error) g_propagate_error(error, explorer.error);
+    return !explorer.error;
+}

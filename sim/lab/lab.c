@@ -1,0 +1,106 @@
+#include "lab/lab.h"
+
+#include "base/limits.h"
+#include "lab/code.h"
+
+static void check_free(void *data) {
+    Check *check = data;
+    g_free(check->name);
+    g_free(check->title);
+    g_free(check->hint);
+    g_free(check);
+}
+
+static void setting_clear(void *data) {
+    Setting *setting = data;
+    g_free(setting->name);
+    schedule_free(setting->schedule);
+}
+
+/* Runs lab.lua. What it has built by then is what every schedule starts from. */
+static int prepare(lua_State *L) {
+    api_open_lab(L);
+    api_open_events(L);
+    lua_call(L, 0, 1);
+    if (!lua_istable(L, -1)) return luaL_error(L, "lab.lua must end by returning a table");
+    lua_getfield(L, -1, "services");
+    lua_setfield(L, LUA_REGISTRYINDEX, SERVICES_KEY);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, LUA_REGISTRYINDEX, LAB_KEY);
+    return 1;
+}
+
+static void declare(Stage *stage, void *context) {
+    Lab *lab = context;
+    lua_State *thread = program_take(lab->code->program, stage)->thread;
+    lua_settop(thread, 0);
+    lua_pushcfunction(thread, declare_lab);
+    lua_pushlightuserdata(thread, lab);
+    stage_call(stage, thread, 1, 0);
+}
+
+static Source *read_own(const Lab *lab, const char *file, GError **error) {
+    g_autofree char *path = g_build_filename(lab->folder, file, NULL);
+    g_autoptr(GError) cause = NULL;
+    Source *source = source_read(path, LIMIT_SCRIPT_BYTES, &cause);
+    if (!source) status_fail(error, STATUS_BROKEN, "%s", cause->message);
+    return source;
+}
+
+static bool load(Lab *lab, GError **error) {
+    LabCode *code = lab->code;
+    if (!(code->source = read_own(lab, "lab.lua", error))) return false;
+    code->program = program_new(code->source, ROLE_LAB);
+    code->program->prepare = prepare;
+
+    g_autoptr(World) world = world_new(NULL, NULL);
+    Stage *stage = stage_new(world);
+    bool declared = stage_guard(stage, declare, lab);
+    if (!declared) g_propagate_error(error, g_steal_pointer(&stage->error));
+    stage_free(stage);
+    code->program->services = code->services; /* for the files that it spawns */
+    if (!declared) return false;
+
+    /* A lab that is still being written can be run, to see what to put there. */
+    if (lab->kind == LAB_CODE) lab->expected = read_own(lab, "expected.txt", NULL);
+    return true;
+}
+
+Lab *lab_load(const char *folder, GError **error) {
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    g_autoptr(Lab) lab = g_new0(Lab, 1);
+    lab->folder = g_strdup(folder);
+    lab->name = g_path_get_basename(whole);
+    lab->checks = g_ptr_array_new_with_free_func(check_free);
+    lab->code = g_new0(LabCode, 1);
+    lab->code->settings = g_array_new(FALSE, TRUE, sizeof(Setting));
+    g_array_set_clear_func(lab->code->settings, setting_clear);
+    lab->code->allowed = g_array_new(FALSE, FALSE, sizeof(Fault));
+    return load(lab, error) ? g_steal_pointer(&lab) : NULL;
+}
+
+Lab *lab_open(const char *name, GError **error) {
+    g_autofree char *folder = lab_find(name, error);
+    return folder ? lab_load(folder, error) : NULL;
+}
+
+void lab_free(Lab *lab) {
+    if (!lab) return;
+    program_free(lab->code->program);
+    source_free(lab->code->source);
+    g_strfreev(lab->code->services);
+    g_array_unref(lab->code->settings);
+    g_array_unref(lab->code->allowed);
+    g_free(lab->code);
+    source_free(lab->expected);
+    g_ptr_array_unref(lab->checks);
+    g_strfreev(lab->hints);
+    g_free(lab->title);
+    g_free(lab->name);
+    g_free(lab->folder);
+    g_free(lab);
+}
+
+const char *lab_suffix(const Lab *lab) {
+    return lab->kind == LAB_CODE ? ".lua" : lab->kind == LAB_BREAK ? ".faults" : ".redis";
+}

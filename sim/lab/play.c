@@ -1,0 +1,171 @@
+/* One run of a lab: its play function, then its outcome and its checks. */
+#include "base/diff.h"
+#include "base/text.h"
+#include "lab/code.h"
+
+#define RUN_KEY "run"
+
+typedef struct {
+    Target *target;
+    const Schedule *schedule;
+    Run *run;
+} Playing;
+
+static void copy_fields(lua_State *L, int into) {
+    for (lua_pushnil(L); lua_istable(L, -2) && lua_next(L, -2); lua_rawset(L, into)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    lua_settop(L, into);
+}
+
+/* Pushes the table that a lab's functions get: the plain setting, overlaid with this schedule's. */
+static void push_run(lua_State *L, int lab, const Playing *playing) {
+    const Schedule *schedule = playing->schedule;
+    lua_createtable(L, 0, 8);
+    int run = lua_gettop(L);
+    lua_getfield(L, lab, "setting");
+    copy_fields(L, run);
+    if (schedule->setting == SETTING_STORY) {
+        lua_getfield(L, lab, "story");
+        copy_fields(L, run);
+    } else if (schedule->setting >= SETTING_DIRECTED) {
+        lua_getfield(L, lab, "directed");
+        lua_rawgeti(L, -1, schedule->setting - SETTING_DIRECTED + 1);
+        copy_fields(L, run);
+    }
+    lua_pushinteger(L, lab_jobs(playing->target->lab, schedule));
+    lua_setfield(L, run, "jobs");
+    lua_pushinteger(L, (lua_Integer)schedule->seed);
+    lua_setfield(L, run, "seed");
+    lua_pushboolean(L, schedule->setting == SETTING_STORY);
+    lua_setfield(L, run, "story");
+    lua_pushvalue(L, run);
+    lua_setfield(L, LUA_REGISTRYINDEX, RUN_KEY);
+}
+
+static void play(Stage *stage, void *context) {
+    Playing *playing = context;
+    stage->student = playing->target->program;
+    stage->lab = program_take(playing->target->lab->code->program, stage);
+    lua_State *thread = stage->lab->thread; /* it holds the lab's table */
+    lua_getfield(thread, 1, "play");
+    push_run(thread, 1, playing);
+    lua_remove(thread, 1);
+    process_adopt(stage, "lab", thread);
+    stage_play(stage);
+}
+
+/* Calls the function on top with the run table. */
+static void call_with_run(lua_State *L, int results) {
+    lua_getfield(L, LUA_REGISTRYINDEX, RUN_KEY);
+    lua_call(L, 1, results);
+}
+
+static int take_outcome(lua_State *L) {
+    Run *run = ((Playing *)lua_touserdata(L, 1))->run;
+    lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
+    if (lua_getfield(L, -1, "outcome") != LUA_TFUNCTION) return 0;
+    call_with_run(L, 1);
+    if (!lua_istable(L, -1)) return luaL_error(L, "outcome must return a list of lines");
+    int lines = lua_gettop(L);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    for (lua_Integer i = 1, count = luaL_len(L, lines); i <= count; i++) {
+        lua_rawgeti(L, lines, i);
+        if (!lua_isstring(L, -1)) return luaL_error(L, "line %d of the outcome is not text", (int)i);
+        luaL_addvalue(&text);
+        luaL_addchar(&text, '\n');
+    }
+    luaL_pushresult(&text);
+    GString *safe = g_string_new(NULL);
+    text_append_safe(safe, api_check_str(L, -1));
+    run->outcome = g_string_free(safe, FALSE);
+    return 0;
+}
+
+static char *blamed_text(lua_State *L, int blame, const char *field) {
+    return lua_getfield(L, blame, field) == LUA_TSTRING ? g_strdup(lua_tostring(L, -1)) : NULL;
+}
+
+/* A judge has returned a message, and a table or an event that says what to blame. */
+static void add_failure(lua_State *L, Run *run, size_t check) {
+    int blame = lua_gettop(L);
+    if (lua_type(L, blame - 1) != LUA_TSTRING)
+        luaL_error(L, "a judge returns nothing if all is well, and otherwise a message");
+    g_array_set_size(run->failures, run->failures->len + 1);
+    Failure *failure = &g_array_index(run->failures, Failure, run->failures->len - 1);
+    GString *message = g_string_new(NULL);
+    text_append_short(message, api_check_str(L, blame - 1), 1000);
+    *failure = (Failure){.check = check, .message = g_string_free(message, FALSE), .step = run->world->steps};
+    if (lua_isnil(L, blame)) return;
+
+    failure->job = blamed_text(L, blame, "job");
+    failure->actor = blamed_text(L, blame, "actor");
+    if (lua_getfield(L, blame, "id") == LUA_TSTRING) id_parse(api_check_str(L, -1), 0, &failure->id);
+    lua_getfield(L, blame, "step");
+    lua_Integer step = lua_tointeger(L, -1);
+    failure->is_at_step = step > 0 && (size_t)step <= failure->step;
+    if (failure->is_at_step) failure->step = (size_t)step;
+}
+
+static int judge(lua_State *L) {
+    Playing *playing = lua_touserdata(L, 1);
+    const Lab *lab = playing->target->lab;
+    lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
+    lua_getfield(L, -1, "checks");
+    int checks = lua_gettop(L);
+    for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
+        lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->own_checks + 1));
+        lua_getfield(L, -1, "judge");
+        call_with_run(L, 2);
+        if (lua_toboolean(L, -2)) add_failure(L, playing->run, check);
+        lua_settop(L, checks);
+    }
+    return 0;
+}
+
+static void call_in_lab(Stage *stage, lua_CFunction function, Playing *playing) {
+    lua_State *thread = lua_newthread(stage->lab->state);
+    lua_pushcfunction(thread, function);
+    lua_pushlightuserdata(thread, playing);
+    stage_call(stage, thread, 1, 0);
+}
+
+static void call_outcome(Stage *stage, void *playing) {
+    call_in_lab(stage, take_outcome, playing);
+}
+
+static void call_judges(Stage *stage, void *playing) {
+    call_in_lab(stage, judge, playing);
+}
+
+/* With one fault more or less it is another story, and expected.txt does not apply. */
+static bool is_the_story(const Lab *lab, const Schedule *schedule) {
+    const Schedule *story = lab_setting(lab, SETTING_STORY)->schedule;
+    return lab->kind == LAB_CODE && schedule->setting == SETTING_STORY && schedule->jobs == 0 &&
+           schedule->faults->len == story->faults->len;
+}
+
+static void compare_outcome(const Lab *lab, Run *run) {
+    g_autoptr(GString) diff = g_string_new(NULL);
+    diff_append(diff, (Str){lab->expected->text, lab->expected->length}, str_of(run->outcome));
+    if (diff->len == 0) return;
+    Failure failure = {.check = CHECK_STORY,
+                       .message = g_strdup("What the outside world saw differs from expected.txt."),
+                       .diff = g_strdup(diff->str),
+                       .step = run->world->steps};
+    g_array_append_val(run->failures, failure);
+}
+
+void play_lab(Stage *stage, Target *target, const Schedule *schedule, const RunOptions *options,
+              Run *run) {
+    Playing playing = {target, schedule, run};
+    bool ended = stage_guard(stage, play, &playing) && !world_is_over(stage->world);
+    if (status_of(stage->error) == STATUS_BROKEN) return;
+    bool is_story = is_the_story(target->lab, schedule);
+    if (is_story || !options->no_outcome) stage_guard(stage, call_outcome, &playing);
+    if (!ended || stage->error) return;
+    if (is_story && target->lab->expected) compare_outcome(target->lab, run);
+    stage_guard(stage, call_judges, &playing);
+}

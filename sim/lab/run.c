@@ -1,0 +1,97 @@
+#include "lab/run.h"
+
+#include "base/limits.h"
+#include "lab/code.h"
+#include "script/transcript.h"
+
+static void failure_clear(void *data) {
+    Failure *failure = data;
+    g_free(failure->message);
+    g_free(failure->diff);
+    g_free(failure->job);
+    g_free(failure->actor);
+}
+
+static void play_script(Stage *stage, void *program) {
+    process_spawn(stage, "main", program);
+    stage_play(stage);
+}
+
+static void play_lua(Target *target, const Schedule *schedule, const RunOptions *options, Run *run) {
+    Stage *stage = stage_new(run->world);
+    stage->output = options->output;
+    stage->output_context = options->output_context;
+    if (target->kind == TARGET_LAB)
+        play_lab(stage, target, schedule, options, run);
+    else
+        stage_guard(stage, play_script, target->program);
+    run->error = g_steal_pointer(&stage->error);
+    run->error_source = stage->error_source;
+    run->error_line = stage->error_line;
+    run->ran_away = stage->ran_away;
+    stage_free(stage);
+}
+
+static Run *play(Target *target, const Schedule *schedule, const RunOptions *options) {
+    Run *run = g_new0(Run, 1);
+    bool keep = options->keep_steps || target->kind == TARGET_LAB;
+    if (keep || options->watcher.see) run->trace = trace_new(keep, options->watcher);
+    run->world = world_new(schedule, run->trace);
+    if (options->last_step) run->world->last_step = options->last_step;
+    run->failures = g_array_new(FALSE, TRUE, sizeof(Failure));
+    g_array_set_clear_func(run->failures, failure_clear);
+
+    if (target->kind != TARGET_TRANSCRIPT)
+        play_lua(target, schedule, options, run);
+    else if (!transcript_play(target->source, run->world, options->output, options->output_context,
+                              &run->error_line, &run->error))
+        run->error_source = target->source;
+    return run;
+}
+
+/* A student can trip a lab's code in ways that no author foresees: by deleting its stream, say. If
+ * the lab's own solution gets through the same schedule, the fault is not the lab's. */
+static bool lab_works(Lab *lab, const Schedule *schedule) {
+    g_auto(GStrv) solutions = lab_files(lab, "solutions");
+    Source *source = *solutions ? source_read(*solutions, LIMIT_ANSWER_BYTES, NULL) : NULL;
+    if (!source) return false;
+    g_autoptr(Target) reference = target_new(TARGET_LAB, lab, source);
+    g_autoptr(Run) run = play(reference, schedule, &(RunOptions){0});
+    return !run->error;
+}
+
+static void blame_the_answer(const Target *target, Run *run) {
+    g_autoptr(GError) cause = g_steal_pointer(&run->error);
+    run->error_source = target->source;
+    run->error_line = 0;
+    source_fail(&run->error, STATUS_WRONG, target->source, 0,
+                "it did something that the lab cannot go on from, such as replacing one of the "
+                "lab's keys or passing a service something odd. The lab stopped at\n%s",
+                cause->message);
+}
+
+Run *run_play(Target *target, const Schedule *schedule, const RunOptions *options) {
+    Run *run = play(target, schedule, options);
+    if (target->kind == TARGET_LAB && status_of(run->error) == STATUS_BROKEN &&
+        lab_works(target->lab, schedule))
+        blame_the_answer(target, run);
+    return run;
+}
+
+const Failure *run_failure(const Run *run, size_t check) {
+    for (guint i = 0; i < run->failures->len; i++) {
+        const Failure *failure = &g_array_index(run->failures, Failure, i);
+        if (failure->check == check) return failure;
+    }
+    return NULL;
+}
+
+void run_free(Run *run) {
+    if (!run) return;
+    g_array_unref(run->failures);
+    g_free(run->outcome);
+    g_clear_error(&run->error);
+    world_free(run->world);
+    trace_free(run->trace);
+    g_free(run);
+}

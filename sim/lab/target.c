@@ -1,0 +1,99 @@
+/* From what a person typed to what is played, and back to a command that they can type. */
+#include "base/limits.h"
+#include "lab/code.h"
+#include "lab/token.h"
+
+Target *target_new(TargetKind kind, Lab *lab, Source *source) {
+    Target *target = g_new(Target, 1);
+    *target = (Target){.kind = kind, .lab = lab, .source = source};
+    if (kind == TARGET_SCRIPT) target->program = program_new(source, ROLE_SCENARIO);
+    if (kind == TARGET_LAB && lab->kind == LAB_CODE) {
+        target->program = program_new(source, ROLE_STUDENT);
+        target->program->services = lab->code->services;
+    }
+    return target;
+}
+
+void target_free(Target *target) {
+    if (!target) return;
+    program_free(target->program);
+    source_free(target->source);
+    if (target->owns_lab) lab_free(target->lab);
+    g_free(target);
+}
+
+static char *default_answer(const Lab *lab) {
+    char *own = g_strconcat(lab->name, lab_suffix(lab), NULL);
+    if (g_file_test(own, G_FILE_TEST_EXISTS)) return own;
+    g_free(own);
+    return g_strconcat(lab->folder, "/starter", lab_suffix(lab), NULL);
+}
+
+Target *target_open_lab(const char *name, const char *file, GError **error) {
+    g_autoptr(Lab) lab = lab_open(name, error);
+    if (!lab) return NULL;
+    g_autofree char *path = file ? g_strdup(file) : default_answer(lab);
+    Source *source = source_read(path, LIMIT_ANSWER_BYTES, error);
+    if (!source) return NULL;
+    Target *target = target_new(TARGET_LAB, g_steal_pointer(&lab), source);
+    target->owns_lab = true;
+    return target;
+}
+
+static bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, suffix) == 0;
+}
+
+Target *target_open(const char *what, const char *file, GError **error) {
+    if (!what) return target_new(TARGET_TRANSCRIPT, NULL, source_new("sandbox", STR(""), NULL));
+    bool is_script = has_suffix(what, ".lua");
+    bool is_file = is_script || has_suffix(what, ".redis") || strcmp(what, "-") == 0 ||
+                   (g_file_test(what, G_FILE_TEST_EXISTS) && !g_file_test(what, G_FILE_TEST_IS_DIR));
+    if (!is_file || file) return target_open_lab(what, file, error);
+    Source *source = source_read(what, is_script ? LIMIT_SCRIPT_BYTES : LIMIT_TRANSCRIPT_BYTES, error);
+    return source ? target_new(is_script ? TARGET_SCRIPT : TARGET_TRANSCRIPT, NULL, source) : NULL;
+}
+
+Schedule *target_schedule(const Target *target, uint64_t seed, const char *token, GError **error) {
+    if (token) return token_read(token, target->lab, error);
+    if (!target->lab) return schedule_new(seed);
+    return schedule_copy(lab_setting(target->lab, SETTING_STORY)->schedule);
+}
+
+char *target_token(const Target *target, const Schedule *schedule) {
+    return token_write(schedule, target->lab);
+}
+
+static void append_argument(GString *command, const char *argument) {
+    bool is_plain = true;
+    for (const char *at = argument; *at; at++)
+        is_plain &= g_ascii_isalnum(*at) || strchr("-_./", *at) || (unsigned char)*at >= 0x80;
+    g_autofree char *path = g_strconcat(argument[0] == '-' ? "./" : "", argument, NULL);
+    g_autofree char *quoted = g_shell_quote(path);
+    g_string_append_printf(command, " %s", is_plain ? path : quoted);
+}
+
+/* The lab's number if that finds it, else its name, else its folder. */
+static char *lab_argument(const Lab *lab) {
+    g_autofree char *number = g_strndup(lab->name, strspn(lab->name, "0123456789"));
+    g_autofree char *own = g_canonicalize_filename(lab->folder, NULL);
+    const char *const choices[] = {number, lab->name};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        g_autofree char *found = *choices[i] ? lab_find(choices[i], NULL) : NULL;
+        g_autofree char *whole = found ? g_canonicalize_filename(found, NULL) : NULL;
+        if (g_strcmp0(whole, own) == 0) return g_strdup(choices[i]);
+    }
+    return g_strdup(lab->folder);
+}
+
+char *target_command(const Target *target, const char *verb, const char *token) {
+    GString *command = g_string_new("streamlab");
+    append_argument(command, verb);
+    g_autofree char *lab = target->lab ? lab_argument(target->lab) : NULL;
+    if (lab) append_argument(command, lab);
+    bool is_sandbox = target->kind == TARGET_TRANSCRIPT && target->source->length == 0;
+    if (!is_sandbox) append_argument(command, target->source->name);
+    if (token) g_string_append_printf(command, " --replay %s", token);
+    return g_string_free(command, FALSE);
+}

@@ -1,0 +1,8 @@
+/* A verdict as JSON. docs/grading.md lists the fields. */
+#pragma once
+
+#include <jansson.h>
+
+#include "lab/verdict.h"
+
+json_t *verdict_to_json(const Verdict *verdict);

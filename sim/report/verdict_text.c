@@ -1,0 +1,116 @@
+#include "report/verdict_text.h"
+
+#include "base/text.h"
+#include "lab/explain.h"
+#include "report/story.h"
+
+/* More stories than this are a wall of text, and mostly of the same bug. */
+enum { MOST_STORIES = 2, TITLE_COLUMNS = 62 };
+
+#define RED "\033[1;31m"
+#define GREEN "\033[1;32m"
+#define DIM "\033[2m"
+
+static void append_in(GString *out, bool colour, const char *code, const char *text) {
+    g_string_append_printf(out, "%s%s%s", colour ? code : "", text, colour ? "\033[0m" : "");
+}
+
+static void append_line(GString *out, const char *label, const char *text) {
+    text_append_safe(g_string_append(out, label), str_of(text));
+    g_string_append_c(out, '\n');
+}
+
+static void append_heading(GString *out, const Lab *lab, const Check *check, bool colour) {
+    append_in(out, colour, RED, "FAIL");
+    text_append_safe(g_string_append(out, "  "), str_of(lab->name));
+    text_append_safe(g_string_append(out, ": "), str_of(check->title));
+}
+
+static void append_evidence(GString *out, const char *diff, const GPtrArray *story) {
+    if (diff) g_string_append_printf(out, "\n%s\n", diff);
+    if (!story || story->len == 0) return;
+    g_string_append_c(out, '\n');
+    for (guint i = 0; i < story->len; i++) story_append_row(out, story->pdata[i]);
+    g_string_append_c(out, '\n');
+}
+
+static void append_failure(GString *out, const Verdict *verdict, const Result *result, bool in_full,
+                           bool colour) {
+    append_heading(out, verdict->target->lab, result->check, colour);
+    guint steps = result->story ? result->story->len : 0;
+    if (verdict->target->lab->kind == LAB_CODE && steps > 1) {
+        g_autofree char *where = g_strdup_printf("    (schedule %zu of %zu, shrunk to %u steps)",
+                                                 result->schedule, verdict->schedules, steps);
+        append_in(out, colour, DIM, where);
+    }
+    append_line(out, "\n", result->message);
+    append_evidence(out, result->diff, in_full && steps > 1 ? result->story : NULL);
+    if (result->check->hint) append_line(out, "Hint: ", result->check->hint);
+    g_autofree char *command = target_command(verdict->target, "view", result->token);
+    append_line(out, "Watch it: ", command);
+    g_string_append_c(out, '\n');
+}
+
+static void append_check(GString *out, const Result *result, bool colour) {
+    g_string_append(out, "  ");
+    if (result->judged)
+        append_in(out, colour, result->passed ? GREEN : RED, result->passed ? "ok  " : "FAIL");
+    else
+        append_in(out, colour, DIM, "--  ");
+    size_t start = g_string_append(out, "  ")->len;
+    text_append_safe(out, str_of(result->check->title));
+    size_t columns = text_columns((Str){out->str + start, out->len - start});
+    if (result->check->points)
+        g_string_append_printf(out, "%*s  %d/%d", TITLE_COLUMNS - (int)MIN(columns, TITLE_COLUMNS),
+                               "", result->points, result->check->points);
+    g_string_append_c(out, '\n');
+}
+
+void verdict_append_coverage(GString *out, const Verdict *verdict) {
+    g_string_append_printf(out, "%zu schedule%s, %zu commands", verdict->schedules,
+                           verdict->schedules == 1 ? "" : "s", verdict->commands);
+    if (verdict->covered.single + verdict->covered.combined > 0) {
+        g_string_append_printf(out, ": %zu scripted", verdict->covered.directed);
+        if (verdict->covered.single_possible)
+            g_string_append_printf(out, ", %zu of the %zu placements of one fault",
+                                   verdict->covered.single, verdict->covered.single_possible);
+        g_string_append_printf(out, ", %zu on other seeds%s", verdict->covered.combined,
+                               verdict->covered.single_possible ? " with one or more faults" : "");
+    }
+    g_string_append_c(out, '.');
+}
+
+void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
+    const Result *results = &g_array_index(verdict->results, Result, 0);
+    int stories = 0;
+    bool is_withheld = false;
+    for (guint i = 0; i < verdict->results->len; i++) {
+        is_withheld |= results[i].passed && results[i].points < results[i].check->points;
+        if (results[i].passed || !results[i].judged) continue;
+        stories += results[i].story && results[i].story->len > 0;
+        append_failure(out, verdict, &results[i], stories <= MOST_STORIES, colour);
+    }
+    for (guint i = 0; i < verdict->results->len; i++) append_check(out, &results[i], colour);
+    if (is_withheld) g_string_append(out, "  A check earns its points only once the work gets done.\n");
+
+    append_in(g_string_append_c(out, '\n'), colour, verdict->passed ? GREEN : RED,
+              verdict->passed ? "PASS" : "FAIL");
+    text_append_safe(g_string_append(out, "  "), str_of(verdict->target->lab->name));
+    g_string_append_printf(out, ": %d of %d points\n", verdict->score, verdict->max_score);
+    g_autoptr(GString) coverage = g_string_new(NULL);
+    verdict_append_coverage(coverage, verdict);
+    append_in(out, colour, DIM, coverage->str);
+    g_string_append_c(out, '\n');
+}
+
+void verdict_append_failures(GString *out, const Lab *lab, const Run *run, bool colour) {
+    for (guint i = 0; i < run->failures->len; i++) {
+        const Failure *failure = &g_array_index(run->failures, Failure, i);
+        const Check *check = lab->checks->pdata[failure->check];
+        append_heading(g_string_append_c(out, '\n'), lab, check, colour);
+        append_line(out, "\n", failure->message);
+        g_autoptr(GPtrArray) story = failure->diff ? NULL : explain_failure(run, failure);
+        append_evidence(out, failure->diff, story);
+        if (check->hint) append_line(out, "Hint: ", check->hint);
+    }
+}
