@@ -6,8 +6,12 @@
 #include "cli/cli.h"
 
 /* Each is defined in the file of its name. In the order of --help. */
+extern const Verb verb_run;
+extern const Verb verb_check;
 
 static const Verb *const verbs[] = {
+    &verb_run,
+    &verb_check,
     NULL,
 };
 

@@ -21,7 +21,9 @@ static bool print_life(const Run *run, StreamId id, GError **error) {
     g_autoptr(GString) row = g_string_new(NULL);
     for (guint i = 0; i < life->len; i++) print_row(row, NULL, life->pdata[i]);
     return life->len > 0 || run->error ||
-           status_fail(error, STATUS_USAGE, "No entry has the ID %s in this run. --trace shows those that do exist.", why);
+           status_fail(error, STATUS_USAGE,
+                       "No entry has the ID %s in this run. --trace shows those that do exist.",
+                       why);
 }
 
 /* On edited code a token's fault may wait for a command that is no longer sent. */
@@ -42,7 +44,8 @@ static Status tell_lab(const Target *target, const Run *run) {
     if (token && !why) verdict_append_failures(out, target->lab, run, cli_colour());
     cli_print(out);
     fflush(stdout);
-    if (run->failures->len == 0 && token && !run->error) fputs("Every check holds in this replay.\n", stderr);
+    if (run->failures->len == 0 && token && !run->error)
+        fputs("Every check holds in this replay.\n", stderr);
     if (run->failures->len > 0 && !token) {
         g_autofree char *command = target_command(target, "check", NULL);
         g_string_assign(out, "Not right yet. For the reason: ");
@@ -75,7 +78,8 @@ static Status run(char **arguments, GError **error) {
     StreamId id = ID_MIN;
     if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error)) return STATUS_USAGE;
     if (seed_text && token)
-        status_fail(error, STATUS_USAGE, "Give --seed or --replay, not both: a token has its own seed.");
+        status_fail(error, STATUS_USAGE,
+                    "Give --seed or --replay, not both: a token has its own seed.");
     else if (why && !id_parse(str_of(why), 0, &id))
         status_fail(error, STATUS_USAGE, "--why takes an entry's ID, such as 1700000000020-0.");
     if (*error) return STATUS_USAGE;
@@ -91,12 +95,15 @@ const Verb verb_run = {
     .summary = "Play a transcript, a Lua script, or a lab's story\n"
                "FILE is a .redis transcript, a .lua script, or - for a transcript on the standard "
                "input.\nA lab is played on FILE, by default the workspace's, else the starter.",
-    .options = (const GOptionEntry[]){
-        {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text, "The seed (1); a code lab's story ignores it", "N"},
-        {"replay", 0, 0, G_OPTION_ARG_STRING, &token, "Play the schedule that check found", "TOKEN"},
-        {"trace", 0, 0, G_OPTION_ARG_NONE, &trace, "Print every step", NULL},
-        {"why", 0, 0, G_OPTION_ARG_STRING, &why, "Print one entry's life", "ID"},
-        {0}},
+    .options =
+        (const GOptionEntry[]){
+            {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
+             "The seed (1); a code lab's story ignores it", "N"},
+            {"replay", 0, 0, G_OPTION_ARG_STRING, &token, "Play the schedule that check found",
+             "TOKEN"},
+            {"trace", 0, 0, G_OPTION_ARG_NONE, &trace, "Print every step", NULL},
+            {"why", 0, 0, G_OPTION_ARG_STRING, &why, "Print one entry's life", "ID"},
+            {0}},
     .least = 1,
     .most = 2,
     .run = run,

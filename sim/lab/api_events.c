@@ -10,16 +10,35 @@ typedef struct {
 } Event;
 
 /* In the order of StepKind, then of ChangeKind. */
-static const char *const kinds[] = {"command", "reply", "service", "effect", "fault", "start", "exit", "error", "print", "note",
-    "added", "read", "delivered", "redelivered", "claimed", "acked", "released", "dropped", "deleted", "trimmed", NULL};
+static const char *const kinds[] = {
+    "command", "reply", "service",  "effect",  "fault",   "start",     "exit",
+    "error",   "print", "note",     "added",   "read",    "delivered", "redelivered",
+    "claimed", "acked", "released", "dropped", "deleted", "trimmed",   NULL};
 enum { FIRST_CHANGE = STEP_NOTE + 1 };
 
 typedef enum {
-    FIELD_KIND, FIELD_STEP, FIELD_TIME, FIELD_ACTOR, FIELD_LINE, FIELD_COMMAND, FIELD_WORDS, FIELD_REPLY, FIELD_TEXT, FIELD_JOB, FIELD_FAULT,
-    FIELD_ID, FIELD_STREAM, FIELD_GROUP, FIELD_CONSUMER, FIELD_PREVIOUS, FIELD_IDLE, FIELD_DELIVERIES,
+    FIELD_KIND,
+    FIELD_STEP,
+    FIELD_TIME,
+    FIELD_ACTOR,
+    FIELD_LINE,
+    FIELD_COMMAND,
+    FIELD_WORDS,
+    FIELD_REPLY,
+    FIELD_TEXT,
+    FIELD_JOB,
+    FIELD_FAULT,
+    FIELD_ID,
+    FIELD_STREAM,
+    FIELD_GROUP,
+    FIELD_CONSUMER,
+    FIELD_PREVIOUS,
+    FIELD_IDLE,
+    FIELD_DELIVERIES,
 } Field;
-static const char *const fields[] = {"kind", "step", "time", "actor", "line", "command", "words", "reply", "text", "job", "fault",
-    "id", "stream", "group", "consumer", "previous", "idle", "deliveries"};
+static const char *const fields[] = {
+    "kind", "step",  "time", "actor",  "line",  "command",  "words",    "reply", "text",
+    "job",  "fault", "id",   "stream", "group", "consumer", "previous", "idle",  "deliveries"};
 
 /* Every function here has the events' metatable, or for __index the fields, as its upvalue. */
 static void push_event(lua_State *L, const Step *step, const Change *change) {

@@ -24,7 +24,8 @@ static int require(lua_State *L) {
 static int sim_draw(lua_State *L) {
     const World *world = world_of(L);
     if (!vm_of(L)->stage->lab) return luaL_error(L, "there is no seed yet: draw inside play");
-    uint64_t drawn = draw(world->seed, str_hash(api_check_str(L, 1)), (uint64_t)luaL_checkinteger(L, 2));
+    uint64_t drawn =
+        draw(world->seed, str_hash(api_check_str(L, 1)), (uint64_t)luaL_checkinteger(L, 2));
     lua_Integer low = luaL_checkinteger(L, 3), high = luaL_checkinteger(L, 4);
     luaL_argcheck(L, low <= high, 4, "interval is empty");
     lua_pushinteger(L, draw_between(drawn, low, high));

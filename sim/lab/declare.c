@@ -7,7 +7,8 @@
 /* A table has no line numbers, so the error points at the first line that has `needle`. */
 static int refuse(lua_State *L, const char *needle, const char *message) {
     const char *text = vm_of(L)->program->source->text;
-    const char *returned = strstr(text, "\nreturn {"), *found = strstr(returned ? returned : text, needle);
+    const char *returned = strstr(text, "\nreturn {"),
+               *found = strstr(returned ? returned : text, needle);
     if (!found) found = strstr(text, needle);
     if (!found) found = returned ? returned + 1 : text;
     int line = 1;
@@ -68,7 +69,8 @@ static void read_list(lua_State *L, const char *name, int type, void (*read)(lua
     luaL_checkstack(L, 12, NULL);
     for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
         if (lua_type(L, -1) != type)
-            refuse(L, name, lua_pushfstring(L, "each of '%s' must be a %s", name, lua_typename(L, type)));
+            refuse(L, name,
+                   lua_pushfstring(L, "each of '%s' must be a %s", name, lua_typename(L, type)));
         read(L, into);
         lua_pop(L, 1);
     }

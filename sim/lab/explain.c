@@ -23,7 +23,8 @@ static bool concerns(Subject *subject, const Step *step) {
         return true;
     }
     /* A claim or an acknowledgement that came to nothing. To a read, an ID is only a position. */
-    bool is_read = step->word_count && (str_is(step->words[0], "XREAD") || str_is(step->words[0], "XREADGROUP"));
+    bool is_read = step->word_count &&
+                   (str_is(step->words[0], "XREAD") || str_is(step->words[0], "XREADGROUP"));
     if (!is_read && has_word(step, str_of(subject->id_text))) return true;
     if (subject->job)
         return str_equal(step->job, str_of(subject->job)) || has_word(step, str_of(subject->job));
@@ -41,7 +42,8 @@ static bool is_answered(const Step *step) {
 }
 
 /* Marks the actor's last `count` answered commands up to step `end`. */
-static void mark_commands(const Trace *trace, bool *chosen, const char *actor, size_t end, int count) {
+static void mark_commands(const Trace *trace, bool *chosen, const char *actor, size_t end,
+                          int count) {
     for (size_t number = end; number > 0 && count > 0; number--) {
         const Step *step = trace_step(trace, number);
         if (!is_answered(step) || strcmp(step->actor, actor) != 0) continue;
@@ -102,9 +104,11 @@ GPtrArray *explain_failure(const Run *run, const Failure *failure) {
 
     for (size_t number = 1; number <= end; number++) {
         const Step *step = trace_step(trace, number);
-        bool is_relevant = concerns(&subject, step) && (step->kind > STEP_REPLY || is_answered(step));
+        bool is_relevant =
+            concerns(&subject, step) && (step->kind > STEP_REPLY || is_answered(step));
         /* What did the worker go by, when it took up the job? */
-        if (is_relevant && step->kind == STEP_SERVICE) mark_commands(trace, chosen, step->actor, number, 1);
+        if (is_relevant && step->kind == STEP_SERVICE)
+            mark_commands(trace, chosen, step->actor, number, 1);
         bool is_restart = step->kind == STEP_START && str_equal(step->text, STR("restarts"));
         bool is_other_jobs = has_subject && step->job.length && !is_relevant;
         chosen[number] |= is_relevant || is_restart || (step->kind == STEP_FAULT && !is_other_jobs);

@@ -54,7 +54,8 @@ static void try_singles(Explorer *explorer, const GArray *singles, size_t room) 
     size_t count = MIN(singles->len, room);
     for (size_t i = 0; i < count && !explorer->is_over; i++) {
         g_autoptr(Schedule) schedule = plain_schedule(explorer, explorer->verdict->seed);
-        g_array_append_val(schedule->faults, g_array_index(singles, Fault, i * singles->len / count));
+        g_array_append_val(schedule->faults,
+                           g_array_index(singles, Fault, i * singles->len / count));
         run_free(try(explorer, schedule, &explorer->verdict->covered.single));
     }
 }
@@ -78,7 +79,8 @@ static void try_chain(Explorer *explorer, const GArray *singles, uint64_t chain,
         if (!run || faults == explorer->lab->code->most_faults) return;
         drawn = draw_mix(drawn);
         Fault fault;
-        if (!placement_draw(explorer->lab, schedule, run, last_fault_step(run), drawn, &fault)) return;
+        if (!placement_draw(explorer->lab, schedule, run, last_fault_step(run), drawn, &fault))
+            return;
         g_array_append_val(schedule->faults, fault);
     }
 }
@@ -86,14 +88,16 @@ static void try_chain(Explorer *explorer, const GArray *singles, uint64_t chain,
 static void explore_code(Explorer *explorer, size_t budget) {
     Verdict *verdict = explorer->verdict;
     for (guint i = SETTING_DIRECTED; i < explorer->lab->code->settings->len; i++)
-        run_free(try(explorer, lab_setting(explorer->lab, i)->schedule, &verdict->covered.directed));
+        run_free(
+            try(explorer, lab_setting(explorer->lab, i)->schedule, &verdict->covered.directed));
 
     g_autoptr(Schedule) plain = plain_schedule(explorer, verdict->seed);
     g_autoptr(Run) baseline = try(explorer, plain, &verdict->covered.directed);
     if (!baseline) return;
     g_autoptr(GArray) singles = placement_list(explorer->lab, plain, baseline, 0);
     verdict->covered.single_possible = singles->len;
-    try_singles(explorer, singles, budget ? budget - MIN(budget, verdict->schedules) : MOST_SINGLES);
+    try_singles(explorer, singles,
+                budget ? budget - MIN(budget, verdict->schedules) : MOST_SINGLES);
 
     if (!budget) budget = MAX(DEFAULT_SCHEDULES, verdict->schedules + LEAST_COMBINED);
     for (uint64_t chain = 0; verdict->schedules < budget && !explorer->is_over; chain++)

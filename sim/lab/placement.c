@@ -48,9 +48,10 @@ static GArray *list_deeds(const Run *run) {
         if (!actor->untrusted) continue;
         Doer *doer = &doers[actor->index];
         if (step->kind != STEP_REPLY) {
-            Deed deed = {.step = step,
-                         .action = {.name = step->words[0], .is_service = step->kind == STEP_SERVICE},
-                         .blocked = step->kind == STEP_COMMAND && step->reply.length == 0};
+            Deed deed = {
+                .step = step,
+                .action = {.name = step->words[0], .is_service = step->kind == STEP_SERVICE},
+                .blocked = step->kind == STEP_COMMAND && step->reply.length == 0};
             doer->last_deed = g_array_append_val(deeds, deed)->len;
         }
         if (!doer->last_deed) continue;

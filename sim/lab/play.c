@@ -73,7 +73,8 @@ static int take_outcome(lua_State *L) {
     luaL_buffinit(L, &text);
     for (lua_Integer i = 1, count = luaL_len(L, lines); i <= count; i++) {
         lua_rawgeti(L, lines, i);
-        if (!lua_isstring(L, -1)) return luaL_error(L, "line %d of the outcome is not text", (int)i);
+        if (!lua_isstring(L, -1))
+            return luaL_error(L, "line %d of the outcome is not text", (int)i);
         luaL_addvalue(&text);
         luaL_addchar(&text, '\n');
     }
@@ -97,12 +98,14 @@ static void add_failure(lua_State *L, Run *run, size_t check) {
     Failure *failure = &g_array_index(run->failures, Failure, run->failures->len - 1);
     GString *message = g_string_new(NULL);
     text_append_short(message, api_check_str(L, blame - 1), 1000);
-    *failure = (Failure){.check = check, .message = g_string_free(message, FALSE), .step = run->world->steps};
+    *failure = (Failure){
+        .check = check, .message = g_string_free(message, FALSE), .step = run->world->steps};
     if (lua_isnil(L, blame)) return;
 
     failure->job = blamed_text(L, blame, "job");
     failure->actor = blamed_text(L, blame, "actor");
-    if (lua_getfield(L, blame, "id") == LUA_TSTRING) id_parse(api_check_str(L, -1), 0, &failure->id);
+    if (lua_getfield(L, blame, "id") == LUA_TSTRING)
+        id_parse(api_check_str(L, -1), 0, &failure->id);
     lua_getfield(L, blame, "step");
     lua_Integer step = lua_tointeger(L, -1);
     failure->is_at_step = step > 0 && (size_t)step <= failure->step;

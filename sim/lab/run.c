@@ -17,7 +17,8 @@ static void play_script(Stage *stage, void *program) {
     stage_play(stage);
 }
 
-static void play_lua(Target *target, const Schedule *schedule, const RunOptions *options, Run *run) {
+static void play_lua(Target *target, const Schedule *schedule, const RunOptions *options,
+                     Run *run) {
     Stage *stage = stage_new(run->world);
     stage->output = options->output;
     stage->output_context = options->output_context;

@@ -47,12 +47,12 @@ typedef struct {
 typedef struct {
     size_t check; /* an index into lab->checks */
     char *message;
-    size_t step; /* where it shows: the last step, if it is about what never happened */
+    size_t step;     /* where it shows: the last step, if it is about what never happened */
     bool is_at_step; /* it is about what did happen there */
-    char *diff; /* expected against actual, or NULL */
-    char *job;   /* a business key, or NULL */
-    char *actor; /* or NULL */
-    StreamId id; /* an entry, or 0-0 */
+    char *diff;      /* expected against actual, or NULL */
+    char *job;       /* a business key, or NULL */
+    char *actor;     /* or NULL */
+    StreamId id;     /* an entry, or 0-0 */
 } Failure;
 
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
     GError *error;              /* what cut it short: a Lua error, a spent budget, a bad line */
     const Source *error_source; /* and where, if known */
     int error_line;
-    bool ran_away; /* the error is a spent budget, so playing it again is slow */
+    bool ran_away;    /* the error is a spent budget, so playing it again is slow */
     char *outcome;    /* a code lab's: what the outside world has seen, one line each */
     GArray *failures; /* of Failure */
 } Run;

@@ -92,16 +92,19 @@ static GString *unseal(const char *token) {
     if (!g_str_has_prefix(token, PREFIX)) return NULL;
     g_autofree char *text = g_strconcat(token + strlen(PREFIX), "==", NULL);
     gsize length = 0;
-    g_autofree guchar *bytes = g_base64_decode(g_strdelimit(g_strdelimit(text, "-", '+'), "_", '/'), &length);
+    g_autofree guchar *bytes =
+        g_base64_decode(g_strdelimit(g_strdelimit(text, "-", '+'), "_", '/'), &length);
     if (length <= CHECKSUM_BYTES) return NULL;
     Str content = {(const char *)bytes, length - CHECKSUM_BYTES};
     g_autofree char *again = seal(content);
-    return strcmp(again, token) == 0 ? g_string_new_len(content.data, (gssize)content.length) : NULL;
+    return strcmp(again, token) == 0 ? g_string_new_len(content.data, (gssize)content.length)
+                                     : NULL;
 }
 
 static bool refuse_stranger(uint64_t mark, const Lab *lab, GError **error) {
     if (mark == 0)
-        return status_fail(error, STATUS_USAGE, "This replay token is not for a lab but for a script or a transcript.");
+        return status_fail(error, STATUS_USAGE,
+                           "This replay token is not for a lab but for a script or a transcript.");
     g_auto(GStrv) folders = lab_list(NULL);
     g_autofree char *owner = NULL;
     for (char **folder = folders; *folder && !owner; folder++) {

@@ -66,7 +66,8 @@ static void judge(Verdict *verdict, Finding *findings) {
 
 static Verdict *verdict_new(Target *target, uint64_t seed) {
     Verdict *verdict = g_new(Verdict, 1);
-    *verdict = (Verdict){.target = target, .seed = seed, .results = g_array_new(FALSE, TRUE, sizeof(Result))};
+    *verdict = (Verdict){
+        .target = target, .seed = seed, .results = g_array_new(FALSE, TRUE, sizeof(Result))};
     g_array_set_clear_func(verdict->results, result_clear);
     g_array_set_size(verdict->results, target->lab->checks->len);
     return verdict;

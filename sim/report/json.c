@@ -26,7 +26,8 @@ static json_t *story_to_json(const GPtrArray *story) {
 
 static json_t *result_to_json(const Verdict *verdict, const Result *result) {
     const Check *check = result->check;
-    g_autofree char *watch = result->token ? target_command(verdict->target, "view", result->token) : NULL;
+    g_autofree char *watch =
+        result->token ? target_command(verdict->target, "view", result->token) : NULL;
     return json_pack("{ss ss sb sb si si so so* so* so* so* so*}", "name", check->name, "title",
                      check->title, "passed", result->passed, "judged", result->judged, "score",
                      result->points, "max_score", check->points, "message",
@@ -40,7 +41,8 @@ json_t *verdict_to_json(const Verdict *verdict) {
     const Lab *lab = verdict->target->lab;
     json_t *checks = json_array();
     for (guint i = 0; i < verdict->results->len; i++)
-        json_array_append_new(checks, result_to_json(verdict, &g_array_index(verdict->results, Result, i)));
+        json_array_append_new(checks,
+                              result_to_json(verdict, &g_array_index(verdict->results, Result, i)));
     g_autoptr(GString) coverage = g_string_new(NULL);
     verdict_append_coverage(coverage, verdict);
     return json_pack("{so ss so sI ss sb si si sI sI ss so}", "lab", json_text(lab->name), "title",

@@ -94,7 +94,8 @@ static void append_reply(GString *out, const Step *step) {
     if (type == REPLY_NIL_ARRAY && step->kind == STEP_REPLY)
         g_string_append(out, "nil (timed out)");
     else
-        append_item(g_string_append(out, type == REPLY_ERROR ? "error: " : ""), &rest, out->len + 60);
+        append_item(g_string_append(out, type == REPLY_ERROR ? "error: " : ""), &rest,
+                    out->len + 60);
 }
 
 static const char *name_of(const Step *step) {
@@ -110,8 +111,8 @@ static void append_command_sentence(GString *out, const Step *step) {
         append_reply(g_string_append(out, "receives "), step);
         return;
     }
-    if (step->word_count == 3 && str_is(step->words[0], "SIM") && str_is(step->words[1], "ADVANCE") &&
-        step->reply.data[0] != REPLY_ERROR) {
+    if (step->word_count == 3 && str_is(step->words[0], "SIM") &&
+        str_is(step->words[1], "ADVANCE") && step->reply.data[0] != REPLY_ERROR) {
         append_name(g_string_append(out, "lets time pass: "), step->words[2]);
         return;
     }
@@ -119,7 +120,8 @@ static void append_command_sentence(GString *out, const Step *step) {
                          : step->kind == STEP_REPLY ? "stops waiting in "
                                                     : "sends ");
     append_name(out, step->words[0]);
-    if (step->word_count > 1 && (str_is(step->words[0], "XGROUP") || str_is(step->words[0], "XINFO")))
+    if (step->word_count > 1 &&
+        (str_is(step->words[0], "XGROUP") || str_is(step->words[0], "XINFO")))
         append_name(g_string_append_c(out, ' '), step->words[1]);
     if (step->reply.length) append_reply(g_string_append(out, " and gets "), step);
 }
@@ -146,7 +148,8 @@ void story_append_sentence(GString *out, const Step *step) {
                              : step->kind == STEP_EFFECT ? ": "
                                                          : " ");
         text_append_short(out, step->text, TEXT_MOST);
-        if (step->kind == STEP_FAULT && stands_alone) out->str[start] = g_ascii_toupper(out->str[start]);
+        if (step->kind == STEP_FAULT && stands_alone)
+            out->str[start] = g_ascii_toupper(out->str[start]);
     }
     if (out->len > start && step->kind != STEP_PRINT && !strchr(".!?", out->str[out->len - 1]))
         g_string_append_c(out, '.');
@@ -161,7 +164,8 @@ static void append_command(GString *out, const Step *step, size_t most) {
         text_append_word(g_string_truncate(whole, 0), step->words[0]);
         if (skipped) g_string_append(whole, " ...");
         for (size_t i = 1 + skipped; i < count; i++)
-            text_append_word(g_string_append_c(whole, ' '), (Str){step->words[i].data, MIN(step->words[i].length, 4 * most)});
+            text_append_word(g_string_append_c(whole, ' '),
+                             (Str){step->words[i].data, MIN(step->words[i].length, 4 * most)});
         if (!is_read || whole->len <= most || skipped + 2 >= count) break;
     }
     text_append_short(out, str_of_buffer(whole), most);
@@ -173,12 +177,14 @@ static void pad_from(GString *out, size_t start, size_t columns) {
 }
 
 static void append_row(GString *out, const Step *step, size_t most) {
-    g_string_append_printf(out, "%5" G_GINT64_FORMAT ".%03d s  ", step->time_ms / 1000, (int)(step->time_ms % 1000));
+    g_string_append_printf(out, "%5" G_GINT64_FORMAT ".%03d s  ", step->time_ms / 1000,
+                           (int)(step->time_ms % 1000));
     size_t start = out->len;
     if (step->kind != STEP_NOTE) append_name(out, str_of(step->actor));
     pad_from(out, start, ACTOR_COLUMNS);
     start = out->len;
-    if (step->line > 0 && step->kind != STEP_NOTE) g_string_append_printf(out, "line %d", step->line);
+    if (step->line > 0 && step->kind != STEP_NOTE)
+        g_string_append_printf(out, "line %d", step->line);
     pad_from(out, start, LINE_COLUMNS - 2);
 
     start = out->len;
@@ -194,7 +200,8 @@ static void append_row(GString *out, const Step *step, size_t most) {
                              : step->kind == STEP_ERROR ? "error: "
                              : step->kind == STEP_NOTE  ? "-- "
                                                         : "");
-        text_append_short(out, step->text, step->kind == STEP_ERROR ? DEED_COLUMNS + 30 : 5 * TEXT_MOST);
+        text_append_short(out, step->text,
+                          step->kind == STEP_ERROR ? DEED_COLUMNS + 30 : 5 * TEXT_MOST);
     } else if (step->change_count) {
         append_changes(out, step, false);
     } else if (step->reply.length) {
@@ -215,7 +222,8 @@ void story_append_full_row(GString *out, const Step *step) {
 
 bool story_touches(const Step *step, Str key, StreamId id) {
     for (size_t i = 0; i < step->change_count; i++)
-        if (id_equal(step->changes[i].id, id) && (!key.length || str_equal(step->changes[i].key, key)))
+        if (id_equal(step->changes[i].id, id) &&
+            (!key.length || str_equal(step->changes[i].key, key)))
             return true;
     return false;
 }

@@ -91,7 +91,8 @@ void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
         append_failure(out, verdict, &results[i], stories <= MOST_STORIES, colour);
     }
     for (guint i = 0; i < verdict->results->len; i++) append_check(out, &results[i], colour);
-    if (is_withheld) g_string_append(out, "  A check earns its points only once the work gets done.\n");
+    if (is_withheld)
+        g_string_append(out, "  A check earns its points only once the work gets done.\n");
 
     append_in(g_string_append_c(out, '\n'), colour, verdict->passed ? GREEN : RED,
               verdict->passed ? "PASS" : "FAIL");

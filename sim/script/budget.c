@@ -70,9 +70,9 @@ Stage *budget_mind(Stage *stage) {
 void budget_stop_stuck(Stage *stage) {
     watchdog.slow_ticks = 0;
     stage_stop_runaway(stage,
-                   "stopped after %d s of CPU time inside Lua's string or table functions. Is "
-                   "there a pattern that backtracks, or a huge count?",
-                   LIMIT_STUCK_CPU_MS / 1000);
+                       "stopped after %d s of CPU time inside Lua's string or table functions. Is "
+                       "there a pattern that backtracks, or a huge count?",
+                       LIMIT_STUCK_CPU_MS / 1000);
 }
 
 void budget_spend_instructions(lua_State *L, int64_t instructions) {
@@ -86,19 +86,20 @@ void budget_spend_instructions(lua_State *L, int64_t instructions) {
 
     if (vm->exhausted)
         stage_stop_runaway(vm->stage,
-                       "out of memory: an actor has %ld MiB. Does a table or a string grow "
-                       "without end?",
-                       (long)(budget->memory_bytes / MIB));
+                           "out of memory: an actor has %ld MiB. Does a table or a string grow "
+                           "without end?",
+                           (long)(budget->memory_bytes / MIB));
     if (watchdog.slow_ticks >= STUCK_TICKS) budget_stop_stuck(vm->stage);
     if (spent->instructions - spent->instructions_at_action > budget->instructions_at_once)
         stage_stop_runaway(vm->stage,
-                       "endless loop? The budget of %ld million instructions was spent with no "
-                       "command and no sleep. Virtual time stands still while Lua computes: to "
-                       "wait, call sim.sleep(ms).",
-                       (long)(budget->instructions_at_once / 1000000));
+                           "endless loop? The budget of %ld million instructions was spent with no "
+                           "command and no sleep. Virtual time stands still while Lua computes: to "
+                           "wait, call sim.sleep(ms).",
+                           (long)(budget->instructions_at_once / 1000000));
     if (spent->instructions > budget->instructions)
-        stage_stop_runaway(vm->stage, "endless loop? The budget of %ld million instructions is spent.",
-                       (long)(budget->instructions / 1000000));
+        stage_stop_runaway(vm->stage,
+                           "endless loop? The budget of %ld million instructions is spent.",
+                           (long)(budget->instructions / 1000000));
 }
 
 static void hook(lua_State *L, G_GNUC_UNUSED lua_Debug *frame) {
@@ -123,9 +124,9 @@ void budget_spend_action(lua_State *L) {
     watchdog.progress += 1000; /* generous: a command may have much to do */
     if (++spent->actions > limit)
         stage_stop_runaway(vm->stage,
-                       "the budget of %ld commands and sleeps is spent. Is this a loop that "
-                       "polls without waiting? BLOCK and sim.sleep take milliseconds.",
-                       (long)limit);
+                           "the budget of %ld commands and sleeps is spent. Is this a loop that "
+                           "polls without waiting? BLOCK and sim.sleep take milliseconds.",
+                           (long)limit);
 }
 
 void budget_spend_traffic(lua_State *L, size_t bytes) {
@@ -136,9 +137,9 @@ void budget_spend_traffic(lua_State *L, size_t bytes) {
     spent->traffic_bytes += (int64_t)bytes;
     if (spent->traffic_bytes > limit)
         stage_stop_runaway(vm->stage,
-                       "the budget of %ld MiB of commands and replies is spent. Does a loop "
-                       "fill Redis's memory, or read everything again and again?",
-                       (long)(limit / MIB));
+                           "the budget of %ld MiB of commands and replies is spent. Does a loop "
+                           "fill Redis's memory, or read everything again and again?",
+                           (long)(limit / MIB));
 }
 
 void budget_spend_output(lua_State *L, size_t bytes) {
@@ -149,5 +150,5 @@ void budget_spend_output(lua_State *L, size_t bytes) {
     spent->output_bytes += (int64_t)MAX(bytes, 16); /* each line is a step, however short */
     if (spent->output_bytes > limit)
         stage_stop_runaway(vm->stage, "too much output: the budget for print is %ld MiB.",
-                       (long)(limit / MIB));
+                           (long)(limit / MIB));
 }

@@ -57,5 +57,6 @@ bool stage_resume(Stage *stage, lua_State *thread, int arguments);
 /* These end the run. All but the first blame the running thread's line. */
 G_GNUC_NORETURN void stage_stop(Stage *stage, Status status, const char *message);
 G_GNUC_NORETURN void stage_stop_lua(Stage *stage, const char *format, ...) G_GNUC_PRINTF(2, 3);
-#define stage_stop_runaway(stage, ...) stage_stop_lua(((stage)->ran_away = true, stage), __VA_ARGS__)
+#define stage_stop_runaway(stage, ...)                                                             \
+    stage_stop_lua(((stage)->ran_away = true, stage), __VA_ARGS__)
 G_GNUC_NORETURN void stage_stop_on_error(Stage *stage, lua_State *thread);

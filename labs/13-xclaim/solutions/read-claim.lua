@@ -1,0 +1,9 @@
+-- Since Redis 8.4 one command does both: CLAIM first hands out what has been idle that long.
+while true do
+  local reply = redis.call("XREADGROUP", "GROUP", "mail", sim.name(),
+    "CLAIM", 5000, "BLOCK", 0, "STREAMS", "jobs", ">")
+  for _, entry in ipairs(redis.entries(reply)) do
+    send_mail(entry.fields)
+    redis.call("XACKDEL", "jobs", "mail", "IDS", 1, entry.id)
+  end
+end

@@ -1,0 +1,71 @@
+-- Starting the student's actors, and bringing a run to its end.
+local cast = { names = {} }
+
+-- Starts the student's file under a name. Further arguments reach it as `...`.
+function cast.start(name, ...)
+  cast.names[#cast.names + 1] = name
+  sim.spawn(name, sim.student, ...)
+end
+
+-- Starts it under each of these names.
+function cast.start_all(names)
+  for _, name in ipairs(names) do
+    cast.start(name)
+  end
+end
+
+-- How many entries are pending in the stream's group, or in all of its groups.
+function cast.pending(stream, group)
+  if group then
+    local summary = sim.peek("XPENDING", stream, group)
+    return summary and summary[1] or 0
+  end
+  local count = 0
+  for _, info in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
+    count = count + info.pending
+  end
+  return count
+end
+
+local function last_fault()
+  local faults = sim.events("fault")
+  for i = #faults, 1, -1 do
+    -- A poisoned job can fail for ever, which must not put off the deadline for ever.
+    if faults[i].fault ~= "fail" then return faults[i].time end
+  end
+  return 0
+end
+
+-- Waits for the goal until `deadline` ms after `since` or after the last fault.
+local function await(goal, since, deadline)
+  local began = sim.elapsed()
+  while not goal() do
+    local now = sim.elapsed()
+    if now >= since + deadline then since = math.max(since, last_fault()) end
+    if now >= since + deadline then return false end
+    sim.sleep(math.min(250 + (now - began) // 8, since + deadline - now))
+  end
+  return true
+end
+
+-- The end of a play function, once the last job is in. Faults can strike until the goal holds; then
+-- comes the calm, in which the actors named in `restart` come back if they are down. The run ends
+-- `settle` ms after the goal holds, or `deadline` ms after the last job, fault or restart.
+function cast.finish(ending)
+  local since = sim.elapsed()
+  await(ending.goal, since, ending.deadline)
+  sim.calm()
+  for _, name in ipairs(ending.restart or {}) do
+    if sim.state(name) == "crashed" then
+      sim.restart(name)
+      since = sim.elapsed()
+    end
+  end
+  cast.deadline = ending.deadline
+  if await(ending.goal, since, ending.deadline) then
+    sim.sleep(ending.settle or 1000)
+    await(ending.goal, since, ending.deadline)
+  end
+end
+
+return cast

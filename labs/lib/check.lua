@@ -1,0 +1,272 @@
+-- Properties, a line each. Each takes a table of options and returns a check; `name`, `title`,
+-- `hint`, `points` and `progress` among the options override the check's own.
+local cast = require "cast"
+local ledger = require "ledger"
+
+local check = {}
+
+-- A check from its defaults, the lab's options, and its judge.
+function check.new(defaults, options, judge)
+  for _, key in ipairs { "name", "title", "hint", "points", "progress" } do
+    if options[key] ~= nil then defaults[key] = options[key] end
+  end
+  defaults.judge = judge
+  return defaults
+end
+
+-- What a judge blames: a job, and the event at which it shows, if there is one.
+function check.blame(job, event)
+  return { job = job.key, id = job.id, step = event and event.step }
+end
+
+-- The last change of these kinds to the entry, up to a step.
+function check.last(id, step, ...)
+  local found
+  for _, event in ipairs(sim.events(...)) do
+    if event.id == id and event.step <= (step or event.step) then found = event end
+  end
+  return found
+end
+
+local function is_down(name)
+  return name ~= "lab" and name ~= "" and sim.state(name) == "crashed"
+end
+
+-- Where a job that was never done has got to.
+function check.whereabouts(job)
+  if not job.id then return "It never reached the stream." end
+  local event =
+    check.last(job.id, nil, "read", "delivered", "redelivered", "claimed", "acked", "dropped")
+  if not event then return "No worker ever read it." end
+  local who = event.consumer or event.actor
+  if event.kind == "acked" then return event.actor .. " acknowledged it all the same." end
+  if event.kind == "dropped" then return event.actor .. " dropped it from the pending list." end
+  if event.kind == "read" then return event.actor .. " read it, and no more came of it." end
+  if event.deliveries == 0 then return who .. " read it with NOACK, so Redis forgot it." end
+  return "It is still pending for " .. who .. (is_down(event.actor) and ", who is dead." or ".")
+end
+
+-- Every job has had the effect options.what, unless options.except(job) lets it off.
+function check.nothing_lost(options)
+  local what = options.what
+  local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
+  return check.new(defaults, options, function()
+    for _, job in ipairs(ledger.jobs) do
+      if not job.effects[what] and not (options.except and options.except(job)) then
+        local late = cast.deadline and (" within the %g s allowed"):format(cast.deadline / 1000)
+        return ("%s was not %s%s. %s"):format(job.key, what, late or "", check.whereabouts(job)),
+          check.blame(job)
+      end
+    end
+  end)
+end
+
+local function why_twice(job, again, first)
+  for _, event in ipairs { again, first } do
+    local claim = check.last(job.id, event.step, "claimed")
+    if claim and claim.previous and claim.previous ~= claim.consumer and claim.idle >= 0 then
+      local owner = claim.previous
+      if owner == first.actor or owner == again.actor then
+        return ("%s claimed it after %d ms, while %s was still working on it."):format(
+          claim.actor, claim.idle, owner)
+      end
+    end
+  end
+  if first.actor == again.actor then return first.actor .. " did it both times." end
+  return ("First %s did it, then %s."):format(first.actor, again.actor)
+end
+
+-- No job has had options.what twice, unless options.excuses covers it (see ledger.repeated).
+function check.no_effect_twice(options)
+  local what = options.what
+  local defaults = { name = "no-effect-twice", title = "no job is " .. what .. " twice" }
+  return check.new(defaults, options, function()
+    for _, job in ipairs(ledger.jobs) do
+      local events = job.effects[what]
+      if events and events[2] then
+        local again, first = ledger.repeated(job, what, options.excuses)
+        if again then
+          return ("%s was %s twice. %s"):format(job.key, what, why_twice(job, again, first)),
+            check.blame(job, again)
+        end
+      end
+    end
+  end)
+end
+
+-- Jobs with the same value in the field options.by (or all jobs) first get options.what in order.
+function check.order_per_key(options)
+  local what = options.what
+  local defaults = { name = "in-order", title = "jobs are " .. what .. " in order" }
+  return check.new(defaults, options, function()
+    local latest = {}
+    for _, job in ipairs(ledger.jobs) do
+      local event, key = ledger.effects(job, what)[1], job.fields[options.by] or true
+      local earlier = event and latest[key]
+      if earlier and event.step < earlier.effects[what][1].step then
+        return ("%s was %s before %s, which was added first."):format(job.key, what, earlier.key),
+          check.blame(earlier, earlier.effects[what][1])
+      end
+      if event then latest[key] = job end
+    end
+  end)
+end
+
+-- Every job gets options.what within options.ms of being added.
+function check.done_by(options)
+  local what, ms = options.what, options.ms
+  local defaults = { name = "in-time", title = ("each job is %s within %g s"):format(what, ms / 1000) }
+  return check.new(defaults, options, function()
+    for _, job in ipairs(ledger.jobs) do
+      local event = ledger.effects(job, what)[1]
+      local took = (event and event.time or sim.elapsed()) - (job.added or 0)
+      if took > ms then
+        local told = event and "%s was %s only after %d ms." or "%s was still not %s after %d ms."
+        return told:format(job.key, what, took), check.blame(job, event)
+      end
+    end
+  end)
+end
+
+-- In the end nothing is pending in options.stream, for options.group or for any group.
+function check.pending_drained(options)
+  local stream = options.stream
+  local defaults = { name = "pending-drained", title = "nothing stays pending" }
+  return check.new(defaults, options, function()
+    if cast.pending(stream, options.group) == 0 then return end
+    for _, group in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
+      if group.pending > 0 and group.name == (options.group or group.name) then
+        local first = redis.pending(sim.peek("XPENDING", stream, group.name, "-", "+", 1))[1]
+        local job = ledger.by_id(first.id)
+        return ("Entry %s is still pending for %s: nobody acknowledged it."):format(
+          first.id, first.consumer ~= "" and first.consumer or "whoever claims it"),
+          { id = first.id, job = job and job.key }
+      end
+    end
+  end)
+end
+
+local function is_about(event, stream, group)
+  return event.stream == stream and (not event.group or event.group == group)
+end
+
+-- A count that `changes` move up and down (kind -> +1 or -1) never passes options.most.
+local function bounded(name, options, changes, ...)
+  local kinds = { ... }
+  local title = ("the %s of %s stays within %d"):format(name, options.stream, options.most)
+  return check.new({ name = name .. "-bounded", title = title }, options, function()
+    local events, count = sim.events(table.unpack(kinds)), 0
+    for i, event in ipairs(events) do
+      if is_about(event, options.stream, options.group) then count = count + changes[event.kind] end
+      -- XADD trims after it adds: only the end of a step counts.
+      if count > options.most and not (events[i + 1] and events[i + 1].step == event.step) then
+        return ("The %s of %s reached %d."):format(name, options.stream, count), { step = event.step }
+      end
+    end
+  end)
+end
+
+-- options.stream never holds more than options.most entries.
+function check.length_bounded(options)
+  local changes = { added = 1, trimmed = -1, deleted = -1 }
+  return bounded("length", options, changes, "added", "trimmed", "deleted")
+end
+
+-- options.group never has more than options.most entries of options.stream still to be delivered.
+function check.lag_bounded(options)
+  return bounded("lag", options, { added = 1, delivered = -1 }, "added", "delivered")
+end
+
+-- No worker sends more than options.most (300) commands in one second that neither change anything
+-- nor bring it an entry.
+function check.no_busy_polling(options)
+  local most = options.most or 300
+  local defaults = {
+    name = "no-busy-polling",
+    title = "an idle worker waits",
+    hint = "BLOCK and sim.sleep take milliseconds.",
+  }
+  return check.new(defaults, options, function()
+    for _, name in ipairs(cast.names) do
+      local count, step = sim.fruitless(name)
+      if count > most then
+        return ("%s sent %d commands in one second that did nothing."):format(name, count),
+          { step = step, actor = name }
+      end
+    end
+  end)
+end
+
+-- The word after `keyword` among a command's words, before STREAMS.
+function check.option(words, keyword)
+  local found
+  local i = words[1]:upper() == "XREADGROUP" and words[2] and words[2]:upper() == "GROUP" and 5 or 2
+  for at = i, #words - 1 do
+    local word = words[at]:upper()
+    if word == keyword then found = words[at + 1] end
+    if word == "STREAMS" then break end
+  end
+  return found
+end
+
+-- A rule about commands: options.wrong(words, event) returns a message for one that breaks it.
+-- options.commands lists the names to look at.
+function check.commands(options)
+  return check.new({}, options, function()
+    for _, event in ipairs(sim.commands(table.unpack(options.commands))) do
+      local message = options.wrong(event.words, event)
+      if message then return event.actor .. " " .. message, event end
+    end
+  end)
+end
+
+-- Every one of options.commands has a COUNT of at most options.most.
+function check.largest_count(options)
+  local most = options.most
+  local defaults = { name = "small-pages", title = ("every read has a COUNT of at most %d"):format(most) }
+  return check.new(defaults, options, check.commands {
+    commands = options.commands,
+    wrong = function(words)
+      local count = tonumber(check.option(words, "COUNT"))
+      if not count or count < 1 then return "read with no COUNT, which asks for everything." end
+      if count > most then return ("read with COUNT %s."):format(count) end
+    end,
+  }.judge)
+end
+
+-- Every claim, of any kind, asks for an idle time of at least options.ms.
+function check.least_idle(options)
+  local ms = options.ms
+  local defaults = { name = "min-idle", title = ("a claim asks for %d ms of idle time"):format(ms) }
+  return check.new(defaults, options, check.commands {
+    commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
+    wrong = function(words, event)
+      local is_read = event.command == "XREADGROUP"
+      local idle = tonumber(is_read and check.option(words, "CLAIM") or not is_read and words[5] or nil)
+      if idle and idle < ms then return ("claimed with a min-idle-time of %s ms."):format(idle) end
+    end,
+  }.judge)
+end
+
+-- A worker does options.what only for an entry that a read or a claim has handed to it.
+function check.works_on_its_own(options)
+  local what = options.what
+  local defaults = { name = "own-work", title = "a worker does only what it was handed" }
+  return check.new(defaults, options, function()
+    local handed = {}
+    for _, event in ipairs(sim.events("delivered", "redelivered", "claimed")) do
+      local key = event.actor .. event.id
+      handed[key] = handed[key] or event.step
+    end
+    for _, job in ipairs(ledger.jobs) do
+      for _, event in ipairs(ledger.effects(job, what)) do
+        if (handed[event.actor .. job.id] or math.huge) > event.step then
+          return ("%s %s %s, which no read or claim had handed to %s."):format(
+            event.actor, what, job.key, event.actor), check.blame(job, event)
+        end
+      end
+    end
+  end)
+end
+
+return check

@@ -1,0 +1,149 @@
+-- The lab's own record of its jobs and of what became of them. Loss and repetition are judged from
+-- here, never from Redis, which the student can change.
+local ledger = { jobs = {} }
+
+local by_key, by_id = {}, {}
+
+-- A new job: { n, key, fields, effects }. Its fields depend on the seed, so an answer can know them
+-- only by reading them. `more(job)` may add to job.fields.
+function ledger.new(more)
+  local n = #ledger.jobs + 1
+  local key = (n < 10 and "m0" or "m") .. n
+  local to = "user" .. sim.draw("to", n, 1000, 9999) .. "@example.com"
+  local job = { n = n, key = key, fields = { job = key, to = to }, effects = {} }
+  if more then more(job) end
+  ledger.jobs[n], by_key[key] = job, job
+  return job
+end
+
+-- Notes that the entry with this ID carries the job.
+function ledger.bind(job, id)
+  job.id, job.added, by_id[id] = id, sim.elapsed(), job
+  return job
+end
+
+-- Adds a new job to a stream.
+function ledger.add(stream, more)
+  local job = ledger.new(more)
+  return ledger.bind(job, redis.call("XADD", stream, "*", redis.flatten(job.fields)))
+end
+
+-- Adds jobs until there are run.jobs, each after a pause of run.gap = { least, most } ms.
+function ledger.produce(stream, run, more)
+  for n = #ledger.jobs + 1, run.jobs do
+    sim.sleep(sim.draw("gap", n, run.gap[1], run.gap[2]))
+    ledger.add(stream, more)
+  end
+end
+
+function ledger.by_id(id)
+  return by_id[id]
+end
+
+function ledger.by_key(key)
+  return by_key[key]
+end
+
+-- In a service: the job whose fields the caller passed. Anything else ends the run.
+function ledger.job_of(fields)
+  if type(fields) ~= "table" then
+    sim.reject("it takes an entry's fields, not " .. (fields and "a " .. type(fields) or "nil"))
+  end
+  local job = by_key[fields.job]
+  if not job then
+    sim.reject(
+      fields.fields and "pass entry.fields, not the whole entry"
+        or fields[1] and "it takes fields by name, as redis.entries(reply) gives them"
+        or "these are not the fields of any job"
+    )
+  end
+  for name, value in pairs(job.fields) do
+    if fields[name] ~= value then
+      sim.reject("field '" .. name .. "' is not what job " .. job.key .. " has")
+    end
+  end
+  return job
+end
+
+local none = {}
+
+-- The events of the job's effect `what`, in order.
+function ledger.effects(job, what)
+  return job.effects[what] or none
+end
+
+-- In a service: the outside world has seen `what` ("sent") done for the job.
+function ledger.record(job, what)
+  local events = job.effects[what] or {}
+  job.effects[what] = events
+  events[#events + 1] = sim.effect(job.key .. " " .. what .. (events[1] and " again" or ""), job.key)
+end
+
+-- A service that takes a job's fields, works for `least` to `most` ms, and records `what`. It always
+-- fails for a poisoned job.
+function ledger.service(what, least, most)
+  return function(fields)
+    local job = ledger.job_of(fields)
+    sim.work(sim.draw(what, job.n, least, most), job.key)
+    if sim.poisoned(job.n) then sim.fail("POISON this job can never succeed", job.key) end
+    ledger.record(job, what)
+    return true
+  end
+end
+
+-- Whether every job has had each of these effects.
+function ledger.all(...)
+  for i = 1, select("#", ...) do
+    local what = select(i, ...)
+    for n = #ledger.jobs, 1, -1 do
+      if not ledger.jobs[n].effects[what] then return false end
+    end
+  end
+  return true
+end
+
+-- A worker that crashes between its effect and its XACK cannot help a repeat. Nor, if the lab
+-- excuses other faults too, can one that they struck while it had the job.
+local function is_excused(earlier, later, excuses)
+  for _, fault in ipairs(sim.events("fault")) do
+    local kind, actor = fault.fault, fault.actor
+    if excuses[kind] and fault.step < later.step then
+      if kind == "crash" then
+        if actor == earlier.actor and fault.step > earlier.step then return true end
+      elseif actor == earlier.actor or actor == later.actor or actor == "" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+local crashes = { crash = true }
+
+-- The first repeat of the effect that nothing excuses, and the effect before it. `excuses` is a set
+-- of fault kinds: by default { crash = true }; {} excuses nothing.
+function ledger.repeated(job, what, excuses)
+  local events = ledger.effects(job, what)
+  for i = 2, #events do
+    if not is_excused(events[i - 1], events[i], excuses or crashes) then
+      return events[i], events[i - 1]
+    end
+  end
+end
+
+-- For an outcome: "sent", "NOT sent" or "sent MORE THAN ONCE", the same for every right answer.
+function ledger.fate(job, what, excuses)
+  if not job.effects[what] then return "NOT " .. what end
+  return ledger.repeated(job, what, excuses) and what .. " MORE THAN ONCE" or what
+end
+
+-- An outcome: a line for each job, ending in what `tell(job)` returns.
+function ledger.outcome(tell)
+  local lines = {}
+  for n, job in ipairs(ledger.jobs) do
+    lines[n] = job.key .. " to " .. job.fields.to .. ": " .. tell(job)
+  end
+  return lines
+end
+
+return ledger
