@@ -1,3 +1,6 @@
 std = "lua54"
 max_line_length = 100
 read_globals = { "redis", "sim" }
+
+-- The services that each lab lends.
+files["labs/13-xclaim"] = { read_globals = { "send_mail" } }
