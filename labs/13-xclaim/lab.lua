@@ -5,7 +5,7 @@ local ledger = require "ledger"
 return {
   title = "Claim a dead worker's jobs",
   hints = {
-    "A dead worker's entries stay pending for ever. Which command lists them, with their idle time?",
+    "A dead worker's entries stay pending for ever. Which command lists them, and how idle?",
     "On every turn of the loop, ask XPENDING for entries with IDLE 5000, and XCLAIM each with the "
       .. "same min-idle-time. Another worker may be quicker: go by what XCLAIM returns.",
     'for _, p in ipairs(redis.pending(redis.call("XPENDING", "jobs", "mail", "IDLE", 5000, "-", '
@@ -17,9 +17,11 @@ return {
   story = { jobs = 6, faults = { "crash during send_mail 3" } },
   directed = {
     { name = "a slow mail", jobs = 1, faults = { "slow during send_mail for 4s" } },
-    { name = "a late crash", jobs = 4, gap = { 20000, 25000 }, faults = { "crash during send_mail 4" } },
-    { name = "two race to claim", jobs = 1, faults = { "crash after delivery", "slow during XCLAIM for 6s" } },
-    { name = "the claimer dies too", jobs = 1, faults = { "crash during send_mail 1", "crash during send_mail 2" } },
+    { name = "a late crash", jobs = 4, gap = { 20000, 25000 },
+      faults = { "crash during send_mail 4" } },
+    { name = "two race to claim", jobs = 1,
+      faults = { "crash after delivery", "slow during XCLAIM for 6s" } },
+    { name = "the claimer dies too", jobs = 1, faults = { "crash during send_mail 1|2" } },
   },
   faults = { "crash before|during|after action" },
   most_faults = 2,
@@ -61,7 +63,7 @@ return {
       what = "sent",
       hint = "an empty reply from XCLAIM means that somebody else was quicker.",
     },
-    check.pending_drained { stream = "jobs", group = "mail", hint = "a claimed entry needs its XACK too." },
+    check.pending_drained { stream = "jobs", hint = "a claimed entry needs its XACK too." },
     check.no_busy_polling {},
   },
 }

@@ -11,7 +11,8 @@ end
 sim.spawn("alice", function()
   for _, entry in ipairs(redis.entries(
     redis.call("XREADGROUP", "GROUP", "mail", "alice", "STREAMS", "jobs", "0"))) do
-    print(entry.id .. (entry.fields and " still has its body" or " is pending, but its body is gone"))
+    local body = entry.fields and "still has its body" or "is pending, but its body is gone"
+    print(entry.id .. " " .. body)
     redis.call("XACK", "jobs", "mail", entry.id)
   end
   redis.call("XREADGROUP", "GROUP", "mail", "alice", "COUNT", 6, "STREAMS", "jobs", ">")

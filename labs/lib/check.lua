@@ -115,8 +115,8 @@ end
 -- Every job gets options.what within options.ms of being added.
 function check.done_by(options)
   local what, ms = options.what, options.ms
-  local defaults = { name = "in-time", title = ("each job is %s within %g s"):format(what, ms / 1000) }
-  return check.new(defaults, options, function()
+  local title = ("each job is %s within %g s"):format(what, ms / 1000)
+  return check.new({ name = "in-time", title = title }, options, function()
     for _, job in ipairs(ledger.jobs) do
       local event = ledger.effects(job, what)[1]
       local took = (event and event.time or sim.elapsed()) - (job.added or 0)
@@ -160,7 +160,8 @@ local function bounded(name, options, changes, ...)
       if is_about(event, options.stream, options.group) then count = count + changes[event.kind] end
       -- XADD trims after it adds: only the end of a step counts.
       if count > options.most and not (events[i + 1] and events[i + 1].step == event.step) then
-        return ("The %s of %s reached %d."):format(name, options.stream, count), { step = event.step }
+        local message = ("The %s of %s reached %d."):format(name, options.stream, count)
+        return message, { step = event.step }
       end
     end
   end)
@@ -223,8 +224,8 @@ end
 -- Every one of options.commands has a COUNT of at most options.most.
 function check.largest_count(options)
   local most = options.most
-  local defaults = { name = "small-pages", title = ("every read has a COUNT of at most %d"):format(most) }
-  return check.new(defaults, options, check.commands {
+  local title = ("every read has a COUNT of at most %d"):format(most)
+  return check.new({ name = "small-pages", title = title }, options, check.commands {
     commands = options.commands,
     wrong = function(words)
       local count = tonumber(check.option(words, "COUNT"))
@@ -241,8 +242,9 @@ function check.least_idle(options)
   return check.new(defaults, options, check.commands {
     commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
     wrong = function(words, event)
-      local is_read = event.command == "XREADGROUP"
-      local idle = tonumber(is_read and check.option(words, "CLAIM") or not is_read and words[5] or nil)
+      local idle = words[5]
+      if event.command == "XREADGROUP" then idle = check.option(words, "CLAIM") end
+      idle = tonumber(idle)
       if idle and idle < ms then return ("claimed with a min-idle-time of %s ms."):format(idle) end
     end,
   }.judge)

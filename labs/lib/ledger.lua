@@ -76,11 +76,12 @@ end
 function ledger.record(job, what)
   local events = job.effects[what] or {}
   job.effects[what] = events
-  events[#events + 1] = sim.effect(job.key .. " " .. what .. (events[1] and " again" or ""), job.key)
+  local text = job.key .. " " .. what .. (events[1] and " again" or "")
+  events[#events + 1] = sim.effect(text, job.key)
 end
 
--- A service that takes a job's fields, works for `least` to `most` ms, and records `what`. It always
--- fails for a poisoned job.
+-- A service that takes a job's fields, works for `least` to `most` ms, and records `what`. It
+-- always fails for a poisoned job.
 function ledger.service(what, least, most)
   return function(fields)
     local job = ledger.job_of(fields)
