@@ -8,7 +8,8 @@
 Server *server_new(ChangeListener listener) {
     Server *server = g_new(Server, 1);
     *server = (Server){
-        .keyspace = keyspace_new(listener), .listener = listener, .config = config_defaults};
+        .keyspace = keyspace_new(), .listener = listener, .config = config_defaults};
+    keyspace_listen(server->keyspace, listener);
     return server;
 }
 

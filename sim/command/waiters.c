@@ -328,18 +328,18 @@ Client *waiters_poll(Server *server) {
     for (;;) {
         Client *served = waiters->line ? try_line(server) : NULL;
         if (served) return served;
-        if (waiters->ready.head) {
-            waiters->line = g_steal_pointer(&g_queue_pop_head_link(&waiters->ready)->data);
-            waiters->tried_rank = 0;
-            waiters->reorders = false;
-            continue;
-        }
         Waiter *waiter = first_of(waiters->timeouts);
         if (waiter && waiter->due_ms <= server->now_ms) {
             Client *client = waiter->client;
             reply_nil_array(client->inbox);
             waiters_remove(client);
             return client;
+        }
+        if (waiters->ready.head) {
+            waiters->line = g_steal_pointer(&g_queue_pop_head_link(&waiters->ready)->data);
+            waiters->tried_rank = 0;
+            waiters->reorders = false;
+            continue;
         }
         Line *line = first_of(waiters->alarms);
         if (!line || line->alarm_ms > server->now_ms) return NULL;

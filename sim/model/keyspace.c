@@ -55,12 +55,30 @@ static void value_free(gpointer data) {
     g_free(value);
 }
 
-Keyspace *keyspace_new(ChangeListener listener) {
-    Keyspace *keyspace = g_new(Keyspace, 1);
-    *keyspace =
-        (Keyspace){.values = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, value_free),
-                   .listener = listener};
+Keyspace *keyspace_new(void) {
+    Keyspace *keyspace = g_new0(Keyspace, 1);
+    keyspace->values = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, value_free);
     return keyspace;
+}
+
+static void set_listener(G_GNUC_UNUSED gpointer key, gpointer data, gpointer listener) {
+    const Value *value = data;
+    if (value->type == TYPE_STREAM) value->stream->listener = *(ChangeListener *)listener;
+}
+
+void keyspace_listen(Keyspace *keyspace, ChangeListener listener) {
+    keyspace->listener = listener;
+    g_hash_table_foreach(keyspace->values, set_listener, &listener);
+}
+
+static void add_bytes(G_GNUC_UNUSED gpointer key, gpointer value, gpointer bytes) {
+    *(size_t *)bytes += value_bytes(value);
+}
+
+size_t keyspace_bytes(const Keyspace *keyspace) {
+    size_t bytes = 0;
+    g_hash_table_foreach(keyspace->values, add_bytes, &bytes);
+    return bytes;
 }
 
 static Value *add_like(Keyspace *keyspace, Str key, const Value *model, void *object) {
@@ -74,8 +92,8 @@ static void add_copy(G_GNUC_UNUSED gpointer key, gpointer data, gpointer copy) {
     add_like(copy, value->key, value, object_copy(value));
 }
 
-Keyspace *keyspace_copy(const Keyspace *keyspace, ChangeListener listener) {
-    Keyspace *copy = keyspace_new(listener);
+Keyspace *keyspace_copy(const Keyspace *keyspace) {
+    Keyspace *copy = keyspace_new();
     g_hash_table_foreach(keyspace->values, add_copy, copy);
     return copy;
 }

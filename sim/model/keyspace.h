@@ -29,10 +29,11 @@ typedef struct {
 
 typedef struct Keyspace Keyspace;
 
-/* The listener hears what happens to the entries of every stream. */
-Keyspace *keyspace_new(ChangeListener listener);
-Keyspace *keyspace_copy(const Keyspace *keyspace, ChangeListener listener);
+Keyspace *keyspace_new(void);
+Keyspace *keyspace_copy(const Keyspace *keyspace);
 void keyspace_free(Keyspace *keyspace);
+/* From now on the listener hears what happens to the entries of every stream. */
+void keyspace_listen(Keyspace *keyspace, ChangeListener listener);
 
 size_t keyspace_length(const Keyspace *keyspace);
 size_t keyspace_expiring(const Keyspace *keyspace);
@@ -58,3 +59,4 @@ Value *keyspace_next_to_expire(const Keyspace *keyspace);
 const char *value_type_name(ValueType type);
 /* Roughly the memory that it takes. */
 size_t value_bytes(const Value *value);
+size_t keyspace_bytes(const Keyspace *keyspace);

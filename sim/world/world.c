@@ -1,6 +1,7 @@
 #include "world/world.h"
 
 #include "base/limits.h"
+#include "world/disk.h"
 #include "world/plan.h"
 #include "world/sim_command.h"
 
@@ -33,6 +34,7 @@ World *world_new(const Schedule *schedule, Trace *trace) {
                      .trace = trace,
                      .last_step = SIZE_MAX};
     start_server(world);
+    world->disk = disk_new(world);
     plan_start(world, schedule);
     return world;
 }
@@ -43,6 +45,7 @@ void world_free(World *world) {
     g_ptr_array_unref(world->actors);
     g_string_chunk_free(world->names);
     server_free(world->server);
+    disk_free(world->disk);
     timers_clear(&world->timers);
     plan_free(world->plan);
     g_free(world);
@@ -87,13 +90,14 @@ void actor_crash(Actor *actor) {
     actor_disconnect(actor);
 }
 
-void world_restart_server(World *world, G_GNUC_UNUSED bool power_cut) {
+void world_restart_server(World *world, bool power_cut) {
     for (guint i = 0; i < world->actors->len; i++) {
         Actor *actor = world->actors->pdata[i];
         if (actor->client) actor_disconnect(actor);
     }
     server_free(world->server);
     start_server(world);
+    disk_restore(world->disk, power_cut);
 }
 
 void world_shift_clock(World *world, int64_t ms) {

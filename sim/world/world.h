@@ -51,9 +51,11 @@ struct Actor {
 };
 
 typedef struct Plan Plan;
+typedef struct Disk Disk;
 
 struct World {
     Server *server;
+    Disk *disk;
     int64_t now_ms;          /* since the run began */
     int64_t skew_ms;         /* the server's wall time is WORLD_EPOCH_MS + now_ms + skew_ms */
     int64_t frozen_until_ms; /* no actor moves before then */

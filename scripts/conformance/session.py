@@ -1,0 +1,205 @@
+"""Playing a transcript's commands over sockets, on a real Redis or on `streamlab serve`."""
+import mmap
+import os
+import re
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+import time
+from abc import ABC, abstractmethod
+from functools import cache
+from pathlib import Path
+
+from connection import Connection, split
+
+START_MS = 1_700_000_000_000
+UNIT_MS = {"": 1, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
+MAY_BLOCK = {b"XREAD", b"XREADGROUP", b"BLPOP", b"BRPOP", b"BLMOVE"}
+SETTINGS = [b"save", b"appendonly", b"appendfsync", b"stream-*"]
+
+
+class Session(ABC):
+    """One server and the named clients of one transcript."""
+
+    control: Connection
+    server: subprocess.Popen[bytes]
+
+    def __init__(self, typed: bool) -> None:
+        self.typed = typed
+        self.clients: dict[str, Connection] = {}
+        self.blocked: dict[str, list[bytes]] = {}
+        self.subscribers: set[str] = set()
+
+    @abstractmethod
+    def dial(self) -> socket.socket:
+        """Opens a connection to the server."""
+
+    @abstractmethod
+    def simulate(self, verb: bytes, argument: bytes) -> None:
+        """Plays SIM ADVANCE, CLOCK or RESTART."""
+
+    def after(self, words: list[bytes]) -> None:
+        """Waits for whatever a command, here in capitals, left running in the background."""
+
+    def close(self) -> None:
+        self.server.kill()
+        self.server.wait()
+        self.control.sock.close()
+        for name in list(self.clients):
+            self.drop(name)
+
+    def drop(self, name: str) -> None:
+        self.clients.pop(name).sock.close()
+        self.blocked.pop(name, None)
+        self.subscribers.discard(name)
+
+    def settle(self) -> None:
+        """Lets the server's event loop finish all that is due."""
+        for _ in range(2):
+            self.control.ask(b"PING")
+
+    def send(self, name: str, words: list[bytes]) -> list[str]:
+        if name not in self.clients:
+            self.clients[name] = Connection(self.dial(), self.typed)
+            self.clients[name].ask(b"PING")
+        client, capitals = self.clients[name], [word.upper() for word in words]
+        client.send(*words)
+        if capitals[0] == b"SUBSCRIBE" or capitals[0] == b"UNSUBSCRIBE":
+            self.subscribers.add(name)
+        if capitals[0] in MAY_BLOCK and (capitals[0][:1] == b"B" or b"BLOCK" in capitals):
+            self.settle()
+            if not client.ready():
+                self.blocked[name] = capitals
+                return ["(blocked)"]
+        reply = client.read()
+        self.after(capitals)
+        return reply
+
+    def command(self, name: str, text: str) -> list[str]:
+        """The echo, the reply, then whatever that made clients receive."""
+        lines, words = [f"{name}> {text}"], split(text)
+        if words[0].upper() != b"SIM":
+            lines += self.send(name, words)
+        elif words[1].upper() == b"CRASH":
+            self.drop(words[2].decode())
+            self.settle()
+            lines.append("OK")
+        else:
+            self.simulate(words[1].upper(), words[-1])
+            lines.append("OK")
+        if self.blocked or self.subscribers:
+            self.settle()
+        for other in sorted({*self.blocked, *self.subscribers}):
+            while self.clients[other].ready():
+                self.blocked.pop(other, None)
+                lines += [f"{other}<", *self.clients[other].read()]
+        return lines
+
+
+@cache
+def clock_shim() -> tempfile.TemporaryDirectory[str]:
+    """A folder with clock.so, which makes Redis read its time from a file."""
+    folder = tempfile.TemporaryDirectory(prefix="shim")
+    source = Path(__file__).with_name("clock.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", f"{folder.name}/clock.so", source], check=True)
+    return folder
+
+
+def duration_ms(word: bytes) -> int:
+    match = re.fullmatch(r"([-+]?\d+)(ms|s|m|h|)", word.decode())
+    if not match:
+        sys.exit(f"'{word.decode()}' is not a whole number of ms, s, m or h")
+    return int(match[1]) * UNIT_MS[match[2]]
+
+
+class RealRedis(Session):
+    """The binary that REDIS_SERVER names, on a private socket and a virtual clock."""
+
+    def __init__(self, typed: bool = False) -> None:
+        super().__init__(typed)
+        self.folder = tempfile.TemporaryDirectory(prefix="redis")
+        self.path = Path(self.folder.name)
+        with (self.path / "clock").open("w+b") as file:
+            file.truncate(8)
+            self.clock = mmap.mmap(file.fileno(), 8)
+        self.set_time(START_MS)
+        self.keys_may_expire = self.may_persist = False
+        self.start(["--save", ""])
+
+    def start(self, settings: list[str]) -> None:
+        self.server = subprocess.Popen(
+            [os.environ.get("REDIS_SERVER", "redis-server"), "--port", "0", "--unixsocket", "sock",
+             "--logfile", "log", "--enable-debug-command", "yes", "--hz", "100", *settings],
+            cwd=self.path, env={**os.environ, "LD_PRELOAD": f"{clock_shim().name}/clock.so",
+                                "ORACLE_CLOCK": str(self.path / "clock")})
+        while self.server.poll() is None:
+            try:
+                self.control = Connection(self.dial())
+            except OSError:
+                time.sleep(0.005)
+                continue
+            while self.control.ask(b"PING") != ["PONG"]:
+                time.sleep(0.005)
+            # Its own sweep for expired keys runs on real time; `advance` stands in for it.
+            self.control.ask(b"DEBUG", b"SET-ACTIVE-EXPIRE", b"0")
+            return
+        raise ConnectionError("redis-server did not start:\n" + (self.path / "log").read_text())
+
+    def dial(self) -> socket.socket:
+        sock = socket.socket(socket.AF_UNIX)
+        sock.connect(str(self.path / "sock"))
+        return sock
+
+    def close(self) -> None:
+        super().close()
+        self.folder.cleanup()
+
+    def set_time(self, ms: int) -> None:
+        self.now_ms = ms
+        self.clock[:] = struct.pack("q", ms * 1000)
+
+    def after(self, words: list[bytes]) -> None:
+        self.keys_may_expire |= not {b"EXPIRE", b"PEXPIRE", b"SET"}.isdisjoint(words)
+        self.may_persist |= b"APPENDONLY" in words or b"BGSAVE" in words
+        if self.may_persist and words[0] in (b"CONFIG", b"BGSAVE", b"EXEC", b"FLUSHALL"):
+            while re.search(r"(bgsave|rewrite)_(in_progress|scheduled):1",
+                            self.control.ask(b"INFO", b"persistence")[0]):
+                time.sleep(0.002)
+
+    def pass_time(self, until_ms: int) -> None:
+        """Time alone can wake a CLAIM reader, so while one waits no millisecond is skipped."""
+        while self.now_ms < until_ms:
+            claiming = any(b"CLAIM" in words and not self.clients[name].ready()
+                           for name, words in self.blocked.items())
+            self.set_time(self.now_ms + 1 if claiming else until_ms)
+            if self.blocked:
+                self.settle()
+
+    def advance(self, until_ms: int) -> None:
+        keys = self.control.ask_strings(b"KEYS", b"*") if self.keys_may_expire else []
+        deadlines = [(int(self.control.ask(b"PEXPIRETIME", key)[0].split()[1]), key) for key in keys]
+        for deadline_ms, key in sorted(deadlines):
+            if 0 <= deadline_ms < until_ms:
+                self.pass_time(deadline_ms + 1)
+                self.control.ask(b"EXISTS", key)
+        self.pass_time(until_ms)
+
+    def restart(self) -> None:
+        """SIGKILL, then a start with the same settings, as if they were in redis.conf."""
+        pairs = [word.decode() for word in self.control.ask_strings(b"CONFIG", b"GET", *SETTINGS)]
+        super().close()
+        self.start([word if i % 2 else "--" + word for i, word in enumerate(pairs)])
+        for key in self.control.ask_strings(b"KEYS", b"*"):
+            self.control.ask(b"EXISTS", key)
+
+    def simulate(self, verb: bytes, argument: bytes) -> None:
+        if verb == b"RESTART":
+            self.restart()
+        elif verb == b"CLOCK" and duration_ms(argument) < 0:
+            self.set_time(self.now_ms + duration_ms(argument))
+        elif verb == b"ADVANCE":
+            self.advance(self.now_ms + duration_ms(argument))
+        else:
+            sys.exit("a real Redis can play only SIM ADVANCE, CRASH, RESTART and a CLOCK step back")

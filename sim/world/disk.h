@@ -1,0 +1,12 @@
+/* The server's disk: its settings, its last snapshot (RDB) and its append-only file (AOF). A kill
+ * loses only what was never written. A power cut also loses what was written but not yet synced. */
+#pragma once
+
+#include "world/world.h"
+
+/* Lends the world's server an empty disk. */
+Disk *disk_new(World *world);
+void disk_free(Disk *disk);
+
+/* Fills the world's server, which must be new, with what has survived. */
+void disk_restore(Disk *disk, bool power_cut);
