@@ -57,6 +57,13 @@ bool cli_colour(void) {
     return isatty(STDOUT_FILENO) && !g_getenv("NO_COLOR");
 }
 
+void cli_append_mark(GString *out, bool good, const char *text) {
+    if (cli_colour())
+        g_string_append_printf(out, "\033[1;%dm%s\033[0m", good ? 32 : 31, text);
+    else
+        g_string_append(out, text);
+}
+
 void cli_print(const GString *text) {
     cli_write(stdout, str_of_buffer(text));
 }

@@ -27,6 +27,9 @@ bool cli_number(const char *option, const char *text, uint64_t least, uint64_t m
 /* Whether the standard output is a terminal and NO_COLOR is unset. */
 bool cli_colour(void);
 
+/* Appends the text in green or in red, if there is colour. */
+void cli_append_mark(GString *out, bool good, const char *text);
+
 /* Writes to the standard output, or to the FILE * that is `stream`. */
 void cli_print(const GString *text);
 void cli_write(void *stream, Str text);

@@ -83,6 +83,10 @@ void *client_owner(const Client *client) {
     return client->owner;
 }
 
+bool client_in_transaction(const Client *client) {
+    return client->transaction.open;
+}
+
 bool client_is_blocked(const Client *client) {
     return client->waiter != NULL;
 }

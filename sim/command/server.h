@@ -29,6 +29,8 @@ Client *client_new(Server *server, GString *inbox, bool restricted, void *owner)
 void client_free(Client *client);
 void *client_owner(const Client *client);
 bool client_is_blocked(const Client *client);
+/* Between MULTI and EXEC. */
+bool client_in_transaction(const Client *client);
 
 /* Runs one command of at least one word, for a client that is not blocked. It either appends the
  * reply to the inbox or blocks the client. The words need not outlive the call. Returns whether the
