@@ -8,13 +8,11 @@
 /* Each is defined in the file of its name. In the order of --help. */
 extern const Verb verb_run;
 extern const Verb verb_check;
+extern const Verb verb_test;
 extern const Verb verb_console;
 
 static const Verb *const verbs[] = {
-    &verb_run,
-    &verb_check,
-    &verb_console,
-    NULL,
+    &verb_run, &verb_check, &verb_test, &verb_console, NULL,
 };
 
 static void print_help(void) {

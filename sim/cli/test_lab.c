@@ -1,0 +1,116 @@
+/* A lab against its own files: what should pass does, and what should fail does so for the reason
+ * that it states. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "cli/test.h"
+#include "lab/verdict.h"
+
+/* Says, in the report, why the verdict is not the one that this file should get. */
+typedef void Expectation(const Verdict *verdict, GString *report);
+
+static void append_failures(const Verdict *verdict, GString *report) {
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Result *result = &g_array_index(verdict->results, Result, i);
+        if (result->passed || !result->judged) continue;
+        g_autofree char *line = g_strdup_printf("  %s: %s\n", result->check->name, result->message);
+        text_append_safe(report, str_of(line));
+    }
+}
+
+static void should_pass(const Verdict *verdict, GString *report) {
+    if (verdict->passed) return;
+    g_string_append(report, "A solution must pass, and this one fails:\n");
+    append_failures(verdict, report);
+}
+
+static void should_fail(const Verdict *verdict, GString *report) {
+    if (verdict->passed) g_string_append(report, "The starter must fail, and it passes.\n");
+}
+
+static void should_score_nothing(const Verdict *verdict, GString *report) {
+    if (verdict->passed || verdict->score)
+        g_string_append_printf(report,
+                               "It must fail with 0 points, and gets %d of %d. Is there a "
+                               "progress check?\n",
+                               verdict->score, verdict->max_score);
+}
+
+static void should_fail_as_named(const Verdict *verdict, GString *report) {
+    Str first = source_line(verdict->target->source, 1);
+    g_autofree char *comment = g_strndup(first.data, first.length);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^\\s*(?:--|#|//)\\s*fails:\\s*([^\\s.,;:]+)", comment, 0, 0);
+    if (g_strv_length(parts) < 2) {
+        g_string_append(report, "A mistake starts with the comment 'fails: CHECK-NAME'.\n");
+        return;
+    }
+    const char *complaint = "The lab has no check named";
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Result *result = &g_array_index(verdict->results, Result, i);
+        if (strcmp(result->check->name, parts[1]) != 0) continue;
+        if (result->judged && !result->passed) return;
+        complaint = result->passed ? "It passes the check" : "An error stops it before the check";
+    }
+    g_string_append_printf(report, "%s '", complaint);
+    text_append_safe(report, str_of(parts[1]));
+    g_string_append(report, verdict->passed ? "'.\n" : "'. It fails:\n");
+    append_failures(verdict, report);
+}
+
+/* Takes the source. */
+static void test_answer(Tally *tally, Lab *lab, Source *source, Expectation *expect) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Target) target = target_new(TARGET_LAB, lab, source);
+    g_autoptr(Verdict) verdict = verdict_reach(target, tally->seed, 0, &error);
+    if (!verdict) {
+        tally_add_error(tally, error, source->name);
+        return;
+    }
+    expect(verdict, tally->report);
+    tally_add(tally, tally->report->len ? STATUS_WRONG : STATUS_OK, source->name);
+}
+
+static void test_file(Tally *tally, Lab *lab, const char *path, Expectation *expect) {
+    g_autoptr(GError) error = NULL;
+    Source *source = source_read(path, LIMIT_ANSWER_BYTES, &error);
+    if (source)
+        test_answer(tally, lab, source, expect);
+    else
+        tally_add_error(tally, error, path);
+}
+
+static void test_cheat(Tally *tally, Lab *lab, const char *what, Str text) {
+    g_autofree char *name = g_strdup_printf("%s (%s)", lab->folder, what);
+    test_answer(tally, lab, source_new(name, text, NULL), should_score_nothing);
+}
+
+static void test_cheats(Tally *tally, Lab *lab) {
+    test_cheat(tally, lab, "an empty file", STR(""));
+    if (lab->kind != LAB_CODE || !lab->expected) return;
+    g_autoptr(GString) script = g_string_new("print(");
+    text_append_quoted(script, text_trim((Str){lab->expected->text, lab->expected->length}));
+    g_string_append(script, ")\n");
+    test_cheat(tally, lab, "printing expected.txt", str_of_buffer(script));
+}
+
+void test_lab(Tally *tally, const char *folder) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Lab) lab = lab_load(folder, &error);
+    if (!lab) {
+        tally_add_error(tally, error, folder);
+        return;
+    }
+    g_autofree char *handout = g_build_filename(folder, "README.md", NULL);
+    g_autofree char *starter = g_strconcat(lab->folder, "/starter", lab_suffix(lab), NULL);
+    g_auto(GStrv) solutions = lab_files(lab, "solutions");
+    g_auto(GStrv) mistakes = lab_files(lab, "mistakes");
+    test_page(tally, handout);
+    test_file(tally, lab, starter, should_fail);
+    for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
+    for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
+    test_cheats(tally, lab);
+    if (solutions[0]) return;
+    g_string_append(tally->report,
+                    "It has no solutions/, so nothing shows that it can be passed.\n");
+    tally_add(tally, STATUS_WRONG, folder);
+}
