@@ -4,7 +4,7 @@ BUILD  ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 
-CORE_PACKAGES := glib-2.0 jansson libzip libedit
+CORE_PACKAGES := glib-2.0 jansson libxxhash libzip libedit
 VIEW_PACKAGES := $(if $(HEADLESS),,sdl2 pangocairo)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
 # Gradescope builds on Ubuntu 22.04, so nothing newer than its GLib may be used.

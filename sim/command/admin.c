@@ -2,12 +2,18 @@
 #include "command/call.h"
 
 static void ping(Call *call) {
-    if (call->count > 2)
+    if (call->count > 2) {
         call_fail_arity(call);
-    else if (call->count == 2)
+    } else if (call->client->subscriptions && !call->client->resp3) {
+        /* Shaped like a message, which is all that a subscriber expects. */
+        reply_array(call->out, 2);
+        reply_bulk(call->out, STR("pong"));
+        reply_bulk(call->out, call->count == 2 ? call->words[1] : STR(""));
+    } else if (call->count == 2) {
         reply_bulk(call->out, call->words[1]);
-    else
+    } else {
         reply_text(call->out, REPLY_STATUS, STR("PONG"));
+    }
 }
 
 static void echo(Call *call) {

@@ -57,6 +57,10 @@ static inline void reply_nil(GString *out) {
     reply_put(out, REPLY_NIL, 0, 0);
 }
 
+static inline void reply_bulk_or_nil(GString *out, const Str *text) {
+    reply_text(out, text ? REPLY_BULK : REPLY_NIL, text ? *text : STR(""));
+}
+
 static inline void reply_nil_array(GString *out) {
     reply_put(out, REPLY_NIL_ARRAY, 0, 0);
 }

@@ -1,4 +1,5 @@
 /* The path of every command: look it up, check it, then queue it or run it. */
+#include "command/pubsub.h"
 #include "command/transaction.h"
 #include "command/waiters.h"
 
@@ -65,6 +66,7 @@ Client *client_new(Server *server, GString *inbox, bool restricted, void *owner)
                        .owner = owner,
                        .id = ++server->clients_ever,
                        .restricted = restricted,
+                       .profile = {.born_ms = server->now_ms, .seen_ms = server->now_ms},
                        .link.data = client};
     g_queue_push_tail_link(&server->clients, &client->link);
     return client;
@@ -74,6 +76,11 @@ void client_free(Client *client) {
     Server *server = client->server;
     if (client->waiter) waiters_remove(client);
     transaction_end(client);
+    pubsub_forget(client);
+    g_free(client->profile.name);
+    g_free(client->profile.address);
+    g_free(client->profile.library);
+    g_free(client->profile.library_version);
     if (client->notified_link.data) g_queue_unlink(&server->notified, &client->notified_link);
     g_queue_unlink(&server->clients, &client->link);
     g_free(client);
@@ -89,6 +96,14 @@ bool client_in_transaction(const Client *client) {
 
 bool client_is_blocked(const Client *client) {
     return client->waiter != NULL;
+}
+
+bool client_speaks_resp3(const Client *client) {
+    return client->resp3;
+}
+
+bool client_is_closing(const Client *client) {
+    return client->closing;
 }
 
 void client_notify(Client *client) {
@@ -142,6 +157,13 @@ static char *check(const Client *client, const Str *words, size_t count, const C
     }
     if (client->transaction.open && command->flags & COMMAND_NO_MULTI)
         return g_strdup("ERR Command not allowed inside a transaction");
+    /* In RESP2 a reply could not be told from a message. */
+    if (client->subscriptions && !client->resp3 && !(command->flags & COMMAND_SUBSCRIBED)) {
+        g_autofree char *name = command_redis_name(command);
+        return g_strdup_printf("ERR Can't execute '%s': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / "
+                               "PING / QUIT / RESET are allowed in this context",
+                               name);
+    }
     return NULL;
 }
 
@@ -150,6 +172,8 @@ bool server_execute(Client *client, const Str *words, size_t count) {
     client->server->commands++;
     const Command *command;
     char *error = check(client, words, count, &command);
+    client->profile.command = command;
+    client->profile.seen_ms = client->server->now_ms;
     if (error) {
         transaction_refuse(client, command, error);
         g_free(error);
@@ -159,5 +183,7 @@ bool server_execute(Client *client, const Str *words, size_t count) {
         transaction_queue(client, command, words, count);
         return false;
     }
-    return client_run(client, command, words, count);
+    bool wrote = client_run(client, command, words, count);
+    if (client->own_messages) pubsub_deliver_own(client);
+    return wrote;
 }

@@ -31,6 +31,13 @@ void *client_owner(const Client *client);
 bool client_is_blocked(const Client *client);
 /* Between MULTI and EXEC. */
 bool client_in_transaction(const Client *client);
+bool client_speaks_resp3(const Client *client);
+/* It has sent QUIT or been killed. server_poll returns it once more, for the caller to free. */
+bool client_is_closing(const Client *client);
+/* Says where it connects from, for CLIENT LIST. */
+void client_set_address(Client *client, const char *address);
+/* The first client that gave itself this name with CLIENT SETNAME, or NULL. */
+Client *server_find_client(const Server *server, const char *name);
 
 /* Runs one command of at least one word, for a client that is not blocked. It either appends the
  * reply to the inbox or blocks the client. The words need not outlive the call. Returns whether the

@@ -9,6 +9,8 @@
 typedef struct Waiters Waiters;
 typedef struct Waiter Waiter;
 
+#define REDIS_VERSION "8.8.0"
+
 struct Server {
     Keyspace *keyspace;
     ChangeListener listener;
@@ -19,6 +21,7 @@ struct Server {
 
     Waiters *waiters;    /* NULL until a client first blocks */
     GHashTable *watched; /* see transaction.c; NULL until the first WATCH */
+    GTree *channels;     /* see pubsub.c */
     GQueue notified;     /* clients for server_poll to return */
 
     GQueue clients;
@@ -35,6 +38,13 @@ typedef struct {
     GHashTable *watches;
 } Transaction;
 
+/* What CLIENT LIST tells. A text that was never given is NULL. */
+typedef struct {
+    char *name, *address, *library, *library_version;
+    int64_t born_ms, seen_ms;
+    const Command *command; /* the last that it sent */
+} Profile;
+
 struct Client {
     Server *server;
     GString *inbox;
@@ -42,7 +52,11 @@ struct Client {
     uint64_t id; /* from 1 */
     bool restricted;
     bool resp3;
-    Waiter *waiter; /* NULL unless it is blocked */
+    bool closing;
+    Profile profile;
+    GTree *subscriptions;  /* see pubsub.c */
+    GString *own_messages; /* NULL unless the running command has published to its own client */
+    Waiter *waiter;        /* NULL unless it is blocked */
     Transaction transaction;
     GList link, notified_link; /* in the server's queues; the second has data only while it is */
 };

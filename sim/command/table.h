@@ -30,9 +30,12 @@ struct Command {
 };
 
 /* Each list of rows ends in {0}. */
-extern const Command stream_add_commands[], stream_entry_commands[], stream_read_commands[], stream_group_commands[],
-    stream_pending_commands[], stream_info_commands[];
+extern const Command stream_add_commands[], stream_entry_commands[], stream_read_commands[],
+    stream_group_commands[], stream_pending_commands[], stream_info_commands[];
 extern const Command key_commands[], transaction_commands[], admin_commands[];
+extern const Command string_commands[], hash_commands[], set_commands[], list_commands[],
+    zset_commands[], pubsub_commands[];
+extern const Command greeting_commands[], client_commands[], info_commands[], catalog_commands[];
 
 /* Every command but the subcommands, in alphabetical order, ending in NULL. */
 const Command *const *command_list(void);

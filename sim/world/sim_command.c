@@ -27,6 +27,8 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
         g_autofree char *name = g_strndup(words[2].data, words[2].length);
         *fault = (Fault){.kind = FAULT_CRASH, .ms = -1};
         *victim = world_find_actor(world, name);
+        Client *named = *victim ? NULL : server_find_client(world->server, name);
+        if (named) *victim = client_owner(named);
         return *victim ? NULL : "no client has that name";
     }
     if (count == 2 && (str_is(verb, "RESTART") || str_is(verb, "POWERCUT"))) {

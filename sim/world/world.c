@@ -76,6 +76,11 @@ void world_remove_actor(World *world, Actor *actor) {
     g_ptr_array_remove_index_fast(world->actors, actor->index);
 }
 
+void actor_connect(Actor *actor) {
+    if (!actor->client)
+        actor->client = client_new(actor->world->server, actor->inbox, actor->untrusted, actor);
+}
+
 void actor_disconnect(Actor *actor) {
     if (actor->client) client_free(g_steal_pointer(&actor->client));
     if (actor->state == ACTOR_WAITING) actor->state = ACTOR_RUNNING;
@@ -152,7 +157,7 @@ static void settle(World *world) {
         if (world->steps >= world->next_fault_step)
             plan_strike_at_step(world);
         else if ((client = server_poll(world->server)))
-            deliver(client_owner(client));
+            (client_is_closing(client) ? actor_disconnect : deliver)(client_owner(client));
         else
             return;
     }
@@ -165,8 +170,7 @@ bool world_command(Actor *actor, const Str *words, size_t count) {
         sim_command(actor, words, count);
     } else {
         g_assert(actor->state != ACTOR_WAITING);
-        if (!actor->client)
-            actor->client = client_new(world->server, actor->inbox, actor->untrusted, actor);
+        actor_connect(actor);
         size_t start = actor->inbox->len;
         Step step = {.kind = STEP_COMMAND, .words = words, .word_count = count};
         step.wrote = server_execute(actor->client, words, count);

@@ -100,6 +100,8 @@ Actor *world_find_actor(World *world, const char *name);
 /* For a socket that has closed. */
 void world_remove_actor(World *world, Actor *actor);
 
+/* Gives it a connection if it has none, as its next command would. */
+void actor_connect(Actor *actor);
 /* Drops its connection, and tells its driver. */
 void actor_disconnect(Actor *actor);
 /* kill -9. It stays down until its driver starts it again. */

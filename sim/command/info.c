@@ -1,0 +1,93 @@
+/* INFO: those of Redis's figures that mean something in the model, and those that tools wait for.
+ */
+#include "base/kit.h"
+#include "command/call.h"
+
+static void add(GString *out, const char *name, uint64_t number) {
+    g_string_append_printf(out, "%s:%" G_GUINT64_FORMAT "\r\n", name, number);
+}
+
+static void about_server(GString *out, const Server *server) {
+    g_string_append(out, "redis_version:" REDIS_VERSION "\r\n"
+                         "streamlab_version:" KIT_VERSION "\r\n"
+                         "redis_mode:standalone\r\n");
+    add(out, "arch_bits", 8 * sizeof(void *));
+    add(out, "server_time_usec", (uint64_t)server->now_ms * 1000);
+}
+
+static void about_clients(GString *out, const Server *server) {
+    add(out, "connected_clients", server->clients.length);
+    add(out, "blocked_clients", server->blocked_clients);
+}
+
+static void about_memory(GString *out, const Server *server) {
+    g_autoptr(GPtrArray) values = keyspace_list(server->keyspace);
+    size_t bytes = 0;
+    for (guint i = 0; i < values->len; i++) bytes += value_bytes(values->pdata[i]);
+    add(out, "used_memory", bytes);
+    g_string_append(out, "maxmemory:0\r\nmaxmemory_policy:noeviction\r\n");
+}
+
+/* Loading and saving take no time, so neither is ever seen in progress. */
+static void about_persistence(GString *out, const Server *server) {
+    g_string_append(out, "loading:0\r\nrdb_bgsave_in_progress:0\r\nrdb_last_bgsave_status:ok\r\n");
+    add(out, "aof_enabled", server->config.append_only);
+    g_string_append(out, "aof_rewrite_in_progress:0\r\naof_rewrite_scheduled:0\r\n");
+}
+
+static void about_stats(GString *out, const Server *server) {
+    add(out, "total_connections_received", server->clients_ever);
+    add(out, "total_commands_processed", server->commands);
+    add(out, "pubsub_channels", server->channels ? (uint64_t)g_tree_nnodes(server->channels) : 0);
+}
+
+static void about_replication(GString *out, G_GNUC_UNUSED const Server *server) {
+    g_string_append(out, "role:master\r\nconnected_slaves:0\r\n");
+}
+
+static void about_cluster(GString *out, G_GNUC_UNUSED const Server *server) {
+    g_string_append(out, "cluster_enabled:0\r\n");
+}
+
+static void about_keyspace(GString *out, const Server *server) {
+    size_t keys = keyspace_length(server->keyspace);
+    if (keys > 0)
+        g_string_append_printf(out, "db0:keys=%zu,expires=%zu,avg_ttl=0,subexpiry=0\r\n", keys,
+                               keyspace_expiring(server->keyspace));
+}
+
+static const struct {
+    const char *title;
+    void (*write)(GString *out, const Server *server);
+} sections[] = {
+    {"Server", about_server},   {"Clients", about_clients},
+    {"Memory", about_memory},   {"Persistence", about_persistence},
+    {"Stats", about_stats},     {"Replication", about_replication},
+    {"Cluster", about_cluster}, {"Keyspace", about_keyspace},
+};
+
+static bool is_wanted(const Call *call, const char *title) {
+    g_autofree char *keyword = g_ascii_strup(title, -1);
+    for (size_t i = 1; i < call->count; i++) {
+        Str word = call->words[i];
+        if (str_is(word, keyword) || str_is(word, "DEFAULT") || str_is(word, "ALL") ||
+            str_is(word, "EVERYTHING"))
+            return true;
+    }
+    return call->count == 1;
+}
+
+static void info(Call *call) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        if (!is_wanted(call, sections[i].title)) continue;
+        g_string_append_printf(text, "%s# %s\r\n", text->len ? "\r\n" : "", sections[i].title);
+        sections[i].write(text, call->server);
+    }
+    reply_text(call->out, REPLY_VERBATIM, str_of_buffer(text));
+}
+
+const Command info_commands[] = {
+    {"INFO", info, -1, 0, "[section ...]", "Read figures about the server.", NULL},
+    {0},
+};

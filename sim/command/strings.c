@@ -1,0 +1,178 @@
+/* Strings: a saved position, a counter, or a mark that some work has been done. */
+#include <xxhash.h>
+
+#include "command/companions.h"
+
+#define DIGEST_LENGTH 16
+
+typedef enum { IF_EQUAL, IF_UNEQUAL, IF_DIGEST_EQUAL, IF_DIGEST_UNEQUAL, IF_NOTHING } Comparison;
+static const char *const comparison_words[] = {"IFEQ", "IFNE", "IFDEQ", "IFDNE", NULL};
+
+typedef enum { EXPIRY_EX, EXPIRY_PX, EXPIRY_EXAT, EXPIRY_PXAT, EXPIRY_KEEP, EXPIRY_NONE } Expiry;
+static const char *const expiry_words[] = {"EX", "PX", "EXAT", "PXAT", "KEEPTTL", NULL};
+
+typedef struct {
+    bool only_new, only_existing, get;
+    Comparison comparison;
+    Str compared;
+    Expiry expiry;
+    size_t expiry_index; /* of the word that holds the amount */
+} SetOptions;
+
+/* The word's place among the keywords, or their number. */
+static unsigned place_among(Str word, const char *const *keywords) {
+    unsigned place = 0;
+    while (keywords[place] && !str_is(word, keywords[place])) place++;
+    return place;
+}
+
+/* An option may be repeated, but not joined by a rival. Redis notices NX or XX as a comparison's
+ * rival only when it comes first. */
+static bool parse_options(Call *call, SetOptions *options) {
+    *options = (SetOptions){.comparison = IF_NOTHING, .expiry = EXPIRY_NONE};
+    for (size_t i = 3; i < call->count; i++) {
+        Str word = call->words[i];
+        Comparison comparison = place_among(word, comparison_words);
+        Expiry expiry = place_among(word, expiry_words);
+        bool sound = true;
+        if (str_is(word, "NX")) {
+            options->only_new = true;
+        } else if (str_is(word, "XX")) {
+            options->only_existing = true;
+        } else if (str_is(word, "GET")) {
+            options->get = true;
+        } else if (comparison != IF_NOTHING) {
+            sound = ++i < call->count && !options->only_new && !options->only_existing &&
+                    (options->comparison == IF_NOTHING || options->comparison == comparison);
+            options->comparison = comparison;
+            if (sound) options->compared = call->words[i];
+        } else {
+            sound = expiry != EXPIRY_NONE && (expiry == EXPIRY_KEEP || ++i < call->count) &&
+                    (options->expiry == EXPIRY_NONE || options->expiry == expiry);
+            options->expiry = expiry;
+            options->expiry_index = i;
+        }
+        if (!sound || (options->only_new && options->only_existing))
+            return call_fail(call, ERROR_SYNTAX);
+    }
+    return true;
+}
+
+static bool parse_deadline(Call *call, const SetOptions *options, int64_t *expires_ms) {
+    int64_t amount;
+    if (!call_int(call, options->expiry_index, &amount)) return false;
+    int64_t unit_ms = options->expiry == EXPIRY_EX || options->expiry == EXPIRY_EXAT ? 1000 : 1;
+    int64_t from_ms = options->expiry <= EXPIRY_PX ? call->now_ms : 0;
+    if (amount <= 0 || amount > (INT64_MAX - from_ms) / unit_ms)
+        return call_fail(call, "ERR invalid expire time in 'set' command");
+    *expires_ms = from_ms + amount * unit_ms;
+    return true;
+}
+
+static bool compares_digests(const SetOptions *options) {
+    return options->comparison == IF_DIGEST_EQUAL || options->comparison == IF_DIGEST_UNEQUAL;
+}
+
+static bool has_digest(Str text, Str digest) {
+    char own[DIGEST_LENGTH + 1];
+    g_snprintf(own, sizeof own, "%016" G_GINT64_MODIFIER "X", XXH3_64bits(text.data, text.length));
+    return str_is(digest, own);
+}
+
+static bool passes_comparison(const SetOptions *options, const Value *value) {
+    if (options->comparison == IF_NOTHING) return true;
+    bool equal = value && (compares_digests(options) ? has_digest : str_equal)(*value->string,
+                                                                               options->compared);
+    return equal == (options->comparison == IF_EQUAL || options->comparison == IF_DIGEST_EQUAL);
+}
+
+static void reply_string(Call *call, const Value *value) {
+    reply_bulk_or_nil(call->out, value ? value->string : NULL);
+}
+
+static void store(Call *call, Value *former, Expiry expiry, int64_t expires_ms) {
+    bool expires = expiry < EXPIRY_KEEP;
+    if (expires && expires_ms <= call->now_ms) {
+        if (former) call_delete(call, former);
+        return;
+    }
+    if (expiry == EXPIRY_KEEP && former) expires = former->expires, expires_ms = former->expires_ms;
+    Value *value = call_put(call, call->words[1], TYPE_STRING, str_new(call->words[2]));
+    if (expires) keyspace_expire(call->server->keyspace, value, expires_ms);
+}
+
+static void set(Call *call) {
+    SetOptions options;
+    int64_t expires_ms = 0;
+    if (!parse_options(call, &options)) return;
+    if (options.expiry < EXPIRY_KEEP && !parse_deadline(call, &options, &expires_ms)) return;
+
+    Value *value = keyspace_find(call->server->keyspace, call->words[1]);
+    bool allowed = value ? !options.only_new : !options.only_existing;
+    bool reads = options.get || (allowed && options.comparison != IF_NOTHING);
+    if (reads && !call_find(call, call->words[1], TYPE_STRING, &value)) return;
+    if (allowed && value && compares_digests(&options) &&
+        options.compared.length != DIGEST_LENGTH) {
+        call_fail(call, "ERR must be exactly 16 hexadecimal characters");
+        return;
+    }
+    allowed = allowed && passes_comparison(&options, value);
+
+    if (options.get || !allowed)
+        reply_string(call, options.get ? value : NULL);
+    else
+        reply_ok(call->out);
+    if (allowed) store(call, value, options.expiry, expires_ms);
+}
+
+static void setnx(Call *call) {
+    bool is_new = !keyspace_find(call->server->keyspace, call->words[1]);
+    if (is_new) store(call, NULL, EXPIRY_NONE, 0);
+    reply_int(call->out, is_new);
+}
+
+static void get(Call *call) {
+    Value *value;
+    if (call_find(call, call->words[1], TYPE_STRING, &value)) reply_string(call, value);
+}
+
+static void increment(Call *call, int64_t step) {
+    Value *value;
+    Str *sum;
+    if (!call_find(call, call->words[1], TYPE_STRING, &value) ||
+        !companion_increment(call, value ? value->string : NULL, step, ERROR_NOT_INTEGER, &sum))
+        return;
+    if (!value) {
+        call_put(call, call->words[1], TYPE_STRING, sum);
+        return;
+    }
+    g_free(value->string);
+    value->string = sum;
+    call_changed(call, value->key);
+}
+
+static void incr(Call *call) {
+    increment(call, 1);
+}
+
+static void decr(Call *call) {
+    increment(call, -1);
+}
+
+static void incrby(Call *call) {
+    int64_t step;
+    if (call_int(call, 2, &step)) increment(call, step);
+}
+
+const Command string_commands[] = {
+    {"SET", set, -3, COMMAND_WRITE,
+     "key value [NX | XX | IFEQ value | IFNE value | IFDEQ digest | IFDNE digest] [GET] "
+     "[EX seconds | PX ms | EXAT unix-seconds | PXAT unix-ms | KEEPTTL]",
+     "Store a string under a key.", NULL},
+    {"SETNX", setnx, 3, COMMAND_WRITE, "key value", "Store a string, unless the key exists.", NULL},
+    {"GET", get, 2, 0, "key", "Read a string.", NULL},
+    {"INCR", incr, 2, COMMAND_WRITE, "key", "Add 1 to a counter.", NULL},
+    {"DECR", decr, 2, COMMAND_WRITE, "key", "Take 1 from a counter.", NULL},
+    {"INCRBY", incrby, 3, COMMAND_WRITE, "key increment", "Add a number to a counter.", NULL},
+    {0},
+};
