@@ -50,3 +50,10 @@
  * each thousand schedules. */
 #define LIMIT_GRADING_CPU_S 300U
 #define LIMIT_GRADING_MEMORY_BYTES (2048 * MIB)
+
+/* A socket: one request, the replies that a client leaves unread, and clients at once. */
+#define LIMIT_REQUEST_BYTES (128 * MIB)
+#define LIMIT_REQUEST_WORDS (2 * MIB)
+#define LIMIT_INLINE_REQUEST_BYTES (64 * KIB)
+#define LIMIT_UNREAD_REPLY_BYTES (256 * MIB)
+#define LIMIT_CONNECTIONS 20000

@@ -10,9 +10,10 @@ extern const Verb verb_run;
 extern const Verb verb_check;
 extern const Verb verb_test;
 extern const Verb verb_console;
+extern const Verb verb_serve;
 
 static const Verb *const verbs[] = {
-    &verb_run, &verb_check, &verb_test, &verb_console, NULL,
+    &verb_run, &verb_check, &verb_test, &verb_console, &verb_serve, NULL,
 };
 
 static void print_help(void) {

@@ -12,7 +12,8 @@
 typedef struct Listener Listener;
 
 /* Port 0 picks a free one. With `real_clock` the server's wall time is set to the machine's and
- * follows it; without, time passes only when someone advances it. NULL if the port cannot be had. */
+ * follows it; without, time passes only when someone advances it. NULL if the port cannot be had.
+ */
 Listener *listener_new(World *world, uint16_t port, bool real_clock, GError **error);
 /* Closes every connection. The world must still exist. */
 void listener_free(Listener *listener);

@@ -1,0 +1,54 @@
+/* streamlab serve: the model behind a port, for redis-cli and client libraries. */
+#include <glib-unix.h>
+#include <stdio.h>
+
+#include "cli/cli.h"
+#include "serve/listener.h"
+
+static char *port_option, *clock_option;
+
+static const GOptionEntry options[] = {
+    {"port", 0, 0, G_OPTION_ARG_STRING, &port_option,
+     "The port (default: " G_STRINGIFY(LISTENER_DEFAULT_PORT) "); 0 picks a free one", "N"},
+    {"clock", 0, 0, G_OPTION_ARG_STRING, &clock_option,
+     "Follow the machine's clock (the default), or move only by SIM ADVANCE", "real|manual"},
+    {0},
+};
+
+static gboolean quit(gpointer loop) {
+    g_main_loop_quit(loop);
+    return G_SOURCE_CONTINUE;
+}
+
+static Status serve(G_GNUC_UNUSED char **arguments, GError **error) {
+    uint64_t port = LISTENER_DEFAULT_PORT;
+    if (!cli_number("--port", port_option, 0, UINT16_MAX, &port, error)) return STATUS_USAGE;
+    bool real_clock = !clock_option || strcmp(clock_option, "real") == 0;
+    if (!real_clock && strcmp(clock_option, "manual") != 0) {
+        status_fail(error, STATUS_USAGE, "--clock takes real or manual, not '%s'.", clock_option);
+        return STATUS_USAGE;
+    }
+
+    g_autoptr(World) world = world_new(NULL, NULL);
+    g_autoptr(Listener) listener = listener_new(world, (uint16_t)port, real_clock, error);
+    if (!listener) return STATUS_USAGE;
+    g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
+    g_unix_signal_add(SIGINT, quit, loop);
+    g_unix_signal_add(SIGTERM, quit, loop);
+
+    printf("Listening on " LISTENER_HOST ":%u\n", listener_port(listener));
+    fflush(stdout);
+    fprintf(stderr, "Connect with: redis-cli -p %u\n%s Ctrl-C stops the server; nothing is kept.\n",
+            listener_port(listener),
+            real_clock ? "The clock is real." : "Time passes only by SIM ADVANCE.");
+    g_main_loop_run(loop);
+    return STATUS_OK;
+}
+
+const Verb verb_serve = {
+    .name = "serve",
+    .arguments = "",
+    .summary = "Answer redis-cli and client libraries on this machine",
+    .options = options,
+    .run = serve,
+};
