@@ -6,6 +6,7 @@
 #   make setup      install the missing packages   make lint       every linter
 #   make install    under PREFIX, within DESTDIR   make dist       a tarball of the source
 #   make uninstall  remove that again              make deb        a Debian package
+#   make fuzz       the parsers, under libFuzzer
 #
 # HEADLESS=1 leaves out the window and its packages.
 
@@ -16,7 +17,7 @@ NEEDS := core $(if $(HEADLESS),,view)
 INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) \
          -f scripts/build.mk BUILD=$(BUILD)
 
-.PHONY: all setup demo test sanitize lint format install uninstall dist deb clean
+.PHONY: all setup demo test sanitize fuzz lint format install uninstall dist deb clean
 
 all:
 	@scripts/setup check $(NEEDS)
@@ -38,6 +39,10 @@ test:
 sanitize:
 	@scripts/setup install $(NEEDS) test
 	@+$(INNER) BUILD=$(BUILD)/sanitize SANITIZE=1 test
+
+fuzz:
+	@scripts/setup install core fuzz
+	@+$(INNER) BUILD=$(BUILD)/fuzz HEADLESS=1 SANITIZE=1 FUZZ=1 CC=clang fuzz
 
 lint format:
 	@scripts/setup install core view test lint

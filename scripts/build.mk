@@ -13,7 +13,8 @@ OLDEST_GLIB := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 \
 INCLUDES := -std=c11 -D_GNU_SOURCE $(OLDEST_GLIB) -Isim $(patsubst -I%,-isystem %,\
             $(shell pkg-config --cflags-only-I lua5.4 $(CORE_PACKAGES) $(VIEW_PACKAGES)))
 ifdef SANITIZE
-override CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+override CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+                   $(if $(FUZZ),-fsanitize=fuzzer-no-link)
 endif
 
 # Lua is linked statically so that the linker can hand two of its calls to sim/script/repeatable.c.
@@ -29,7 +30,7 @@ UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 UNITS        := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects       = $(1:%.c=$(BUILD)/%.o)
 
-.PHONY: programs units test lint format
+.PHONY: programs units test fuzz lint format
 .SECONDARY:
 
 programs: $(BUILD)/streamlab $(if $(VIEW_SOURCES),$(BUILD)/streamlab-view)
@@ -62,6 +63,15 @@ units: $(UNITS)
 test: programs units
 	STREAMLAB=$(abspath $(BUILD))/streamlab HEADLESS=$(HEADLESS) SANITIZE=$(SANITIZE) \
 	    $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e
+
+FUZZ_SECONDS ?= 60
+HARNESSES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
+
+$(HARNESSES): %: %.o $(BUILD)/tests/fuzz/mutate.o $(BUILD)/core.a
+	$(LINK) -fsanitize=fuzzer
+
+fuzz: $(HARNESSES)
+	@scripts/fuzz $(FUZZ_SECONDS) $^
 
 C_FILES := $(wildcard sim/*/*.[ch] tests/*/*.[ch] scripts/*.[ch] scripts/*/*.[ch])
 scripts_for = $(shell grep -rlE '^.!.*\b$(1)$$' scripts .ci)
