@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 
 CORE_PACKAGES := glib-2.0 jansson libxxhash libzip libedit
-VIEW_PACKAGES := $(if $(HEADLESS),,sdl2 pangocairo)
+VIEW_PACKAGES := $(if $(HEADLESS),,sdl2 pangocairo gio-2.0)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
 # Gradescope builds on Ubuntu 22.04, so nothing newer than its GLib may be used.
 OLDEST_GLIB := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 \

@@ -57,3 +57,11 @@
 #define LIMIT_INLINE_REQUEST_BYTES (64 * KIB)
 #define LIMIT_UNREAD_REPLY_BYTES (256 * MIB)
 #define LIMIT_CONNECTIONS 20000
+
+/* The viewer: the steps of a run that it keeps, those of a live server that it can go back to, and
+ * those that a GIF shows; a typed command; an exported picture, in pixels. */
+#define LIMIT_VIEW_STEPS 500000
+#define LIMIT_LIVE_STEPS 1000
+#define LIMIT_GIF_STEPS 150
+#define LIMIT_TYPED_BYTES (4 * KIB)
+#define LIMIT_PICTURE_SIDE 8192

@@ -7,13 +7,14 @@
 
 /* Each is defined in the file of its name. In the order of --help. */
 extern const Verb verb_run;
+extern const Verb verb_view;
 extern const Verb verb_check;
 extern const Verb verb_test;
 extern const Verb verb_console;
 extern const Verb verb_serve;
 
 static const Verb *const verbs[] = {
-    &verb_run, &verb_check, &verb_test, &verb_console, &verb_serve, NULL,
+    &verb_run, &verb_view, &verb_check, &verb_test, &verb_console, &verb_serve, NULL,
 };
 
 static void print_help(void) {

@@ -2,16 +2,18 @@
 #include <glib-unix.h>
 #include <stdio.h>
 
-#include "cli/cli.h"
+#include "cli/view.h"
 #include "serve/listener.h"
 
 static char *port_option, *clock_option;
+static gboolean view_option;
 
 static const GOptionEntry options[] = {
     {"port", 0, 0, G_OPTION_ARG_STRING, &port_option,
      "The port (default: " G_STRINGIFY(LISTENER_DEFAULT_PORT) "); 0 picks a free one", "N"},
     {"clock", 0, 0, G_OPTION_ARG_STRING, &clock_option,
      "Follow the machine's clock (the default), or move only by SIM ADVANCE", "real|manual"},
+    {"view", 0, 0, G_OPTION_ARG_NONE, &view_option, "Show in a window what the clients do", NULL},
     {0},
 };
 
@@ -20,13 +22,19 @@ static gboolean quit(gpointer loop) {
     return G_SOURCE_CONTINUE;
 }
 
-static Status serve(G_GNUC_UNUSED char **arguments, GError **error) {
+static Status serve(char **arguments, GError **error) {
     uint64_t port = LISTENER_DEFAULT_PORT;
     if (!cli_number("--port", port_option, 0, UINT16_MAX, &port, error)) return STATUS_USAGE;
     bool real_clock = !clock_option || strcmp(clock_option, "real") == 0;
     if (!real_clock && strcmp(clock_option, "manual") != 0) {
         status_fail(error, STATUS_USAGE, "--clock takes real or manual, not '%s'.", clock_option);
         return STATUS_USAGE;
+    }
+
+    if (view_option) {
+        view_options.port = port_option ? port_option : G_STRINGIFY(LISTENER_DEFAULT_PORT);
+        view_options.clock = clock_option;
+        return verb_view.run(arguments, error);
     }
 
     g_autoptr(World) world = world_new(NULL, NULL);

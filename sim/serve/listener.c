@@ -34,7 +34,8 @@ static int64_t real_ms(void) {
 }
 
 /* Only the difference is applied, so SIM ADVANCE and SIM CLOCK keep their effect. */
-static void follow_real_clock(Listener *listener) {
+void listener_catch_up(Listener *listener) {
+    if (!listener->real_clock) return;
     int64_t passed_ms = real_ms() - listener->seen_real_ms;
     listener->seen_real_ms += passed_ms;
     listener->world->skew_ms += MIN(passed_ms, 0);
@@ -103,7 +104,7 @@ static gboolean dispatch(GSource *source, G_GNUC_UNUSED GSourceFunc callback,
     Listener *listener = (Listener *)source;
     struct epoll_event events[EVENTS_PER_TURN];
     int count = epoll_wait(listener->epoll, events, EVENTS_PER_TURN, 0);
-    if (listener->real_clock) follow_real_clock(listener);
+    listener_catch_up(listener);
     /* Working for one connection never frees another, so no event here goes stale. */
     for (int i = 0; i < count; i++) {
         Connection *connection = events[i].data.ptr;

@@ -20,3 +20,5 @@ void listener_free(Listener *listener);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listener, listener_free)
 
 uint16_t listener_port(const Listener *listener);
+/* Brings the world's clock up to the machine's, if it follows that. Requests do so themselves. */
+void listener_catch_up(Listener *listener);

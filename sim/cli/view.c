@@ -1,0 +1,61 @@
+/* streamlab view. This program links no graphics library, so it only starts the one beside it. */
+#include "cli/view.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/kit.h"
+
+ViewOptions view_options;
+
+#define TEXT(name) 0, 0, G_OPTION_ARG_FILENAME, &view_options.name
+#define HIDDEN(type, name) 0, G_OPTION_FLAG_HIDDEN, type, &view_options.name, NULL, NULL
+
+static const GOptionEntry options[] = {
+    {"seed", TEXT(seed), "The seed (default: 1)", "N"},
+    {"replay", TEXT(replay), "Open the run that this token stands for", "TOKEN"},
+    {"step", TEXT(step), "Begin at this step; an export's default is the last, or the failure",
+     "N"},
+    {"why", TEXT(why), "Begin with this entry's life open", "ID"},
+    {"export", TEXT(export), "Open no window: write the step, or as a GIF the run up to it",
+     "OUT.png|.svg|.gif"},
+    {"size", TEXT(size), "The window's or the picture's, in pixels (default: 1280x800)", "WxH"},
+    {"zoom", TEXT(zoom), "From 50 to 160 (default: 100)", "PERCENT"},
+    {"theme", TEXT(theme), "The colours (default: light)", "light|dark"},
+    /* Taken so that any `run` command works as a `view` command. Every step is shown anyway. */
+    {"trace", HIDDEN(G_OPTION_ARG_NONE, trace)},
+    {"port", HIDDEN(G_OPTION_ARG_FILENAME, port)},
+    {"clock", HIDDEN(G_OPTION_ARG_FILENAME, clock)},
+    {0},
+};
+
+static Status start_viewer(char **arguments, GError **error) {
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, kit_program("streamlab-view"));
+    for (const GOptionEntry *option = options; option->long_name; option++)
+        if (option->arg == G_OPTION_ARG_FILENAME && *(char **)option->arg_data)
+            g_ptr_array_add(
+                words, g_strdup_printf("--%s=%s", option->long_name, *(char **)option->arg_data));
+    g_ptr_array_add(words, g_strdup("--"));
+    for (; *arguments; arguments++) g_ptr_array_add(words, g_strdup(*arguments));
+    g_ptr_array_add(words, NULL);
+
+    execv(words->pdata[0], (char **)words->pdata);
+    if (errno == ENOENT)
+        status_fail(error, STATUS_USAGE,
+                    "This streamlab was built without its viewer (HEADLESS=1). Build it again "
+                    "without that, or use 'streamlab run ... --trace', which prints every step.");
+    else
+        status_fail(error, STATUS_BROKEN, "%s: %s", (char *)words->pdata[0], g_strerror(errno));
+    return status_of(*error);
+}
+
+const Verb verb_view = {
+    .name = "view",
+    .arguments = "[FILE | LAB [FILE]]",
+    .summary = "Step through a run in a window, back and forth, and fork it\n"
+               "With nothing to play, it is an empty sandbox. In the window, ? lists the keys.",
+    .options = options,
+    .most = 2,
+    .run = start_viewer,
+};

@@ -1,0 +1,13 @@
+/* What `streamlab view` shares with streamlab-view, the program that it starts. */
+#pragma once
+
+#include "cli/cli.h"
+
+typedef struct {
+    char *seed, *replay, *why, *step, *export, *size, *zoom, *theme;
+    gboolean trace;
+    char *port, *clock; /* for `streamlab serve --view` */
+} ViewOptions;
+
+extern ViewOptions view_options;
+extern const Verb verb_view;

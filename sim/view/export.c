@@ -1,0 +1,88 @@
+#include "view/export.h"
+
+#include <cairo-svg.h>
+
+#include "base/limits.h"
+#include "view/frame.h"
+#include "view/gif.h"
+#include "view/paint.h"
+
+enum { GIF_FRAME_MS = 50, GIF_SAMPLE_MS = 200, GIF_END_MS = 3000 };
+
+typedef struct {
+    Viewer *viewer;
+    Type *type;
+    int width, height;
+    GByteArray *bytes;
+} Export;
+
+static cairo_status_t collect(void *bytes, const unsigned char *data, unsigned int length) {
+    g_byte_array_append(bytes, data, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+static void draw(const Export *export, cairo_surface_t *surface) {
+    g_autoptr(Scene) scene =
+        frame_compose(export->viewer, export->type, export->width, export->height, 1);
+    paint_scene(surface, scene, export->viewer->dark);
+}
+
+static void make_png(const Export *export) {
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width, export->height);
+    draw(export, image);
+    cairo_surface_write_to_png_stream(image, collect, export->bytes);
+    cairo_surface_destroy(image);
+}
+
+static void make_svg(const Export *export) {
+    cairo_surface_t *page =
+        cairo_svg_surface_create_for_stream(collect, export->bytes, export->width, export->height);
+    cairo_svg_surface_set_document_unit(page, CAIRO_SVG_UNIT_PX);
+    draw(export, page);
+    cairo_surface_destroy(page);
+}
+
+/* Plays as the window would. A run too long for that is shown at evenly spaced steps. */
+static void make_gif(const Export *export) {
+    Viewer *viewer = export->viewer;
+    cairo_surface_t *image =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width, export->height);
+    Gif *gif = gif_new(export->bytes, export->width, export->height, viewer->dark);
+    size_t last = viewer->step, shown = MIN(last, LIMIT_GIF_STEPS);
+    for (size_t i = MIN(shown, 1); i <= shown; i++) {
+        viewer_do(viewer,
+                  (Intent){.kind = INTENT_GO, .amount = (int64_t)(last * i / MAX(shown, 1))});
+        viewer->playing = true;
+        if (shown == last) viewer->dwelt_ms = 0;
+        for (; viewer_progress(viewer) < 1; viewer->dwelt_ms += GIF_FRAME_MS) {
+            draw(export, image);
+            gif_add(gif, image, GIF_FRAME_MS);
+        }
+        draw(export, image);
+        gif_add(gif, image,
+                i == shown      ? GIF_END_MS
+                : shown == last ? (int)viewer_rest_ms(viewer)
+                                : GIF_SAMPLE_MS);
+    }
+    gif_finish(gif);
+    cairo_surface_destroy(image);
+}
+
+bool export_picture(Viewer *viewer, const char *path, int width, int height, GError **error) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_autoptr(Type) type = type_new();
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    Export export = {viewer, type, width, height, bytes};
+    if (g_str_has_suffix(lower, ".png"))
+        make_png(&export);
+    else if (g_str_has_suffix(lower, ".svg"))
+        make_svg(&export);
+    else if (g_str_has_suffix(lower, ".gif"))
+        make_gif(&export);
+    else
+        return status_fail(error, STATUS_USAGE,
+                           "--export takes a name that ends in .png, .svg or .gif, not '%s'.",
+                           path);
+    return g_file_set_contents(path, (const char *)bytes->data, bytes->len, error);
+}

@@ -1,0 +1,227 @@
+#include "view/film.h"
+
+#include "base/limits.h"
+#include "world/plan.h"
+
+/* One replay takes this many moments, so that stepping seldom has to wait for another. */
+enum { MOMENTS_BEFORE = 12, MOMENTS_AFTER = 24 };
+
+static Film *film_new(void) {
+    Film *film = g_new0(Film, 1);
+    film->moments = g_ptr_array_new_with_free_func((GDestroyNotify)moment_release);
+    film->undone = g_ptr_array_new_with_free_func((GDestroyNotify)schedule_free);
+    return film;
+}
+
+static void forget(Film *film) {
+    g_ptr_array_set_size(film->moments, 0);
+    history_free(g_steal_pointer(&film->history));
+    if (film->run) run_free(g_steal_pointer(&film->run));
+}
+
+static void record(Film *film) {
+    forget(film);
+    film->history = history_new();
+    RunOptions options = {
+        .keep_steps = true, .watcher = {history_see, film->history}, .last_step = LIMIT_VIEW_STEPS};
+    film->run = run_play(film->target, film->schedule, &options);
+    film->trace = film->run->trace;
+}
+
+Film *film_open(const char *what, const char *file, uint64_t seed, const char *token,
+                GError **error) {
+    g_autoptr(Film) film = film_new();
+    film->what = g_strdup(what);
+    film->file = g_strdup(file);
+    film->target = target_open(what, file, error);
+    if (film->target) film->schedule = target_schedule(film->target, seed, token, error);
+    if (!film->schedule) return NULL;
+    record(film);
+    return g_steal_pointer(&film);
+}
+
+static Moment *take(const Film *film, World *world, size_t step) {
+    return moment_take(&(Sitting){world, film->trace, film->history, film->lens, step});
+}
+
+static void see_live(void *context, World *world, const Step *step) {
+    Film *film = context;
+    history_see(film->history, world, step);
+    if (film->moments->len > LIMIT_LIVE_STEPS) g_ptr_array_remove_index(film->moments, 0);
+    g_ptr_array_add(film->moments, take(film, world, step->number));
+}
+
+static void start_live(Film *film) {
+    forget(film);
+    trace_free(film->trace);
+    film->history = history_new();
+    film->world->trace = film->trace = trace_new(true, (Watcher){see_live, film});
+    film->world->steps = 0;
+    g_ptr_array_add(film->moments, take(film, film->world, 0));
+}
+
+Film *film_live(uint16_t port, bool real_clock, GError **error) {
+    g_autoptr(Film) film = film_new();
+    film->world = world_new(NULL, NULL);
+    film->real_clock = real_clock;
+    film->listener = listener_new(film->world, port, real_clock, error);
+    if (!film->listener) return NULL;
+    start_live(film);
+    return g_steal_pointer(&film);
+}
+
+void film_catch_up(Film *film) {
+    if (!film->world) return;
+    listener_catch_up(film->listener);
+    if (film_last(film) >= LIMIT_VIEW_STEPS) start_live(film);
+}
+
+void film_free(Film *film) {
+    if (!film) return;
+    if (film->listener) listener_free(film->listener);
+    forget(film);
+    if (film->world) trace_free(film->trace);
+    world_free(film->world);
+    schedule_free(film->schedule);
+    if (film->target) target_free(film->target);
+    g_ptr_array_unref(film->moments);
+    g_ptr_array_unref(film->undone);
+    g_free(film->what);
+    g_free(film->file);
+    g_free(film);
+}
+
+static size_t first_kept(const Film *film) {
+    return film->moments->len ? ((Moment *)film->moments->pdata[0])->step : 0;
+}
+
+size_t film_first(const Film *film) {
+    return film->world ? first_kept(film) : 0;
+}
+
+size_t film_last(const Film *film) {
+    return trace_length(film->trace);
+}
+
+const Step *film_step(const Film *film, size_t number) {
+    return number ? trace_step(film->trace, number) : NULL;
+}
+
+bool film_is_cut(const Film *film) {
+    return film->run && film_last(film) >= LIMIT_VIEW_STEPS;
+}
+
+typedef struct {
+    Film *film;
+    size_t first, last;
+} Shoot;
+
+static void see_again(void *context, World *world, const Step *step) {
+    const Shoot *shoot = context;
+    if (step->number >= shoot->first && step->number <= shoot->last)
+        g_ptr_array_add(shoot->film->moments, take(shoot->film, world, step->number));
+}
+
+static void shoot_around(Film *film, size_t step) {
+    Shoot shoot = {film, step - MIN(step, MOMENTS_BEFORE),
+                   MIN(step + MOMENTS_AFTER, film_last(film))};
+    g_ptr_array_set_size(film->moments, 0);
+    if (shoot.first == 0) g_ptr_array_add(film->moments, take(film, NULL, 0));
+    RunOptions options = {.watcher = {see_again, &shoot}, .last_step = shoot.last};
+    if (shoot.last) run_free(run_play(film->target, film->schedule, &options));
+    /* Only a run that the last-resort CPU limit ended can be shorter the second time. */
+    for (size_t next = shoot.first + film->moments->len; next <= shoot.last; next++)
+        g_ptr_array_add(film->moments, take(film, film->run->world, next));
+}
+
+static char *outcome_at(const Film *film, size_t step) {
+    if (step == 0) return g_strdup("");
+    g_autoptr(Run) run = run_play(film->target, film->schedule, &(RunOptions){.last_step = step});
+    return g_strdup(run->outcome ? run->outcome : "");
+}
+
+Moment *film_moment(Film *film, size_t step, Lens lens) {
+    g_assert(step >= film_first(film) && step <= film_last(film));
+    bool same_lens = lens.key == film->lens.key && lens.group == film->lens.group &&
+                     id_equal(lens.id, film->lens.id);
+    film->lens = lens;
+    if (film->world && step == film_last(film)) return take(film, film->world, step);
+    if (film->run &&
+        (!same_lens || step < first_kept(film) || step >= first_kept(film) + film->moments->len))
+        shoot_around(film, step);
+    Moment *moment = film->moments->pdata[step - first_kept(film)];
+    if (film->run && film->run->outcome && !moment->outcome)
+        moment->outcome = outcome_at(film, step);
+    return g_rc_box_acquire(moment);
+}
+
+const Failure *film_failure(const Film *film) {
+    const Failure *first = NULL;
+    for (guint i = 0; film->run && film->run->failures && i < film->run->failures->len; i++) {
+        const Failure *failure = &g_array_index(film->run->failures, Failure, i);
+        if (!first || failure->step < first->step) first = failure;
+    }
+    return first;
+}
+
+bool film_trouble(const Film *film, size_t *step) {
+    const Failure *failure = film_failure(film);
+    bool error = film->run && film->run->error;
+    *step = failure && !error ? MIN(failure->step, film_last(film)) : film_last(film);
+    return error || failure;
+}
+
+/* Whether the step after this one is a fault's doing. A typed command has no place in a file, and
+ * while the clock is moved on others may time out first. */
+static bool struck_after(const Film *film, size_t step, FaultKind kind) {
+    if (step >= film_last(film)) return false;
+    const Step *next = film_step(film, step + 1);
+    if (kind == FAULT_DO) return next->kind == STEP_FAULT || !next->source;
+    return kind == FAULT_FREEZE || (next->kind == STEP_FAULT && next->fault == kind);
+}
+
+bool film_fork(Film *film, size_t step, Fault fault) {
+    if (film->world) {
+        size_t before = film_last(film);
+        plan_strike(film->world, &fault, world_find_actor(film->world, fault.actor));
+        return film_last(film) > before;
+    }
+    g_ptr_array_add(film->undone, schedule_copy(film->schedule));
+    GArray *faults = film->schedule->faults;
+    for (guint i = faults->len; i-- > 0;) {
+        const Fault *other = &g_array_index(faults, Fault, i);
+        if (other->anchor == ANCHOR_STEP && (size_t)other->nth >= step)
+            g_array_remove_index(faults, i);
+    }
+    fault.anchor = ANCHOR_STEP;
+    fault.nth = (int64_t)step;
+    g_array_append_val(faults, fault);
+    record(film);
+    if (struck_after(film, step, fault.kind)) return true;
+    film_undo(film);
+    return false;
+}
+
+bool film_undo(Film *film) {
+    if (film->undone->len == 0) return false;
+    forget(film);
+    schedule_free(film->schedule);
+    film->schedule = g_ptr_array_steal_index(film->undone, film->undone->len - 1);
+    record(film);
+    return true;
+}
+
+char *film_command(const Film *film) {
+    g_autofree char *token = target_token(film->target, film->schedule);
+    return target_command(film->target, "view", token);
+}
+
+bool film_reload(Film *film, GError **error) {
+    Target *target = target_open(film->what, film->file, error);
+    if (!target) return false;
+    forget(film);
+    target_free(film->target);
+    film->target = target;
+    record(film);
+    return true;
+}

@@ -1,0 +1,128 @@
+/* The layout: which pane goes where, at any size.
+ *
+ *     header
+ *     headline                 | command and reply
+ *     streams and other keys   | script
+ *     consumers | pending list | outcome
+ *     toolbar and timeline
+ */
+#include "view/frame.h"
+
+#include <math.h>
+
+/* In points. The design's size, the least that still holds everything, and the least with a side.
+ */
+enum { WIDTH = 1280, HEIGHT = 720, LEAST_WIDTH = 800, LEAST_HEIGHT = 450, SIDE_FROM = 1040 };
+enum { HEADER_HEIGHT = 52, LEAST_LOWER_HEIGHT = 104 };
+
+/* A larger picture first gains a fifth more room, and from there on grows larger letters. */
+static double choose_scale(const Viewer *viewer, double width, double height, double density) {
+    double fit = MIN(width / WIDTH, height / HEIGHT);
+    double scale = MAX(MIN(fit, density), fit / 1.2) * viewer->zoom / 100;
+    return MIN(scale, MIN(width / LEAST_WIDTH, height / LEAST_HEIGHT));
+}
+
+static int count_digits(uint64_t number) {
+    return number ? 1 + count_digits(number / 10) : 0;
+}
+
+/* Enough to tell apart the IDs in sight, and those that the rest of the run will generate. */
+static int choose_id_digits(const Film *film, const Moment *moment) {
+    const Step *last = film_step(film, film_last(film));
+    int digits = MAX(4, last ? count_digits((uint64_t)last->time_ms) : 0);
+    for (guint i = 0; i < moment->shelves->len; i++) {
+        const GArray *cells = g_array_index(moment->shelves, Shelf, i).cells;
+        if (cells->len == 0) continue;
+        uint64_t low = g_array_index(cells, Cell, 0).id.ms;
+        uint64_t high = g_array_index(cells, Cell, cells->len - 1).id.ms;
+        int differing = 0;
+        for (; low != high; low /= 10, high /= 10) differing++;
+        digits = MAX(digits, differing);
+    }
+    return digits;
+}
+
+static bool has_groups(const Moment *moment) {
+    for (guint i = 0; i < moment->shelves->len; i++)
+        if (g_array_index(moment->shelves, Shelf, i).group_count) return true;
+    return false;
+}
+
+static void draw_stage(Frame *frame, Rect room) {
+    const Moment *moment = frame->moment;
+    bool groups = has_groups(moment), lower = groups || moment->cards->len;
+    double kept = lower ? CLAMP(room.h * 0.36, LEAST_LOWER_HEIGHT, 260) : 0;
+    pane_shelves(frame, &room, room.h - kept);
+    if (!lower || room.h < 2 * CAPTION_HEIGHT + PADDING) return;
+    if (groups) {
+        double share = moment->cards->len > 8 ? 0.44 : 0.52;
+        pane_pending(frame, rect_cut_right(&room, round(room.w * share)));
+        rect_cut_right(&room, GAP);
+    }
+    pane_consumers(frame, room);
+}
+
+/* Until the step's entries have arrived, the stage shows the moment before, with its clock running
+ * up to the step's. The stage as it will be is laid out on the side, for where they are going. */
+static void draw_moving_stage(Frame *frame, Rect room, const Moment *before, double progress) {
+    const Scene *scene = frame->scene;
+    g_autoptr(Scene) unseen = scene_new(scene->type, scene->width, scene->height, scene->scale);
+    g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
+    Frame after = *frame;
+    after.scene = unseen;
+    after.spots = spots;
+    draw_stage(&after, room);
+
+    int64_t passed_ms = (int64_t)((double)(after.now_ms - before->now_ms) * progress);
+    frame->now_ms = before->now_ms + passed_ms;
+    frame->wall_ms = before->wall_ms + passed_ms;
+    frame->moment = before;
+    frame->landed = false;
+    draw_stage(frame, room);
+    motion_draw(frame, &after, progress);
+    frame->moment = after.moment;
+}
+
+static void draw_body(Frame *frame, Rect room, const Moment *before) {
+    bool wide = frame->scene->width >= SIDE_FROM;
+    bool inspecting = !id_equal(frame->viewer->lens.id, ID_MIN);
+    if (wide || inspecting) {
+        Rect side = rect_cut_right(&room, round(MIN(room.w * 0.335, 620)));
+        rect_cut_right(&room, GAP);
+        (inspecting ? pane_entry : pane_side)(frame, side);
+    }
+    pane_headline(frame, &room, !wide);
+    if (before)
+        draw_moving_stage(frame, room, before, viewer_progress(frame->viewer));
+    else
+        draw_stage(frame, room);
+}
+
+Scene *frame_compose(Viewer *viewer, Type *type, int width, int height, double density) {
+    double scale = choose_scale(viewer, width, height, density);
+    g_autoptr(Moment) moment = film_moment(viewer->film, viewer->step, viewer->lens);
+    g_autoptr(Moment) before = viewer_progress(viewer) < 1
+                                   ? film_moment(viewer->film, viewer->step - 1, viewer->lens)
+                                   : NULL;
+    g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
+    Frame frame = {.scene = scene_new(type, width / scale, height / scale, scale),
+                   .viewer = viewer,
+                   .film = viewer->film,
+                   .step = film_step(viewer->film, viewer->step),
+                   .moment = moment,
+                   .landed = true,
+                   .now_ms = moment->now_ms,
+                   .wall_ms = moment->wall_ms,
+                   .id_digits = choose_id_digits(viewer->film, moment),
+                   .spots = spots};
+
+    Rect room = rect_inset((Rect){0, 0, frame.scene->width, frame.scene->height}, 16, 0);
+    Rect header = rect_cut_top(&room, HEADER_HEIGHT);
+    rect_cut_bottom(&room, GAP);
+    pane_timeline(&frame, &room);
+    rect_cut_bottom(&room, GAP);
+    draw_body(&frame, room, before);
+    pane_header(&frame, header);
+    if (viewer->help) pane_help(&frame);
+    return frame.scene;
+}

@@ -1,0 +1,94 @@
+/* Composing one frame: the viewer's state in, a scene out. Each pane_*.c draws one part of it into
+ * the rectangle that frame.c gives it, and says how much it has left out if that is too small. */
+#pragma once
+
+#include "view/scene.h"
+#include "view/viewer.h"
+
+/* For a picture of that many pixels, on a screen with `density` of them to each of its own units.
+ */
+Scene *frame_compose(Viewer *viewer, Type *type, int width, int height, double density);
+
+enum { GAP = 12, PADDING = 14, CAPTION_HEIGHT = 26 };
+
+/* Where something was drawn, so that an entry can travel there. */
+typedef enum { SPOT_CELL, SPOT_MARK, SPOT_CARD } SpotKind;
+
+typedef struct {
+    SpotKind kind;
+    uint64_t key, name; /* a mark's name is its group's */
+    StreamId id;
+    Rect rect;
+} Spot;
+
+typedef struct {
+    Scene *scene;
+    const Viewer *viewer;
+    const Film *film;
+    const Step *step;     /* NULL at the start */
+    const Moment *moment; /* while the step's entries travel, still that of the step before */
+    bool landed;
+    int64_t now_ms, wall_ms; /* which run on between two moments */
+    int id_digits;
+    GArray *spots; /* of Spot */
+} Frame;
+
+void pane_header(Frame *frame, Rect room);
+/* These two cut what they need off the top of `room`, and the timeline off the bottom. */
+void pane_headline(Frame *frame, Rect *room, bool with_command);
+void pane_shelves(Frame *frame, Rect *room, double most_height);
+void pane_timeline(Frame *frame, Rect *room);
+void pane_toolbar(Frame *frame, Rect room);
+void pane_consumers(Frame *frame, Rect room);
+void pane_pending(Frame *frame, Rect room);
+void pane_side(Frame *frame, Rect room);
+/* Cut off the bottom of `room`. */
+void pane_outcome(Frame *frame, Rect *room, double most_height);
+void pane_entry(Frame *frame, Rect room);
+void pane_help(Frame *frame);
+
+/* How a stream is drawn, and the height that takes. */
+typedef struct {
+    bool tight;
+    int groups;
+} StreamFit;
+double pane_stream_height(StreamFit fit);
+void pane_stream(Frame *frame, Rect room, const Shelf *shelf, StreamFit fit);
+
+/* The step's entries on their way, from spots in `frame` to spots in `after`. */
+void motion_draw(Frame *frame, const Frame *after, double progress);
+
+/* What the panes share, in parts.c. */
+typedef struct {
+    Icon icon;
+    Ink ink;
+    const char *word;
+} Sign;
+
+Sign part_activity(Activity activity);
+Sign part_mark(Mark mark);
+/* Draws a panel, and returns its inside. */
+Rect part_panel(Frame *frame, Rect room);
+/* A panel's title and a remark on the right, cut off the top of `inside`. */
+void part_caption(Frame *frame, Rect *inside, const char *title, const char *remark);
+/* In place of what there is none of. */
+void part_empty(Frame *frame, Rect room, const char *text);
+/* An entry as a small labelled box. */
+void part_token(Frame *frame, Rect rect, const Token *token, Look look, Ink ink);
+void part_spot(Frame *frame, Spot spot);
+
+/* "…0020-0": without the digits that every ID in sight shares. */
+const char *part_id(const Frame *frame, StreamId id);
+/* An entry's first value, which stands for it. */
+const char *part_label(const Frame *frame, const char *fields);
+/* "5.200 s", "2:05.000" */
+const char *part_time(const Frame *frame, int64_t ms);
+/* "3 entries" */
+const char *part_counted(const Frame *frame, uint64_t count, const char *one, const char *many);
+/* "bob> XACK jobs mail 1-0" */
+const char *part_command(const Frame *frame, const Step *step);
+const char *part_sentence(const Frame *frame, const Step *step);
+
+/* Whether the step has just changed this entry; with a group other than 0, in that group. */
+bool part_touched(const Frame *frame, uint64_t key, uint64_t group, StreamId id);
+bool part_selected(const Frame *frame, uint64_t key, StreamId id);

@@ -1,0 +1,246 @@
+#include "view/history.h"
+
+#include "base/draw.h"
+#include "base/text.h"
+#include "model/group.h"
+#include "model/keyspace.h"
+
+enum { MOST_FIELDS = 12, MOST_GROUPS = 32, MOST_CHANNELS = 8, MOST_CHARACTERS = 160 };
+
+static Series *series_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(Sample));
+}
+
+static void series_add(Series *series, size_t step, int64_t value) {
+    Sample sample = {step, value};
+    g_array_append_val(series, sample);
+}
+
+static void series_change(Series *series, size_t step, int64_t value) {
+    if (value != (series->len ? g_array_index(series, Sample, series->len - 1).value : 0))
+        series_add(series, step, value);
+}
+
+size_t series_count(const Series *series, size_t step) {
+    size_t low = 0, high = series ? series->len : 0;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (g_array_index(series, Sample, middle).step <= step)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+int64_t series_at(const Series *series, size_t step) {
+    size_t count = series_count(series, step);
+    return count ? g_array_index(series, Sample, count - 1).value : 0;
+}
+
+Activity activity_of(const Actor *actor) {
+    if (!actor) return ACTIVITY_ABSENT;
+    if (actor->state == ACTOR_CRASHED) return ACTIVITY_CRASHED;
+    if (actor->state == ACTOR_FINISHED) return ACTIVITY_FINISHED;
+    if (actor_is_paused(actor)) return ACTIVITY_PAUSED;
+    if (actor->state == ACTOR_WAITING) return ACTIVITY_WAITING;
+    return actor->state == ACTOR_WORKING || actor->got_entries ? ACTIVITY_WORKING : ACTIVITY_READY;
+}
+
+static int life_compare(const void *a, const void *b, G_GNUC_UNUSED void *unused) {
+    const Life *x = a, *y = b;
+    return x->key != y->key ? (x->key < y->key ? -1 : 1) : id_compare(x->id, y->id);
+}
+
+static void life_free(void *life) {
+    g_array_unref(((Life *)life)->events);
+    g_free(life);
+}
+
+static void lane_free(void *data) {
+    Lane *lane = data;
+    g_array_unref(lane->steps);
+    g_array_unref(lane->consumer);
+    g_free(lane);
+}
+
+static void channel_free(void *channel) {
+    g_array_unref(((Channel *)channel)->messages);
+    g_free(channel);
+}
+
+History *history_new(void) {
+    History *history = g_new(History, 1);
+    *history = (History){.lanes = g_ptr_array_new_with_free_func(lane_free),
+                         .channels = g_ptr_array_new_with_free_func(channel_free),
+                         .faults = series_new(),
+                         .lanes_by_actor = g_hash_table_new(g_str_hash, g_str_equal),
+                         .measures = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                                           (GDestroyNotify)g_array_unref),
+                         .lives = g_tree_new_full(life_compare, NULL, life_free, NULL),
+                         .strings = g_string_chunk_new(4096)};
+    return history;
+}
+
+void history_free(History *history) {
+    if (!history) return;
+    g_ptr_array_unref(history->lanes);
+    g_ptr_array_unref(history->channels);
+    g_array_unref(history->faults);
+    g_hash_table_unref(history->lanes_by_actor);
+    g_hash_table_unref(history->measures);
+    g_tree_unref(history->lives);
+    g_string_chunk_free(history->strings);
+    g_free(history);
+}
+
+const char *entry_describe(GStringChunk *strings, Entry entry) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    Fields fields = entry_fields(entry);
+    Str pair[2];
+    for (int i = 0; i < MOST_FIELDS && fields_next(&fields, &pair[0], &pair[1]); i++)
+        for (int half = 0; half < 2; half++) {
+            text_append_short(text, pair[half], MOST_CHARACTERS);
+            g_string_append_c(text, '\n');
+        }
+    if (fields.left) g_string_append_printf(text, "…\n%zu more\n", fields.left);
+    return g_string_chunk_insert(strings, text->str);
+}
+
+static uint64_t measure_name(Measure measure, uint64_t key, uint64_t group) {
+    return draw(key, group, measure);
+}
+
+const Series *history_measure(const History *history, Measure measure, uint64_t key,
+                              uint64_t group) {
+    uint64_t name = measure_name(measure, key, group);
+    return g_hash_table_lookup(history->measures, &name);
+}
+
+static void note(History *history, uint64_t name, const Step *step, int64_t value) {
+    Series *series = g_hash_table_lookup(history->measures, &name);
+    if (!series)
+        g_hash_table_insert(history->measures, g_memdup2(&name, sizeof name),
+                            series = series_new());
+    series_change(series, step->number, value);
+}
+
+static void measure_stream(History *history, const Stream *stream, const Step *step) {
+    if (!stream) return;
+    uint64_t key = str_hash(stream->key);
+    note(history, measure_name(MEASURE_LENGTH, key, 0), step, (int64_t)stream->length);
+    /* A count of entries ever added that has fallen belongs to a new stream of the same name. */
+    int64_t added = (int64_t)MIN(stream->entries_added, INT64_MAX), was_added = 0;
+    for (size_t i = 0; i < step->change_count; i++)
+        was_added +=
+            step->changes[i].kind == CHANGE_ADDED && str_equal(step->changes[i].key, stream->key);
+    if (added <= was_added)
+        note(history, measure_name(MEASURE_BORN, key, 0), step, (int64_t)step->number);
+    note(history, measure_name(MEASURE_ADDED, key, 0), step, added);
+
+    int left = MOST_GROUPS;
+    FOR_EACH (Group, group, stream->groups) {
+        if (!left--) return;
+        uint64_t name = str_hash(group->name);
+        int64_t lag;
+        note(history, measure_name(MEASURE_PENDING, key, name), step,
+             (int64_t)group->pending.length);
+        note(history, measure_name(MEASURE_LAG, key, name), step, group_lag(group, &lag) ? lag : 0);
+    }
+}
+
+static void see_changes(History *history, Keyspace *keyspace, const Step *step) {
+    Stream *stream = NULL;
+    for (size_t i = 0; i < step->change_count; i++) {
+        const Change *change = &step->changes[i];
+        if (i == 0 || !str_equal(change->key, change[-1].key)) {
+            stream = keyspace_stream(keyspace, change->key);
+            measure_stream(history, stream, step);
+        }
+        Life wanted = {str_hash(change->key), change->id, NULL};
+        Life *life = g_tree_lookup(history->lives, &wanted);
+        if (!life) {
+            life = g_memdup2(&wanted, sizeof wanted);
+            life->events = g_array_new(FALSE, FALSE, sizeof(Event));
+            g_tree_insert(history->lives, life, life);
+        }
+        Event event = {step, change, NULL};
+        Entry entry = {0};
+        if (change->kind == CHANGE_ADDED && stream) entry = stream_find(stream, change->id);
+        if (entry.node) event.fields = entry_describe(history->strings, entry);
+        g_array_append_val(life->events, event);
+    }
+    /* XGROUP and XSETID change a stream but none of its entries. */
+    for (size_t i = 1; step->wrote && !step->change_count && i < MIN(step->word_count, 3); i++)
+        measure_stream(history, keyspace_stream(keyspace, step->words[i]), step);
+}
+
+static void see_actor(History *history, World *world, const Step *step) {
+    const Actor *actor = world_find_actor(world, step->actor);
+    Lane *lane = g_hash_table_lookup(history->lanes_by_actor, step->actor);
+    if (!actor || step->kind == STEP_NOTE || (!*step->actor && !step->word_count)) return;
+    if (!lane) {
+        lane = g_new(Lane, 1);
+        *lane = (Lane){step->actor, series_new(), series_new()};
+        g_ptr_array_add(history->lanes, lane);
+        g_hash_table_insert(history->lanes_by_actor, (char *)step->actor, lane);
+    }
+    series_add(lane->steps, step->number, activity_of(actor));
+    /* All three have the consumer as their fourth word. */
+    if (step->word_count > 3 &&
+        (str_is(step->words[0], "XREADGROUP") || str_is(step->words[0], "XCLAIM") ||
+         str_is(step->words[0], "XAUTOCLAIM")))
+        series_change(lane->consumer, step->number, (int64_t)str_hash(step->words[3]));
+}
+
+static void see_publish(History *history, const Step *step) {
+    if (step->word_count != 3 || !step->reply.length || !str_is(step->words[0], "PUBLISH")) return;
+    Str rest = step->reply;
+    ReplyItem heard = reply_next(&rest);
+    if (heard.type != REPLY_INT) return;
+    GPtrArray *channels = history->channels;
+    guint i = 0;
+    while (i < channels->len && !str_equal(((Channel *)channels->pdata[i])->name, step->words[1]))
+        i++;
+    if (i == MOST_CHANNELS) return;
+    if (i == channels->len)
+        g_ptr_array_add(channels,
+                        g_memdup2(&(Channel){step->words[1], series_new()}, sizeof(Channel)));
+    series_add(((Channel *)channels->pdata[i])->messages, step->number, heard.integer);
+}
+
+void history_see(void *context, World *world, const Step *step) {
+    History *history = context;
+    see_changes(history, server_keyspace(world->server), step);
+    see_actor(history, world, step);
+    see_publish(history, step);
+    if (step->kind == STEP_FAULT) series_add(history->faults, step->number, step->fault);
+}
+
+const Lane *history_lane(const History *history, const char *actor) {
+    return g_hash_table_lookup(history->lanes_by_actor, actor);
+}
+
+const Event *history_life(const History *history, uint64_t key, StreamId id, size_t step,
+                          size_t *count) {
+    const Life *life = g_tree_lookup(history->lives, &(Life){key, id, NULL});
+    *count = 0;
+    if (!life) return NULL;
+    const Event *events = &g_array_index(life->events, Event, 0), *first = events;
+    for (guint i = 0; i < life->events->len && events[i].step->number <= step; i++) {
+        if (events[i].change->kind == CHANGE_ADDED) first = &events[i];
+        *count = (size_t)(&events[i] - first) + 1;
+    }
+    return first;
+}
+
+bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction) {
+    Life from = {key, *id, NULL};
+    GTreeNode *node = direction > 0 ? g_tree_upper_bound(history->lives, &from)
+                                    : g_tree_lower_bound(history->lives, &from);
+    if (direction < 0) node = node ? g_tree_node_previous(node) : g_tree_node_last(history->lives);
+    const Life *life = node ? g_tree_node_value(node) : NULL;
+    if (!life || life->key != key) return false;
+    *id = life->id;
+    return true;
+}

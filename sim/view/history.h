@@ -1,0 +1,85 @@
+/* What the picture needs of a run as a whole, gathered while it is first played: each entry's life,
+ * each actor's lane on the timeline, and the numbers behind the plots. Names are known by their
+ * str_hash. A history points into its trace, which must keep its steps. */
+#pragma once
+
+#include "model/stream.h"
+#include "world/world.h"
+
+/* A number that changes from step to step. NULL is an empty series. */
+typedef struct {
+    size_t step;
+    int64_t value;
+} Sample;
+typedef GArray Series;
+
+/* How many samples were taken up to and including that step. */
+size_t series_count(const Series *series, size_t step);
+/* The value in force at that step; 0 before the first. */
+int64_t series_at(const Series *series, size_t step);
+
+typedef enum {
+    ACTIVITY_ABSENT, /* nobody is running under that name */
+    ACTIVITY_READY,
+    ACTIVITY_WORKING,
+    ACTIVITY_WAITING,
+    ACTIVITY_PAUSED,
+    ACTIVITY_CRASHED,
+    ACTIVITY_FINISHED,
+} Activity;
+
+Activity activity_of(const Actor *actor);
+
+typedef struct {
+    const char *actor;
+    Series *steps;    /* a sample for each of its steps: its Activity afterwards */
+    Series *consumer; /* the name under which it reads, which need not be its own */
+} Lane;
+
+typedef struct {
+    Str name;
+    Series *messages; /* a sample for each PUBLISH: how many heard it */
+} Channel;
+
+typedef struct {
+    const Step *step;
+    const Change *change;
+    const char *fields; /* when it is added: see entry_describe */
+} Event;
+
+typedef struct {
+    uint64_t key;
+    StreamId id;
+    GArray *events; /* of Event */
+} Life;
+
+typedef enum { MEASURE_LENGTH, MEASURE_PENDING, MEASURE_LAG, MEASURE_ADDED, MEASURE_BORN } Measure;
+
+typedef struct {
+    GPtrArray *lanes, *channels; /* in order of appearance */
+    Series *faults;
+    GHashTable *lanes_by_actor, *measures;
+    GTree *lives;
+    GStringChunk *strings;
+} History;
+
+History *history_new(void);
+void history_free(History *history);
+/* A Watcher's `see`. */
+void history_see(void *history, World *world, const Step *step);
+
+/* NULL if it never took a step. */
+const Lane *history_lane(const History *history, const char *actor);
+/* A stream's measure has 0 for its group. An unknown lag is recorded as 0. */
+const Series *history_measure(const History *history, Measure measure, uint64_t key,
+                              uint64_t group);
+
+/* The events of an entry up to that step, from when it was last added: a key that is deleted and
+ * made anew can use an ID again. */
+const Event *history_life(const History *history, uint64_t key, StreamId id, size_t step,
+                          size_t *count);
+/* The nearest other ID with a life in that stream, above (+1) or below (-1). */
+bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction);
+
+/* An entry's first names and values, in turn, as short safe text with a \n after each. */
+const char *entry_describe(GStringChunk *strings, Entry entry);

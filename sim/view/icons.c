@@ -1,0 +1,59 @@
+#include "view/icons.h"
+
+#include <glib.h>
+
+/* Each is a list of orders: M x y moves, L x y draws a line, A x y radius from to draws an arc in
+ * turns of a circle, Z closes; then S strokes and F fills. */
+static const char *const drawings[ICONS] = {
+    [ICON_NONE] = "",
+    [ICON_RING] = "A8 8 5 0 1 S",
+    [ICON_DOT] = "A8 8 4.5 0 1 F",
+    [ICON_CLOCK] = "A8 8 6.5 0 1 M8 4.5 L8 8.3 L10.5 9.7 S",
+    [ICON_CHECK] = "M2.5 8.5 L6.3 12.3 L13.5 4 S",
+    [ICON_CROSS] = "M3.5 3.5 L12.5 12.5 M12.5 3.5 L3.5 12.5 S",
+    [ICON_DASH] = "M3 8 L13 8 S",
+    [ICON_WARNING] = "M8 1.6 L15 14 L1 14 Z M8 6.4 L8 9 M8 11.6 L8 11.7 S",
+    [ICON_BOLT] = "M10 0 L2.5 9.3 L7 9.3 L6 16 L13.5 6.5 L9 6.5 F",
+    [ICON_HOURGLASS] =
+        "M3.8 2 L12.2 2 L12.2 3.6 L3.8 12.4 L3.8 14 L12.2 14 L12.2 12.4 L3.8 3.6 Z S",
+    [ICON_GEAR] =
+        "A8 8 4.2 0 1 M8 1.3 L8 3.5 M8 12.5 L8 14.7 M1.3 8 L3.5 8 M12.5 8 L14.7 8 "
+        "M3.3 3.3 L4.8 4.8 M11.2 11.2 L12.7 12.7 M3.3 12.7 L4.8 11.2 M11.2 4.8 L12.7 3.3 S",
+    [ICON_PAUSE] = "M3 2 L6.6 2 L6.6 14 L3 14 M9.4 2 L13 2 L13 14 L9.4 14 F",
+    [ICON_PLAY] = "M4 1.5 L14.5 8 L4 14.5 F",
+    [ICON_STOP] = "M3.5 3.5 L12.5 3.5 L12.5 12.5 L3.5 12.5 F",
+    [ICON_BACK] = "M10.5 2.5 L5 8 L10.5 13.5 S",
+    [ICON_FORWARD] = "M5.5 2.5 L11 8 L5.5 13.5 S",
+    [ICON_FIRST] = "M3 3 L3 13 M12.5 3 L7.5 8 L12.5 13 S",
+    [ICON_LAST] = "M13 3 L13 13 M3.5 3 L8.5 8 L3.5 13 S",
+    [ICON_PLUS] = "M3 8 L13 8 M8 3 L8 13 S",
+    [ICON_PROMPT] = "M2 3.5 L6.5 8 L2 12.5 M9 12.5 L14.5 12.5 S",
+    [ICON_FORK] = "M4 4.6 L4 15 M4 12.5 L12 8.5 L12 6.6 A4 3 1.8 0 1 A12 4.5 1.8 0 1 S",
+    [ICON_UNDO] = "M5.5 2 L2 5.5 L5.5 9 M2 5.5 L10 5.5 A10 9.5 4 -0.25 0.25 M10 13.5 L6 13.5 S",
+    [ICON_CONTRAST] = "A8 8 6.5 0 1 S A8 8 6.5 0.25 0.75 F",
+    [ICON_MORE] = "A2.5 8 1.5 0 1 A8 8 1.5 0 1 A13.5 8 1.5 0 1 F",
+    [ICON_POSITION] = "M0 0 L16 0 L8 12 F",
+    [ICON_LOGO] = "M0 8 L4 8 L4 14 L0 14 M6 8 L10 8 L10 14 L6 14 M7.5 2 L14.5 2 L11 6.5 F "
+                  "M12.9 8.9 L15.1 8.9 L15.1 13.1 L12.9 13.1 Z S",
+};
+
+void icon_draw(cairo_t *cairo, Icon icon) {
+    cairo_set_line_width(cairo, 1.8);
+    for (char *at = (char *)drawings[icon]; *at;) {
+        char order = *at++;
+        double n[5] = {0};
+        for (size_t i = 0; i < G_N_ELEMENTS(n); i++) n[i] = g_ascii_strtod(at, &at);
+        switch (order) {
+        case 'M': cairo_move_to(cairo, n[0], n[1]); break;
+        case 'L': cairo_line_to(cairo, n[0], n[1]); break;
+        case 'A':
+            cairo_new_sub_path(cairo);
+            cairo_arc(cairo, n[0], n[1], n[2], n[3] * 2 * G_PI, n[4] * 2 * G_PI);
+            break;
+        case 'Z': cairo_close_path(cairo); break;
+        case 'S': cairo_stroke(cairo); break;
+        case 'F': cairo_fill(cairo); break;
+        default: break;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+#include "view/paint.h"
+
+#include <math.h>
+
+typedef struct {
+    cairo_t *cairo;
+    double scale;
+    bool dark;
+    double opacity;
+} Brush;
+
+static void dip(const Brush *brush, Ink ink) {
+    uint32_t rgb = theme_colour(ink, brush->dark);
+    cairo_set_source_rgba(brush->cairo, (rgb >> 16) / 255.0, (rgb >> 8 & 255) / 255.0,
+                          (rgb & 255) / 255.0, brush->opacity);
+}
+
+/* Edges fall between pixels, which keeps them crisp and is also cairo's fast case. */
+static Rect in_pixels(const Brush *brush, Rect rect) {
+    double x = round(rect.x * brush->scale), y = round(rect.y * brush->scale);
+    return (Rect){x, y, MAX(round((rect.x + rect.w) * brush->scale) - x, 1),
+                  MAX(round((rect.y + rect.h) * brush->scale) - y, 1)};
+}
+
+static void outline(cairo_t *cairo, Rect rect, double radius) {
+    radius = MIN(radius, MIN(rect.w, rect.h) / 2);
+    if (radius <= 0) {
+        cairo_rectangle(cairo, rect.x, rect.y, rect.w, rect.h);
+        return;
+    }
+    Rect centres = rect_inset(rect, radius, radius);
+    cairo_new_sub_path(cairo);
+    for (int corner = 0; corner < 4; corner++)
+        cairo_arc(cairo, centres.x + (corner == 0 || corner == 3 ? centres.w : 0),
+                  centres.y + (corner < 2 ? centres.h : 0), radius, corner * G_PI / 2,
+                  (corner + 1) * G_PI / 2);
+    cairo_close_path(cairo);
+}
+
+static void paint_box(const Brush *brush, Rect rect, Look look) {
+    cairo_t *cairo = brush->cairo;
+    double radius = look.radius * brush->scale;
+    if (look.fill) {
+        dip(brush, look.fill);
+        outline(cairo, rect, radius);
+        cairo_fill(cairo);
+    }
+    if (!look.edge) return;
+    double width = MAX(round((look.thick ? 2 : 1) * brush->scale), 1);
+    dip(brush, look.edge);
+    cairo_set_line_width(cairo, width);
+    cairo_set_dash(cairo, (double[]){4 * brush->scale}, look.dashed, 0);
+    outline(cairo, rect_inset(rect, width / 2, width / 2), radius - width / 2);
+    cairo_stroke(cairo);
+    cairo_set_dash(cairo, NULL, 0, 0);
+}
+
+/* A staircase, since counts jump, with the area under it tinted. */
+static void paint_plot(const Brush *brush, Rect rect, const Item *item) {
+    cairo_t *cairo = brush->cairo;
+    double width = 1.5 * brush->scale, floor_y = rect.y + rect.h;
+    for (int pass = 0; pass < 2; pass++) {
+        for (guint i = 0; i < item->heights->len; i++) {
+            double y =
+                floor_y - width / 2 - g_array_index(item->heights, double, i) * (rect.h - width);
+            cairo_line_to(cairo, rect.x + rect.w * i / item->heights->len, y);
+            cairo_line_to(cairo, rect.x + rect.w * (i + 1) / item->heights->len, y);
+        }
+        if (pass == 0) {
+            cairo_line_to(cairo, rect.x + rect.w, floor_y);
+            cairo_line_to(cairo, rect.x, floor_y);
+            dip(brush, theme_soft(item->look.fill));
+            cairo_fill(cairo);
+        }
+    }
+    dip(brush, item->look.fill);
+    cairo_set_line_width(cairo, width);
+    cairo_stroke(cairo);
+}
+
+static void paint_icon(const Brush *brush, Rect rect, Icon icon, Ink ink) {
+    cairo_save(brush->cairo);
+    cairo_translate(brush->cairo, rect.x, rect.y);
+    cairo_scale(brush->cairo, rect.w / ICON_GRID, rect.w / ICON_GRID);
+    cairo_set_line_cap(brush->cairo, CAIRO_LINE_CAP_ROUND);
+    dip(brush, ink);
+    icon_draw(brush->cairo, icon);
+    cairo_restore(brush->cairo);
+}
+
+static void paint_item(Brush *brush, const Item *item) {
+    Rect rect = in_pixels(brush, item->rect);
+    brush->opacity = 1 - item->fade;
+    switch (item->kind) {
+    case ITEM_BOX: paint_box(brush, rect, item->look); break;
+    case ITEM_ICON: paint_icon(brush, rect, item->icon, item->look.fill); break;
+    case ITEM_PLOT: paint_plot(brush, rect, item); break;
+    case ITEM_TEXT:
+        dip(brush, item->look.fill);
+        cairo_move_to(brush->cairo, rect.x,
+                      round((item->rect.y + type_baseline(item->font)) * brush->scale));
+        pango_cairo_show_layout_line(brush->cairo, pango_layout_get_line_readonly(item->line, 0));
+        cairo_new_path(brush->cairo);
+        break;
+    case ITEM_VEIL:
+        cairo_set_source_rgba(brush->cairo, 0.03, 0.05, 0.09, 0.55);
+        cairo_paint(brush->cairo);
+        break;
+    }
+}
+
+void paint_scene(cairo_surface_t *surface, const Scene *scene, bool dark) {
+    Brush brush = {cairo_create(surface), scene->scale, dark, 1};
+    cairo_set_line_join(brush.cairo, CAIRO_LINE_JOIN_ROUND);
+    dip(&brush, INK_PAGE);
+    cairo_paint(brush.cairo);
+    for (guint i = 0; i < scene->items->len; i++)
+        paint_item(&brush, &g_array_index(scene->items, Item, i));
+    cairo_destroy(brush.cairo);
+    cairo_surface_flush(surface);
+}
+
+cairo_surface_t *paint_logo(int side) {
+    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, side, side);
+    Brush brush = {cairo_create(image), 1, false, 1};
+    Rect all = {0, 0, side, side};
+    paint_box(&brush, all, (Look){.fill = INK_NOW, .radius = side * 0.22});
+    paint_icon(&brush, rect_inset(all, side * 0.17, side * 0.17), ICON_LOGO, INK_PANEL);
+    cairo_destroy(brush.cairo);
+    cairo_surface_flush(image);
+    return image;
+}

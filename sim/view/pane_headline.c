@@ -1,0 +1,84 @@
+/* What is happening, in words: one sentence for the step, and under it what went wrong, if anything
+ * has by now. */
+#include "view/frame.h"
+
+enum { HEADLINE_HEIGHT = 66, ICON_ROOM = 34, TROUBLE_LINES = 3 };
+
+static const char *opening(const Frame *frame) {
+    const Film *film = frame->film;
+    if (film->listener)
+        return scene_format(frame->scene,
+                            "Waiting for a client. Try: redis-cli -p %d XADD jobs '*' n 1",
+                            listener_port(film->listener));
+    if (film_last(film) == 0)
+        return "An empty server. Press Enter and type a command, such as XADD jobs * n 1";
+    return "Press → to take a step, or Space to play.";
+}
+
+static Sign sign_of(const Step *step) {
+    if (step && step->kind == STEP_FAULT && step->fault != FAULT_FREEZE)
+        return (Sign){ICON_BOLT, INK_WRONG, ""};
+    if (step && step->kind == STEP_EFFECT) return (Sign){ICON_CHECK, INK_DONE, ""};
+    return (Sign){ICON_NONE, INK_TEXT, ""};
+}
+
+static void draw_sentence(Frame *frame, Rect room, Sign sign, const char *text) {
+    Scene *scene = frame->scene;
+    if (sign.icon) {
+        scene_icon(scene, rect_cut_left(&room, 24), 24, sign.icon, sign.ink);
+        rect_cut_left(&room, ICON_ROOM - 24);
+    }
+    Font font =
+        scene_paragraph_height(scene, room.w, FONT_LEAD, 3, text) <= room.h ? FONT_LEAD : FONT_BODY;
+    double height =
+        scene_paragraph_height(scene, room.w, font, (int)(room.h / scene_leading(font)), text);
+    room = rect_centre(room, room.w, height);
+    scene_paragraph(scene, &room, font, INK_TEXT, 3, text);
+}
+
+static void draw_trouble(Frame *frame, Rect *room) {
+    Scene *scene = frame->scene;
+    const Run *run = frame->film->run;
+    const Failure *failure = run->error ? NULL : film_failure(frame->film);
+    const Check *check = failure ? frame->film->target->lab->checks->pdata[failure->check] : NULL;
+    const char *title =
+        check ? scene_format(scene, "Check failed: %s", check->title) : "The run ends in an error";
+    /* Below its first line an error quotes the script, which is in the picture already. */
+    const char *message = failure ? failure->message : run->error->message;
+    message = scene_safe(scene, (Str){message, strcspn(message, "\n")}, 600);
+    if (check && check->hint)
+        message = scene_format(scene, "%s  Hint: %s", message,
+                               scene_safe(scene, str_of(check->hint), 300));
+
+    double width = room->w - 2 * PADDING - ICON_ROOM;
+    int lines = room->h > 360 ? TROUBLE_LINES : 2;
+    Rect banner =
+        rect_cut_top(room, 42 + scene_paragraph_height(scene, width, FONT_BODY, lines, message));
+    rect_cut_top(room, GAP);
+    scene_box(scene, banner, (Look){.fill = INK_WRONG_SOFT, .edge = INK_WRONG, .radius = 10});
+    Rect inside = rect_inset(banner, PADDING, 9), mark = rect_cut_left(&inside, ICON_ROOM);
+    scene_icon(scene, (Rect){mark.x, mark.y, 22, 22}, 20, ICON_CROSS, INK_WRONG);
+    scene_text(scene, rect_cut_top(&inside, 23), ALIGN_LEFT, FONT_STRONG, INK_WRONG,
+               scene_safe(scene, str_of(title), 200));
+    scene_paragraph(scene, &inside, FONT_BODY, INK_TEXT, lines, message);
+}
+
+void pane_headline(Frame *frame, Rect *room, bool with_command) {
+    const Step *step = frame->step;
+    size_t trouble_step;
+    bool trouble = film_trouble(frame->film, &trouble_step) && frame->viewer->step == trouble_step;
+    if (!trouble || (room->h > 400 && !frame->film->run->error)) {
+        Rect band = rect_inset(rect_cut_top(room, HEADLINE_HEIGHT), 4, 0);
+        rect_cut_bottom(&band, 6);
+        draw_sentence(frame, band, sign_of(step),
+                      step ? part_sentence(frame, step) : opening(frame));
+        if (with_command && room->h > 290) {
+            Rect row = rect_inset(rect_cut_top(room, 26), 4, 0);
+            rect_cut_bottom(&row, 10);
+            if (step && step->word_count && step->kind != STEP_SERVICE)
+                scene_text(frame->scene, row, ALIGN_LEFT, FONT_CODE, INK_NOW,
+                           part_command(frame, step));
+        }
+    }
+    if (trouble) draw_trouble(frame, room);
+}

@@ -1,0 +1,84 @@
+/* A lab's outcome so far, beside its expected.txt. Both are sorted by business key, so they are
+ * walked together, and equal lines share a row. */
+#include "view/frame.h"
+
+enum { LINE = 18, MOST_LINES = 400 };
+
+typedef struct {
+    const char *seen, *expected; /* either may be NULL */
+} Pair;
+
+static char **split(const char *text) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    return g_strsplit(trimmed, "\n", MOST_LINES);
+}
+
+static GArray *pair_up(char **seen, char **expected) {
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    while (*seen || *expected) {
+        Pair pair = {NULL, NULL};
+        bool awaited = *seen && g_strv_contains((const char *const *)expected, *seen);
+        if (*seen && (!awaited || !strcmp(*seen, *expected))) pair.seen = *seen++;
+        if (*expected &&
+            (pair.seen ? awaited || !g_strv_contains((const char *const *)seen, *expected) : true))
+            pair.expected = *expected++;
+        g_array_append_val(pairs, pair);
+    }
+    return pairs;
+}
+
+static bool agrees(const Pair *pair) {
+    return !g_strcmp0(pair->seen, pair->expected);
+}
+
+/* A line that differs may yet come right, so it is wrong only once the run is over. */
+static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
+    Scene *scene = frame->scene;
+    Sign sign = agrees(pair) ? (Sign){ICON_CHECK, INK_DONE, ""}
+                : over       ? (Sign){ICON_CROSS, INK_WRONG, ""}
+                             : (Sign){ICON_RING, INK_MUTED, ""};
+    scene_icon(scene, rect_cut_left(&row, 12), 12, sign.icon, sign.ink);
+    rect_cut_left(&row, 8);
+    Rect right = rect_cut_right(&row, row.w / 2);
+    rect_cut_right(&row, 8);
+    if (pair->seen)
+        scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT,
+                   scene_safe(scene, str_of(pair->seen), 120));
+    if (pair->expected)
+        scene_text(scene, right, ALIGN_LEFT, FONT_SMALL, INK_MUTED,
+                   scene_safe(scene, str_of(pair->expected), 120));
+}
+
+void pane_outcome(Frame *frame, Rect *room, double most_height) {
+    Scene *scene = frame->scene;
+    /* expected.txt is the story's: another schedule has other jobs. */
+    bool story = frame->film->schedule->setting == 0;
+    g_auto(GStrv) seen = split(frame->moment->outcome);
+    g_auto(GStrv) expected = split(story ? frame->film->target->lab->expected->text : "");
+    g_autoptr(GArray) pairs = pair_up(seen, expected);
+    Rect inside = part_panel(frame, rect_cut_bottom(room, most_height));
+    Rect caption = rect_cut_top(&inside, CAPTION_HEIGHT);
+
+    guint places = (guint)(inside.h / LINE), first = 0;
+    while (story && first + places < pairs->len && agrees(&g_array_index(pairs, Pair, first + 1)) &&
+           agrees(&g_array_index(pairs, Pair, first)))
+        first++;
+    const char *range = pairs->len > places ? scene_format(scene, "%u–%u of %u", first + 1,
+                                                           first + places, pairs->len)
+                                            : "";
+    if (story) {
+        Rect right = rect_cut_right(&caption, (caption.w - 20) / 2);
+        part_caption(frame, &right, "expected.txt", range);
+    }
+    part_caption(frame, &caption, "Outcome so far", story ? "" : range);
+    if (pairs->len == 0) part_empty(frame, inside, "Nothing yet");
+    for (guint i = first; i < MIN(pairs->len, first + places); i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        Rect row = rect_cut_top(&inside, LINE);
+        if (story)
+            draw_pair(frame, row, pair, frame->viewer->step == film_last(frame->film));
+        else
+            scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, INK_TEXT,
+                       scene_safe(scene, str_of(pair->seen), 120));
+    }
+}

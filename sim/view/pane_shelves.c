@@ -1,0 +1,128 @@
+/* The keys, one under another. When they do not all fit, streams are first drawn tighter; then
+ * those used least lately are named in a row at the bottom, where a click brings one back. */
+#include "view/frame.h"
+
+enum { CHIPS_HEIGHT = 58, OTHERS_HEIGHT = 26, SHELF_GAP = 8, WIDEST_CHIP = 150 };
+
+static const Shelf *shelf_at(const Frame *frame, guint index) {
+    return &g_array_index(frame->moment->shelves, Shelf, index);
+}
+
+static double height_of(const Shelf *shelf, StreamFit fit) {
+    fit.groups = MIN(fit.groups, shelf->group_count);
+    return SHELF_GAP + (shelf->kind == SHELF_STREAM ? pane_stream_height(fit) : CHIPS_HEIGHT);
+}
+
+/* The height of the shelves whose priority is under `limit`, and of the row for the others. */
+static double total_height(const Frame *frame, StreamFit fit, int limit) {
+    double height = 0;
+    bool others = frame->moment->more_shelves;
+    for (guint i = 0; i < frame->moment->shelves->len; i++) {
+        others |= shelf_at(frame, i)->priority >= limit;
+        if (shelf_at(frame, i)->priority < limit) height += height_of(shelf_at(frame, i), fit);
+    }
+    return height + (others ? OTHERS_HEIGHT + SHELF_GAP : 0);
+}
+
+static void draw_chips(Frame *frame, Rect room, const Shelf *shelf) {
+    static const char *const kinds[] = {NULL, "list", "sorted set", "channel"};
+    Scene *scene = frame->scene;
+    Rect row = part_panel(frame, room), gutter = rect_cut_left(&row, 132);
+    rect_cut_right(&gutter, GAP);
+    scene_text(scene, rect_cut_bottom(&gutter, 16), ALIGN_LEFT, FONT_SMALL, INK_MUTED,
+               scene_format(scene, "%s · %s%s", kinds[shelf->kind],
+                            scene_count(scene, shelf->length),
+                            shelf->kind == SHELF_CHANNEL ? " sent" : ""));
+    scene_text(scene, gutter, ALIGN_LEFT, FONT_STRONG, INK_TEXT, shelf->name.text);
+    guint shown = 0;
+    for (; shown < shelf->chips->len; shown++) {
+        const Chip *chip = &g_array_index(shelf->chips, Chip, shown);
+        double width = MAX(scene_measure(scene, FONT_LABEL, chip->text),
+                           scene_measure(scene, FONT_ID, chip->note));
+        width = CLAMP(width + 20, 56, WIDEST_CHIP);
+        if (width > row.w - (shown + 1 < shelf->length ? 90 : 0)) break;
+        Rect rect = rect_cut_left(&row, width), inside = rect_inset(rect, 6, 3);
+        rect_cut_left(&row, 6);
+        /* A channel's messages are only a memory: Redis has none of them. */
+        scene_box(scene, rect,
+                  (Look){.edge = INK_FAINT, .radius = 7, .dashed = shelf->kind == SHELF_CHANNEL});
+        if (*chip->note)
+            scene_text(scene, rect_cut_bottom(&inside, 15), ALIGN_CENTRE, FONT_ID, INK_MUTED,
+                       chip->note);
+        scene_text(scene, inside, ALIGN_CENTRE, FONT_LABEL, INK_TEXT, chip->text);
+    }
+    if (shown < shelf->length)
+        scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, INK_MUTED,
+                   scene_format(scene, "%s %s", scene_count(scene, shelf->length - shown),
+                                shelf->kind == SHELF_CHANNEL ? "earlier" : "more"));
+}
+
+static void draw_others(Frame *frame, Rect row, int limit) {
+    Scene *scene = frame->scene;
+    size_t unnamed = frame->moment->more_shelves;
+    rect_cut_left(&row, PADDING);
+    scene_left(scene, &row, FONT_SMALL, INK_MUTED, "Also", 8);
+    for (guint i = 0; i < frame->moment->shelves->len; i++) {
+        const Shelf *shelf = shelf_at(frame, i);
+        if (shelf->priority < limit) continue;
+        const char *text =
+            scene_format(scene, "%s · %s", scene_safe(scene, str_of(shelf->name.text), 24),
+                         scene_count(scene, shelf->length));
+        double width = scene_measure(scene, FONT_SMALL, text) + 20;
+        if (width > row.w - 110) {
+            unnamed++;
+            continue;
+        }
+        Rect chip = rect_cut_left(&row, width);
+        rect_cut_left(&row, 6);
+        scene_box(scene, chip, (Look){.fill = INK_PANEL, .edge = INK_LINE, .radius = chip.h / 2});
+        scene_text(scene, chip, ALIGN_CENTRE, FONT_SMALL, INK_TEXT, text);
+        scene_hit(scene, chip, (Intent){.kind = INTENT_SELECT, .key = shelf->name.hash});
+    }
+    if (unnamed)
+        scene_left(scene, &row, FONT_SMALL, INK_MUTED,
+                   part_counted(frame, unnamed, "more key", "more keys"), 0);
+}
+
+static void draw_nothing(Frame *frame, Rect *room, double most_height) {
+    Rect panel =
+        rect_cut_top(room, frame->moment->cards->len
+                               ? MIN(most_height, pane_stream_height((StreamFit){false, 1}))
+                               : room->h);
+    rect_cut_top(room, GAP);
+    scene_box(frame->scene, panel, (Look){.edge = INK_FAINT, .radius = 10, .dashed = true});
+    part_empty(frame, rect_inset(panel, PADDING, 0), "No stream yet");
+}
+
+void pane_shelves(Frame *frame, Rect *room, double most_height) {
+    const GArray *shelves = frame->moment->shelves;
+    if (shelves->len == 0) {
+        draw_nothing(frame, room, most_height);
+        return;
+    }
+    StreamFit fit = {false, MOMENT_GROUPS};
+    int limit = (int)shelves->len, first = 0;
+    for (guint i = 0; i < shelves->len; i++) first = MIN(first, shelf_at(frame, i)->priority);
+    fit.tight = total_height(frame, fit, limit) > most_height;
+    while (limit > first + 1 && total_height(frame, fit, limit) > most_height) limit--;
+    fit.tight = total_height(frame, (StreamFit){false, MOMENT_GROUPS}, limit) > most_height;
+    while (fit.groups > 1 && total_height(frame, fit, limit) > most_height) fit.groups--;
+
+    for (guint i = 0; i < shelves->len; i++) {
+        const Shelf *shelf = shelf_at(frame, i);
+        if (shelf->priority >= limit || height_of(shelf, fit) - SHELF_GAP > room->h) continue;
+        Rect rect = rect_cut_top(room, height_of(shelf, fit) - SHELF_GAP);
+        rect_cut_top(room, SHELF_GAP);
+        if (shelf->kind == SHELF_STREAM)
+            pane_stream(frame, rect, shelf,
+                        (StreamFit){fit.tight, MIN(fit.groups, shelf->group_count)});
+        else
+            draw_chips(frame, rect, shelf);
+    }
+    if (total_height(frame, fit, limit) != total_height(frame, fit, INT_MAX) ||
+        frame->moment->more_shelves) {
+        if (room->h >= OTHERS_HEIGHT) draw_others(frame, rect_cut_top(room, OTHERS_HEIGHT), limit);
+        rect_cut_top(room, SHELF_GAP);
+    }
+    rect_cut_top(room, GAP - SHELF_GAP);
+}

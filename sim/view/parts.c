@@ -1,0 +1,128 @@
+/* The small things that several panes draw or say, so that they look the same everywhere. */
+#include "base/text.h"
+#include "report/story.h"
+#include "view/frame.h"
+
+enum { MOST_WORDS = 40, MOST_CHANGES = 2000, WORD_BYTES = 120, SENTENCE_CHARACTERS = 400 };
+
+Sign part_activity(Activity activity) {
+    static const Sign signs[] = {
+        [ACTIVITY_ABSENT] = {ICON_DASH, INK_MUTED, "idle"},
+        [ACTIVITY_READY] = {ICON_RING, INK_MUTED, "ready"},
+        [ACTIVITY_WORKING] = {ICON_GEAR, INK_NOW, "working"},
+        [ACTIVITY_WAITING] = {ICON_HOURGLASS, INK_MUTED, "waiting"},
+        [ACTIVITY_PAUSED] = {ICON_PAUSE, INK_PENDING, "paused"},
+        [ACTIVITY_CRASHED] = {ICON_BOLT, INK_WRONG, "crashed"},
+        [ACTIVITY_FINISHED] = {ICON_STOP, INK_MUTED, "finished"},
+    };
+    return signs[activity];
+}
+
+Sign part_mark(Mark mark) {
+    static const Sign signs[] = {
+        [MARK_UNREAD] = {ICON_RING, INK_MUTED, "unread"},
+        [MARK_PENDING] = {ICON_CLOCK, INK_PENDING, "pending"},
+        [MARK_ORPHANED] = {ICON_WARNING, INK_WRONG, "pending, body gone"},
+        [MARK_ACKED] = {ICON_CHECK, INK_DONE, "acked"},
+        [MARK_UNTRACKED] = {ICON_FORWARD, INK_MUTED, "NOACK"},
+        [MARK_DROPPED] = {ICON_CROSS, INK_WRONG, "dropped"},
+        [MARK_SKIPPED] = {ICON_DASH, INK_MUTED, "skipped"},
+        [MARK_MISSED] = {ICON_DASH, INK_MUTED, "missed"},
+    };
+    return signs[mark];
+}
+
+Rect part_panel(Frame *frame, Rect room) {
+    scene_box(frame->scene, room, (Look){.fill = INK_PANEL, .edge = INK_LINE, .radius = 10});
+    return rect_inset(room, PADDING, PADDING - 4);
+}
+
+void part_caption(Frame *frame, Rect *inside, const char *title, const char *remark) {
+    Rect row = rect_cut_top(inside, CAPTION_HEIGHT);
+    rect_cut_bottom(&row, 4);
+    scene_left(frame->scene, &row, FONT_LABEL, INK_TEXT, title, GAP);
+    scene_right(frame->scene, &row, FONT_SMALL, INK_MUTED, remark, 0);
+}
+
+void part_empty(Frame *frame, Rect room, const char *text) {
+    if (room.h >= type_height(FONT_BODY))
+        scene_text(frame->scene, room, ALIGN_CENTRE, FONT_BODY, INK_MUTED, text);
+}
+
+void part_token(Frame *frame, Rect rect, const Token *token, Look look, Ink ink) {
+    const char *label = part_label(frame, token->fields);
+    look.radius = 6;
+    scene_box(frame->scene, rect, look);
+    scene_text(frame->scene, rect_inset(rect, 4, 0), ALIGN_CENTRE,
+               rect.h >= 30 ? FONT_STRONG : FONT_LABEL, ink,
+               *label ? label : part_id(frame, token->id));
+}
+
+void part_spot(Frame *frame, Spot spot) {
+    g_array_append_val(frame->spots, spot);
+}
+
+const char *part_id(const Frame *frame, StreamId id) {
+    char text[ID_TEXT_MAX];
+    id_to_text(id, text);
+    int shared = (int)strcspn(text, "-") - frame->id_digits;
+    return shared > 2 ? scene_format(frame->scene, "…%s", text + shared)
+                      : scene_format(frame->scene, "%s", text);
+}
+
+const char *part_label(const Frame *frame, const char *fields) {
+    const char *value = strchr(fields, '\n');
+    if (!value++) return "";
+    int length = (int)strcspn(value, "\n");
+    return length ? scene_format(frame->scene, "%.*s", length, value) : "\"\"";
+}
+
+const char *part_time(const Frame *frame, int64_t ms) {
+    int part = (int)(ms % 1000), seconds = (int)(ms / 1000 % 60), minutes = (int)(ms / 60000 % 60);
+    if (ms < 60000) return scene_format(frame->scene, "%d.%03d s", seconds, part);
+    if (ms < 3600000) return scene_format(frame->scene, "%d:%02d.%03d", minutes, seconds, part);
+    return scene_format(frame->scene, "%" G_GINT64_FORMAT ":%02d:%02d", ms / 3600000, minutes,
+                        seconds);
+}
+
+const char *part_counted(const Frame *frame, uint64_t count, const char *one, const char *many) {
+    return scene_format(frame->scene, "%s %s", scene_count(frame->scene, count),
+                        count == 1 ? one : many);
+}
+
+const char *part_command(const Frame *frame, const Step *step) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    text_append_short(text, str_of(step->actor), 40);
+    g_string_append_c(text, '>');
+    for (size_t i = 0; i < MIN(step->word_count, MOST_WORDS); i++) {
+        Str word = step->words[i];
+        g_string_append_c(text, ' ');
+        if (word.length > WORD_BYTES)
+            text_append_short(text, word, WORD_BYTES / 3);
+        else
+            text_append_word(text, word);
+    }
+    return scene_format(frame->scene, "%s%s", text->str, step->word_count > MOST_WORDS ? " …" : "");
+}
+
+const char *part_sentence(const Frame *frame, const Step *step) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    story_append_sentence(text, step);
+    return scene_safe(frame->scene, str_of_buffer(text), SENTENCE_CHARACTERS);
+}
+
+bool part_touched(const Frame *frame, uint64_t key, uint64_t group, StreamId id) {
+    size_t count = frame->landed && frame->step ? frame->step->change_count : 0;
+    /* The tape shows where a long run of changes ends. */
+    for (size_t i = count - MIN(count, MOST_CHANGES); i < count; i++) {
+        const Change *change = &frame->step->changes[i];
+        if (id_equal(change->id, id) && str_hash(change->key) == key &&
+            (!group || str_hash(change->group) == group))
+            return true;
+    }
+    return false;
+}
+
+bool part_selected(const Frame *frame, uint64_t key, StreamId id) {
+    return frame->viewer->lens.key == key && id_equal(frame->viewer->lens.id, id);
+}

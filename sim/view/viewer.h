@@ -1,0 +1,53 @@
+/* The viewer's state, and everything that changes it: intents and the passing of real time. It
+ * knows nothing of windows. */
+#pragma once
+
+#include "view/film.h"
+#include "view/intent.h"
+
+typedef struct {
+    Film *film;
+    size_t step;
+    double dwelt_ms; /* since that step began to be shown, at normal speed */
+    bool playing;
+    int speed; /* it doubles with each notch; 0 is normal */
+
+    Lens lens;
+    char *actor; /* the one that was picked, or NULL */
+    int zoom;    /* in percent */
+    bool dark, help;
+    GString *prompt;  /* what is being typed, or NULL */
+    char *last_typed; /* or NULL */
+    char *notice;     /* how the last intent went, or NULL */
+    double pointer_x, pointer_y;
+
+    /* For the window to act on. */
+    char *clipboard;
+    bool full_screen, quit;
+} Viewer;
+
+enum { VIEWER_LEAST_ZOOM = 50, VIEWER_MOST_ZOOM = 160 };
+
+/* Takes the film. */
+Viewer *viewer_new(Film *film);
+void viewer_free(Viewer *viewer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Viewer, viewer_free)
+
+void viewer_do(Viewer *viewer, Intent intent);
+/* Sends what is in the prompt. */
+void viewer_submit(Viewer *viewer);
+/* Its file was saved. */
+void viewer_reload(Viewer *viewer);
+/* Selects the first entry that had this ID. False if none did. */
+bool viewer_find_entry(Viewer *viewer, StreamId id);
+
+/* Whom a crash or a pause would strike, or NULL. */
+const char *viewer_victim(const Viewer *viewer);
+
+/* Lets real time pass, and says how long until the picture next changes by itself: 0 while
+ * something moves, and -1 for never. */
+int viewer_tick(Viewer *viewer, double elapsed_ms);
+/* How far the present step's movement has got, from 0 to 1. */
+double viewer_progress(const Viewer *viewer);
+/* How long the step then stays, when playing at normal speed. */
+double viewer_rest_ms(const Viewer *viewer);

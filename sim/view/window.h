@@ -1,0 +1,8 @@
+/* The viewer in an SDL2 window. */
+#pragma once
+
+#include "view/viewer.h"
+
+/* Runs until the viewer quits. Meanwhile GLib's default context is served, which is where a live
+ * film's clients and the news of a saved file come from. Fails if no window can be opened. */
+bool window_run(Viewer *viewer, int width, int height, GError **error);
