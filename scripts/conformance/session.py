@@ -26,8 +26,9 @@ class Session(ABC):
     control: Connection
     server: subprocess.Popen[bytes]
 
-    def __init__(self, typed: bool) -> None:
-        self.typed = typed
+    def __init__(self, resp: int) -> None:
+        """With `resp` 2 or 3, clients speak that version and replies show their types."""
+        self.resp = resp
         self.clients: dict[str, Connection] = {}
         self.blocked: dict[str, list[bytes]] = {}
         self.subscribers: set[str] = set()
@@ -62,8 +63,8 @@ class Session(ABC):
 
     def send(self, name: str, words: list[bytes]) -> list[str]:
         if name not in self.clients:
-            self.clients[name] = Connection(self.dial(), self.typed)
-            self.clients[name].ask(b"PING")
+            self.clients[name] = Connection(self.dial(), typed=bool(self.resp))
+            self.clients[name].ask(*([b"HELLO", b"3"] if self.resp == 3 else [b"PING"]))
         client, capitals = self.clients[name], [word.upper() for word in words]
         client.send(*words)
         if capitals[0] == b"SUBSCRIBE" or capitals[0] == b"UNSUBSCRIBE":
@@ -99,12 +100,12 @@ class Session(ABC):
 
 
 @cache
-def clock_shim() -> tempfile.TemporaryDirectory[str]:
-    """A folder with clock.so, which makes Redis read its time from a file."""
-    folder = tempfile.TemporaryDirectory(prefix="shim")
-    source = Path(__file__).with_name("clock.c")
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", f"{folder.name}/clock.so", source], check=True)
-    return folder
+def clock_shim() -> bytes:
+    """A library that makes Redis read its time from a file."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, library = Path(__file__).with_name("clock.c"), Path(folder, "clock.so")
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+        return library.read_bytes()
 
 
 def duration_ms(word: bytes) -> int:
@@ -117,10 +118,11 @@ def duration_ms(word: bytes) -> int:
 class RealRedis(Session):
     """The binary that REDIS_SERVER names, on a private socket and a virtual clock."""
 
-    def __init__(self, typed: bool = False) -> None:
-        super().__init__(typed)
+    def __init__(self, resp: int = 0) -> None:
+        super().__init__(resp)
         self.folder = tempfile.TemporaryDirectory(prefix="redis")
         self.path = Path(self.folder.name)
+        (self.path / "clock.so").write_bytes(clock_shim())
         with (self.path / "clock").open("w+b") as file:
             file.truncate(8)
             self.clock = mmap.mmap(file.fileno(), 8)
@@ -132,7 +134,7 @@ class RealRedis(Session):
         self.server = subprocess.Popen(
             [os.environ.get("REDIS_SERVER", "redis-server"), "--port", "0", "--unixsocket", "sock",
              "--logfile", "log", "--enable-debug-command", "yes", "--hz", "100", *settings],
-            cwd=self.path, env={**os.environ, "LD_PRELOAD": f"{clock_shim().name}/clock.so",
+            cwd=self.path, env={**os.environ, "LD_PRELOAD": str(self.path / "clock.so"),
                                 "ORACLE_CLOCK": str(self.path / "clock")})
         while self.server.poll() is None:
             try:

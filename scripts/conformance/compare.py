@@ -1,0 +1,147 @@
+#!/usr/bin/env python3
+"""Send seeded random commands to a real Redis 8.8 and to streamlab, and compare every reply.
+
+REDIS_SERVER names the Redis. A difference is cut down to a short transcript with Redis's replies.
+"""
+import argparse
+import difflib
+import os
+import re
+import socket
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from connection import Connection
+from generate import CLIENTS, Generator
+from session import RealRedis, Session
+
+COMMANDS_PER_SEED = 1000
+Script = list[tuple[str, str]]
+
+
+class Served(Session):
+    """`streamlab serve`, on a free port of the loopback interface."""
+
+    def __init__(self, program: str, resp: int) -> None:
+        super().__init__(resp)
+        self.server = subprocess.Popen([program, "serve", "--port", "0", "--clock", "manual"],
+                                       stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        assert self.server.stdout
+        address = re.search(rb"127\.0\.0\.1:(\d+)", self.server.stdout.readline())
+        assert address, "streamlab serve did not say where it listens"
+        self.port = int(address[1])
+        self.control = Connection(self.dial())
+
+    def dial(self) -> socket.socket:
+        return socket.create_connection(("127.0.0.1", self.port))
+
+    def simulate(self, verb: bytes, argument: bytes) -> None:
+        self.control.ask(b"SIM", verb, argument)
+
+
+def play(session: Session, script: Script) -> tuple[Script, list[str]]:
+    """The commands that could be sent, which in a shortened script is not all, and the replies."""
+    sent, lines = [], []
+    with closing(session):
+        for name, command in script:
+            if name in session.blocked or (command.startswith("SIM CRASH")
+                                           and command.split()[2] not in session.clients):
+                continue
+            sent.append((name, command))
+            lines += session.command(name, command)
+    return sent, lines
+
+
+@dataclass
+class Trial:
+    program: str
+    resp: int  # 2 or 3 compares over a socket, types included; 0 compares transcripts
+    folder: Path
+
+    def streamlab(self, script: Script) -> list[str]:
+        if self.resp:
+            return play(Served(self.program, self.resp), script)[1]
+        text = "".join(f"{name}> {command}\n" for name, command in script)
+        done = subprocess.run([self.program, "run", "-"], input=text.encode(), check=False,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        return [line.rstrip() for line in done.stdout.decode().split("\n")[:-1]]
+
+    def generate(self, seed: int) -> tuple[Script, list[str]]:
+        generator = Generator(seed, restarts=not self.resp)
+        script, lines = generator.opening(), []
+        with closing(RealRedis(self.resp)) as redis:
+            for name, command in script:
+                lines += redis.command(name, command)
+            while len(script) < COMMANDS_PER_SEED:
+                name, command = generator.next([name for name in CLIENTS if name in redis.clients],
+                                               sorted(redis.blocked))
+                script.append((name, command))
+                answer = redis.command(name, command)
+                generator.learn(name, command, answer[1])
+                lines += answer
+        return script, lines
+
+    def differing_part(self, script: Script, expected: list[str]) -> Script:
+        """The script as far as the first reply that differs; empty if none does."""
+        actual = self.streamlab(script)
+        if actual == expected:
+            return []
+        same = next((i for i, (a, b) in enumerate(zip(actual, expected)) if a != b), len(actual))
+        return script[:max(1, sum(bool(re.match(r"[a-z]*> ", line)) for line in expected[:same + 1]))]
+
+    def shrink(self, script: Script) -> Script:
+        size = len(script)
+        while size > 1:
+            size = (size + 1) // 2
+            for start in reversed(range(0, len(script) - 1, size)):
+                shorter = script[:start] + script[min(start + size, len(script) - 1):]
+                script = self.differing_part(*play(RealRedis(self.resp), shorter)) or script
+        return script
+
+    def run(self, seed: int) -> str:
+        """What differed, or nothing."""
+        script = self.differing_part(*self.generate(seed))
+        if not script:
+            return ""
+        script, expected = play(RealRedis(self.resp), self.shrink(script))
+        path = self.folder / f"seed-{seed}.redis"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(line + "\n" for line in expected), "utf-8")
+        diff = difflib.unified_diff(expected, self.streamlab(script), "Redis", "streamlab", n=2,
+                                    lineterm="")
+        return "\n".join([f"Seed {seed} differs: {path}", *diff])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the streamlab to test")
+    parser.add_argument("--commands", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=1, help="the first one")
+    parser.add_argument("--resp", type=int, choices=[2, 3], default=0,
+                        help="go through `streamlab serve`, and compare RESP types too")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--keep", type=Path, default=Path("build/conformance"),
+                        help="the folder for the transcripts of differences")
+    options = parser.parse_args()
+    trial = Trial(options.program, options.resp, options.keep)
+    seeds = range(options.seed, options.seed - (-options.commands // COMMANDS_PER_SEED))
+    differences = 0
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for done, report in enumerate(pool.map(trial.run, seeds), 1):
+            if report:
+                differences += 1
+                print(report, flush=True)
+            if done % 100 == 0:
+                print(f"  {done * COMMANDS_PER_SEED:,} commands", file=sys.stderr)
+    print(f"{len(seeds) * COMMANDS_PER_SEED:,} commands from seed {options.seed}"
+          f"{f' over RESP{options.resp}' if options.resp else ''}: "
+          f"{differences} of {len(seeds)} seeds differ.")
+    return differences > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
