@@ -18,6 +18,9 @@ VALUES = ["v", "w", "7", "127", "128", "-4096", "4096", "70000", "9000000", "300
           '""', '"a b"', '"\\x00\\xff\\n"', "奖励", "x" * 63, "y" * 64, "z" * 126]
 MEMBERS = ["a", "b", "c", "1", "2", "10"]
 SCORES = ["0", "1", "2", "1.5", "-3", "0.1", "1e3", "inf", "-inf", "1700000000123"]
+# Redis drops an idempotence record on a real timer, so none may fall due: no old entry's, and none
+# with a short duration.
+UNREPEATABLE = re.compile(r'XIDMPRECORD .* \W*\d{1,12}(-.*|")?$|(?i:.*IDMP-DURATION [1-9]( |$))')
 
 
 class Generator:
@@ -321,7 +324,8 @@ class Generator:
         # A spoilt pattern could match several names, which Redis lists in no fixed order.
         if self.chance(self.mistakes) and not command.startswith(("KEYS", "CONFIG")):
             command = self.spoil(command)
-        return name, " ".join(command.split())
+        command = " ".join(command.split())
+        return name, "PING" if UNREPEATABLE.match(command) else command
 
     def learn(self, name: str, command: str, reply: str) -> None:
         if command == "MULTI" and reply == "OK":

@@ -30,7 +30,8 @@ class Session(ABC):
         """With `resp` 2 or 3, clients speak that version and replies show their types."""
         self.resp = resp
         self.clients: dict[str, Connection] = {}
-        self.blocked: dict[str, list[bytes]] = {}
+        self.blocked: set[str] = set()
+        self.has_claimed = False
         self.subscribers: set[str] = set()
 
     @abstractmethod
@@ -53,7 +54,7 @@ class Session(ABC):
 
     def drop(self, name: str) -> None:
         self.clients.pop(name).sock.close()
-        self.blocked.pop(name, None)
+        self.blocked.discard(name)
         self.subscribers.discard(name)
 
     def settle(self) -> None:
@@ -72,7 +73,8 @@ class Session(ABC):
         if capitals[0] in MAY_BLOCK and (capitals[0][:1] == b"B" or b"BLOCK" in capitals):
             self.settle()
             if not client.ready():
-                self.blocked[name] = capitals
+                self.blocked.add(name)
+                self.has_claimed |= b"CLAIM" in capitals
                 return ["(blocked)"]
         reply = client.read()
         self.after(capitals)
@@ -92,9 +94,9 @@ class Session(ABC):
             lines.append("OK")
         if self.blocked or self.subscribers:
             self.settle()
-        for other in sorted({*self.blocked, *self.subscribers}):
+        for other in sorted(self.blocked | self.subscribers):
             while self.clients[other].ready():
-                self.blocked.pop(other, None)
+                self.blocked.discard(other)
                 lines += [f"{other}<", *self.clients[other].read()]
         return lines
 
@@ -171,12 +173,12 @@ class RealRedis(Session):
                 time.sleep(0.002)
 
     def pass_time(self, until_ms: int) -> None:
-        """Time alone can wake a CLAIM reader, so while one waits no millisecond is skipped."""
+        """A CLAIM reader's alarm goes off by time alone, for all who wait on its key and even after
+        it has left. So once there has been one, no millisecond is skipped while anyone waits."""
         while self.now_ms < until_ms:
-            claiming = any(b"CLAIM" in words and not self.clients[name].ready()
-                           for name, words in self.blocked.items())
-            self.set_time(self.now_ms + 1 if claiming else until_ms)
-            if self.blocked:
+            waiting = any(not self.clients[name].ready() for name in self.blocked)
+            self.set_time(self.now_ms + 1 if waiting and self.has_claimed else until_ms)
+            if self.has_claimed or waiting:
                 self.settle()
 
     def advance(self, until_ms: int) -> None:

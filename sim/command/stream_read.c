@@ -131,7 +131,7 @@ static bool parse_reading(Call *call, const Options *options, size_t index, Read
 
 /* Each of the two kinds of read appends an array of entries, and says whether to keep it. */
 
-static bool read_plain(Call *call, const Options *options, const Reading *reading) {
+static bool read_plain(Call *call, Options *options, const Reading *reading) {
     Entry entry = stream_seek_after(reading->stream, reading->after);
     size_t count = reply_entries(call->out, entry, ID_MAX, options->most, false);
     for (size_t i = 0; i < count; i++, entry_next(&entry))
@@ -173,7 +173,7 @@ static Consumer *arrive(Call *call, Group *group, Str name) {
     return consumer;
 }
 
-static bool read_in_group(Call *call, const Options *options, const Reading *reading) {
+static bool read_in_group(Call *call, Options *options, const Reading *reading) {
     Group *group = reading->group;
     Replier replier = {{group, arrive(call, group, *options->consumer), call->now_ms, receive_new},
                        .call = call};
@@ -184,6 +184,7 @@ static bool read_in_group(Call *call, const Options *options, const Reading *rea
         /* Redis does not log this, so a restart forgets what it did to counts and times. */
         reader->receive = receive_again;
         count = deliver_history(reader, reading->after, options->most);
+        options->claim_idle_ms = NO_CLAIM; /* for the streams named after this one too */
     } else {
         if (options->claim_idle_ms != NO_CLAIM) {
             reader->receive = receive_with_past;
@@ -199,7 +200,7 @@ static bool read_in_group(Call *call, const Options *options, const Reading *rea
 }
 
 /* Replies, unless no stream has anything to say. */
-static bool read_all(Call *call, const Options *options, const Reading *readings) {
+static bool read_all(Call *call, Options *options, const Reading *readings) {
     GString *out = call->out;
     bool as_map = call->client->resp3;
     size_t opened = reply_open(out, as_map ? REPLY_MAP : REPLY_ARRAY, 0), answered = 0;

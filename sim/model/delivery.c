@@ -65,31 +65,26 @@ size_t deliver_history(Reader *reader, StreamId after, size_t most) {
     return count;
 }
 
-/* Moves the cursor on to a pending entry that still has a body. */
-static void skip_bodiless(const Group *group, PendingCursor *cursor) {
-    while (cursor->pending && !stream_find(group->stream, cursor->pending->id).node)
-        pending_next(cursor);
-}
-
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     Group *group = reader->group;
     /* Taking one moves it in the list, so they are all chosen first. */
-    GQueue chosen = G_QUEUE_INIT;
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (PendingCursor c = pending_first(group_claim_order(group));
-         c.pending && chosen.length < most; pending_next(&c)) {
+         c.pending && chosen->len < most; pending_next(&c)) {
         if (reader->now_ms - c.pending->delivered_ms < min_idle_ms) break;
-        if (stream_find(group->stream, c.pending->id).node) g_queue_push_tail(&chosen, c.pending);
+        if (stream_find(group->stream, c.pending->id).node) g_ptr_array_add(chosen, c.pending);
     }
-    size_t count = chosen.length;
-    for (Pending *pending; (pending = g_queue_pop_head(&chosen));)
+    for (guint i = 0; i < chosen->len; i++) {
+        Pending *pending = chosen->pdata[i];
         take(reader, CHANGE_CLAIMED, pending, stream_find(group->stream, pending->id),
              reader->now_ms, one_more(pending->deliveries));
-    return count;
+    }
+    return chosen->len;
 }
 
 int64_t deliver_idle_at_ms(Group *group, int64_t min_idle_ms, int64_t now_ms) {
     PendingCursor oldest = pending_first(group_claim_order(group));
-    skip_bodiless(group, &oldest);
+    while (oldest.pending && !stream_find(group->stream, oldest.pending->id).node) pending_next(&oldest);
     int64_t since_ms = oldest.pending ? oldest.pending->delivered_ms : now_ms;
     return since_ms + MIN(min_idle_ms, INT64_MAX - since_ms);
 }

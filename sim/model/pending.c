@@ -2,11 +2,15 @@
  * most one block's worth. No block is empty, unless it is the only one. */
 #include "model/pending.h"
 
-enum { BLOCK_MOST = 512, BLOCK_LEAST = 14 };
+enum { BLOCK_MOST = 512, BLOCK_LEAST = 6 };
+
+/* What a list is sorted by. In either order it is two numbers, and they compare as an ID's do. */
+typedef StreamId Rank;
 
 struct PendingBlock {
+    Rank ceiling; /* nothing here is above it, and everything later is */
+    uint32_t *places;
     uint32_t length, capacity;
-    uint32_t places[];
 };
 
 Pending *pending_pool_take(PendingPool *pool) {
@@ -27,67 +31,70 @@ void pending_pool_give_back(PendingPool *pool, Pending *pending) {
     pool->vacant = (uint32_t)(pending - pool->items) + 1;
 }
 
-static inline Pending *item(const PendingList *list, const PendingBlock *block, uint32_t offset) {
-    return &list->pool->items[block->places[offset]];
+static inline Pending *item(const PendingList *list, uint32_t block, uint32_t offset) {
+    return &list->pool->items[list->blocks[block].places[offset]];
 }
 
-static inline bool is_before(const PendingList *list, const Pending *a, const Pending *b) {
-    if (list->order == ORDER_BY_ID) return id_compare(a->id, b->id) < 0;
-    if (!a->owner != !b->owner) return !a->owner;
-    return a->delivered_ms != b->delivered_ms ? a->delivered_ms < b->delivered_ms
-                                              : a->turn < b->turn;
+static inline Rank rank_of(const PendingList *list, const Pending *pending) {
+    if (list->order == ORDER_BY_ID) return pending->id;
+    return (Rank){pending->owner ? (uint64_t)pending->delivered_ms + 1 : 0, pending->turn};
 }
 
 PendingCursor pending_first(const PendingList *list) {
-    return (PendingCursor){list->length ? item(list, list->blocks[0], 0) : NULL, list, 0, 0};
+    return (PendingCursor){list->length ? item(list, 0, 0) : NULL, list, 0, 0};
 }
 
 Pending *pending_last(const PendingList *list) {
-    if (list->length == 0) return NULL;
-    const PendingBlock *block = list->blocks[list->block_count - 1];
-    return item(list, block, block->length - 1);
+    uint32_t last = list->block_count - 1;
+    return list->length ? item(list, last, list->blocks[last].length - 1) : NULL;
+}
+
+/* A cursor that has run off its block goes on to the next. */
+static inline PendingCursor cursor_at(const PendingList *list, uint32_t block, uint32_t offset) {
+    if (offset < list->blocks[block].length)
+        return (PendingCursor){item(list, block, offset), list, block, offset};
+    block++;
+    return (PendingCursor){block < list->block_count ? item(list, block, 0) : NULL, list, block, 0};
 }
 
 void pending_next(PendingCursor *cursor) {
-    const PendingList *list = cursor->list;
-    if (++cursor->offset == list->blocks[cursor->block]->length) {
-        cursor->block++;
-        cursor->offset = 0;
-    }
-    cursor->pending = cursor->block < list->block_count
-                          ? item(list, list->blocks[cursor->block], cursor->offset)
-                          : NULL;
+    *cursor = cursor_at(cursor->list, cursor->block, cursor->offset + 1);
 }
 
-/* The first that is not before the probe. Work mostly leaves at the front and joins at the back. */
-static inline PendingCursor locate(const PendingList *list, const Pending *probe) {
-    PendingCursor cursor = pending_first(list);
-    if (!cursor.pending || !is_before(list, cursor.pending, probe)) return cursor;
-    if (is_before(list, pending_last(list), probe)) return (PendingCursor){.list = list};
+typedef struct {
+    uint32_t block, offset;
+} Spot;
 
-    for (uint32_t high = list->block_count - 1; cursor.block < high;) {
-        uint32_t middle = (cursor.block + high) / 2;
-        const PendingBlock *block = list->blocks[middle];
-        if (is_before(list, item(list, block, block->length - 1), probe))
-            cursor.block = middle + 1;
+/* Where this rank is, or would go. Work mostly leaves at the front and joins at the back. */
+static inline Spot locate(const PendingList *list, Rank rank) {
+    Spot spot = {0, 0};
+    if (list->length == 0 || id_compare(rank, rank_of(list, item(list, 0, 0))) <= 0) return spot;
+    uint32_t last = list->block_count - 1;
+    if (id_compare(rank, list->blocks[last].ceiling) > 0)
+        return (Spot){last, list->blocks[last].length};
+
+    while (spot.block < last) {
+        uint32_t middle = (spot.block + last) / 2;
+        if (id_compare(list->blocks[middle].ceiling, rank) < 0)
+            spot.block = middle + 1;
+        else
+            last = middle;
+    }
+    for (uint32_t high = list->blocks[spot.block].length; spot.offset < high;) {
+        uint32_t middle = (spot.offset + high) / 2;
+        if (id_compare(rank_of(list, item(list, spot.block, middle)), rank) < 0)
+            spot.offset = middle + 1;
         else
             high = middle;
     }
-    const PendingBlock *block = list->blocks[cursor.block];
-    for (uint32_t high = block->length - 1; cursor.offset < high;) {
-        uint32_t middle = (cursor.offset + high) / 2;
-        if (is_before(list, item(list, block, middle), probe))
-            cursor.offset = middle + 1;
-        else
-            high = middle;
-    }
-    cursor.pending = item(list, block, cursor.offset);
-    return cursor;
+    return spot;
 }
 
 PendingCursor pending_seek(const PendingList *list, StreamId id) {
     g_assert(list->order == ORDER_BY_ID);
-    return locate(list, &(Pending){.id = id});
+    if (list->length == 0) return pending_first(list);
+    Spot spot = locate(list, id);
+    return cursor_at(list, spot.block, spot.offset);
 }
 
 Pending *pending_find(const PendingList *list, StreamId id) {
@@ -95,70 +102,63 @@ Pending *pending_find(const PendingList *list, StreamId id) {
     return pending && id_equal(pending->id, id) ? pending : NULL;
 }
 
-static PendingBlock *resize_block(PendingBlock *block, uint32_t capacity) {
-    block = g_realloc(block, sizeof *block + capacity * sizeof block->places[0]);
-    block->capacity = capacity;
-    return block;
+static void resize_block(PendingBlock *block, uint32_t capacity) {
+    block->capacity = CLAMP(capacity, BLOCK_LEAST, BLOCK_MOST);
+    block->places = g_renew(uint32_t, block->places, block->capacity);
 }
 
 static PendingBlock *add_block(PendingList *list, uint32_t index, uint32_t capacity) {
-    list->blocks = g_renew(PendingBlock *, list->blocks, list->block_count + 1);
-    memmove(list->blocks + index + 1, list->blocks + index,
-            (list->block_count++ - index) * sizeof *list->blocks);
-    list->blocks[index] = resize_block(NULL, capacity);
-    list->blocks[index]->length = 0;
-    return list->blocks[index];
+    list->blocks = g_renew(PendingBlock, list->blocks, list->block_count + 1);
+    PendingBlock *block = list->blocks + index;
+    memmove(block + 1, block, (list->block_count++ - index) * sizeof *block);
+    *block = (PendingBlock){0};
+    resize_block(block, capacity);
+    return block;
 }
 
-/* Splits the cursor's full block and keeps the cursor at the same place. Appending starts a new
- * block instead of halving, so that a list that only grows at its end wastes no room. */
-static void split_block(PendingList *list, PendingCursor *cursor) {
-    PendingBlock *left = list->blocks[cursor->block];
-    uint32_t kept = cursor->offset == BLOCK_MOST ? BLOCK_MOST : BLOCK_MOST / 2;
-    PendingBlock *right = add_block(list, cursor->block + 1, BLOCK_MOST);
+/* Splits the full block that the spot is in, and returns where the spot is then. Appending starts a
+ * new block instead of halving, so that a list that only grows at its end wastes no room. */
+static Spot split_block(PendingList *list, Spot spot) {
+    uint32_t kept = spot.offset == BLOCK_MOST ? BLOCK_MOST : BLOCK_MOST / 2;
+    PendingBlock *right = add_block(list, spot.block + 1, BLOCK_MOST - kept), *left = right - 1;
     right->length = BLOCK_MOST - kept;
-    memcpy(right->places, left->places + kept, right->length * sizeof right->places[0]);
+    right->ceiling = left->ceiling;
+    memcpy(right->places, left->places + kept, right->length * sizeof *right->places);
     left->length = kept;
-    if (cursor->offset >= kept) {
-        cursor->block++;
-        cursor->offset -= kept;
-    }
+    left->ceiling = rank_of(list, item(list, spot.block, kept - 1));
+    resize_block(left, kept);
+    return spot.offset < kept ? spot : (Spot){spot.block + 1, spot.offset - kept};
 }
 
 void pending_insert(PendingList *list, const Pending *pending) {
-    PendingCursor cursor = locate(list, pending);
     if (list->block_count == 0) add_block(list, 0, BLOCK_LEAST);
-    if (!cursor.pending) {
-        cursor.block = list->block_count - 1;
-        cursor.offset = list->blocks[cursor.block]->length;
-    }
-    if (list->blocks[cursor.block]->length == BLOCK_MOST) split_block(list, &cursor);
-    PendingBlock *block = list->blocks[cursor.block];
-    if (block->length == block->capacity)
-        block = list->blocks[cursor.block] =
-            resize_block(block, MIN(block->capacity * 3 / 2, BLOCK_MOST));
+    Rank rank = rank_of(list, pending);
+    Spot spot = locate(list, rank);
+    if (list->blocks[spot.block].length == BLOCK_MOST) spot = split_block(list, spot);
+    PendingBlock *block = &list->blocks[spot.block];
+    if (block->length == block->capacity) resize_block(block, block->capacity * 5 / 4 + 8);
+    if (id_compare(rank, block->ceiling) > 0) block->ceiling = rank;
 
-    uint32_t *place = block->places + cursor.offset, behind = block->length++ - cursor.offset;
+    uint32_t *place = block->places + spot.offset, behind = block->length++ - spot.offset;
     if (behind) memmove(place + 1, place, behind * sizeof *place);
     *place = (uint32_t)(pending - list->pool->items);
     list->length++;
 }
 
 void pending_remove(PendingList *list, const Pending *pending) {
-    PendingCursor cursor = locate(list, pending);
-    g_assert(cursor.pending == pending);
-    PendingBlock *block = list->blocks[cursor.block];
-    uint32_t *place = block->places + cursor.offset, behind = --block->length - cursor.offset;
+    Spot spot = locate(list, rank_of(list, pending));
+    g_assert(item(list, spot.block, spot.offset) == pending);
+    PendingBlock *block = &list->blocks[spot.block];
+    uint32_t *place = block->places + spot.offset, behind = --block->length - spot.offset;
     if (behind) memmove(place, place + 1, behind * sizeof *place);
     list->length--;
     if (block->length > 0 || list->block_count == 1) return;
-    g_free(block);
-    memmove(list->blocks + cursor.block, list->blocks + cursor.block + 1,
-            (--list->block_count - cursor.block) * sizeof *list->blocks);
+    g_free(block->places);
+    memmove(block, block + 1, (--list->block_count - spot.block) * sizeof *block);
 }
 
 void pending_clear(PendingList *list) {
-    for (uint32_t i = 0; i < list->block_count; i++) g_free(list->blocks[i]);
+    for (uint32_t i = 0; i < list->block_count; i++) g_free(list->blocks[i].places);
     g_free(list->blocks);
     *list = (PendingList){.pool = list->pool, .order = list->order};
 }

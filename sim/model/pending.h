@@ -36,7 +36,7 @@ typedef struct {
     const PendingPool *pool;
     PendingOrder order;
     size_t length;
-    PendingBlock **blocks;
+    PendingBlock *blocks;
     uint32_t block_count;
 } PendingList;
 
