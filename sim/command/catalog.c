@@ -31,7 +31,7 @@ static const Command *find_spelled(Str name) {
  * all 0 if there is no key or, as in XREAD, its place depends on the options. */
 static void reply_key_places(GString *out, const Command *command) {
     const char *syntax = command->syntax;
-    bool two = g_str_has_prefix(syntax, "source destination") || strstr(syntax, "key newkey");
+    bool two = g_str_has_prefix(syntax, "source destination") || strcmp(syntax, "key new-key") == 0;
     bool keyed = two || g_str_has_prefix(syntax, "key ") || strcmp(syntax, "key") == 0;
     int first = !keyed ? 0 : strchr(command->name, ' ') ? 2 : 1, last = first + two;
     if (g_str_has_prefix(syntax, "key [key ...]")) last = g_str_has_suffix(syntax, "]") ? -1 : -2;
@@ -69,39 +69,39 @@ static void reply_pair(GString *out, const char *name, Str value) {
     reply_bulk(out, value);
 }
 
-/* A syntax line is a sequence of KEYWORDS, placeholders, [optional parts] and <required parts>. A
- * part may have alternatives, divided by |, and "..." at its end lets it repeat. Each of the next
- * three functions turns a piece of one into Redis's tree of arguments and moves *at past it. */
-static void reply_part(GString *out, const char **at);
+/* A syntax line is a sequence of KEYWORDS, placeholders and [optional parts], and such a part may
+ * have alternatives, divided by |. The next two functions turn a piece of one into Redis's tree of
+ * arguments, and move *at past it. */
+static void reply_optional(GString *out, const char **at);
 
-static bool reply_sequence(GString *out, const char **at) {
+/* `ends` is what ends a word. Outside brackets a choice such as LEFT|RIGHT counts as one. */
+static void reply_sequence(GString *out, const char **at, const char *ends) {
     size_t opened = reply_array(out, 0), count = 0;
-    bool repeats = false;
-    for (*at += strspn(*at, " "); !strchr("|]>", **at); *at += strspn(*at, " ")) {
-        Str word = {*at, strcspn(*at, " |]>")};
-        if (str_equal(word, STR("..."))) {
-            repeats = true;
-            *at += word.length;
-            continue;
-        }
+    for (*at += strspn(*at, " "); !strchr(ends, **at); *at += strspn(*at, " ")) {
         reply_recount(out, opened, ++count);
-        if (**at == '[' || **at == '<') {
-            reply_part(out, at);
+        if (**at == '[') {
+            reply_optional(out, at);
             continue;
         }
-        bool keyword = !g_ascii_islower(**at);
+        Str word = {*at, strcspn(*at, ends)};
+        bool keyword = strspn(*at, G_CSET_A_2_Z "-=~") == word.length;
         reply_open(out, REPLY_MAP, keyword ? 6 : 4);
         reply_pair(out, "name", word);
         reply_pair(out, "type", keyword ? STR("pure-token") : STR("string"));
         if (keyword) reply_pair(out, "token", word);
         *at += word.length;
     }
-    return repeats;
 }
 
-static bool reply_alternatives(GString *out, const char **at) {
+static void reply_optional(GString *out, const char **at) {
+    reply_open(out, REPLY_MAP, 8);
+    reply_pair(out, "name", STR("option"));
+    reply_pair(out, "type", STR("oneof"));
+    reply_bulk(out, STR("flags"));
+    reply_open(out, REPLY_SET, 1);
+    reply_text(out, REPLY_STATUS, STR("optional"));
+    reply_bulk(out, STR("arguments"));
     size_t opened = reply_array(out, 0), count = 0;
-    bool repeats;
     do {
         ++*at;
         reply_recount(out, opened, ++count);
@@ -109,24 +109,10 @@ static bool reply_alternatives(GString *out, const char **at) {
         reply_pair(out, "name", STR("alternative"));
         reply_pair(out, "type", STR("block"));
         reply_bulk(out, STR("arguments"));
-        repeats = reply_sequence(out, at);
+        reply_sequence(out, at, " |]");
     } while (**at == '|');
-    g_assert(**at == ']' || **at == '>');
+    g_assert(**at == ']');
     ++*at;
-    return repeats;
-}
-
-static void reply_part(GString *out, const char **at) {
-    bool optional = **at == '[';
-    reply_open(out, REPLY_MAP, 8);
-    reply_pair(out, "name", STR("part"));
-    reply_pair(out, "type", STR("oneof"));
-    reply_bulk(out, STR("arguments"));
-    bool repeats = reply_alternatives(out, at);
-    reply_bulk(out, STR("flags"));
-    reply_open(out, REPLY_SET, (size_t)optional + repeats);
-    if (optional) reply_text(out, REPLY_STATUS, STR("optional"));
-    if (repeats) reply_text(out, REPLY_STATUS, STR("multiple"));
 }
 
 static void reply_docs(GString *out, const Command *command) {
@@ -139,7 +125,7 @@ static void reply_docs(GString *out, const Command *command) {
     if (subcommands)
         reply_open(out, REPLY_MAP, 2 * subcommands);
     else
-        reply_sequence(out, &(const char *){command->syntax});
+        reply_sequence(out, &(const char *){command->syntax}, " ");
     for (size_t i = 0; i < subcommands; i++) reply_docs(out, &command->subcommands[i]);
 }
 

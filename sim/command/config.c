@@ -100,9 +100,21 @@ static void show_fsync(G_GNUC_UNUSED const Setting *setting, const Config *confi
     g_string_append(text, fsync_names[config->fsync]);
 }
 
+/* redis-cli --stat asks how many databases there are, and aborts if it is not told. */
+static char *read_databases(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED Str text,
+                            G_GNUC_UNUSED Config *config) {
+    return g_strdup("can't set immutable config");
+}
+
+static void show_databases(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED const Config *config,
+                           GString *text) {
+    g_string_append(text, "1");
+}
+
 static const Setting settings[] = {
     {"appendfsync", read_fsync, .show = show_fsync},
     {"appendonly", read_append_only, .show = show_append_only},
+    {"databases", read_databases, .show = show_databases},
     {"save", read_save, .show = show_save},
     {"stream-idmp-duration", read_number, show_number, offsetof(Config, idempotence.duration_s), 1,
      IDEMPOTENCE_MOST_SECONDS},

@@ -107,14 +107,14 @@ static void script_flush(Call *call) {
 }
 
 static const Command function_subcommands[] = {
-    {"FUNCTION FLUSH", function_flush, -2, 0, "[ASYNC | SYNC]",
+    {"FUNCTION FLUSH", function_flush, -2, 0, "[ASYNC|SYNC]",
      "Remove all functions; the model never has any.", NULL},
     {"FUNCTION HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},
 };
 
 static const Command script_subcommands[] = {
-    {"SCRIPT FLUSH", script_flush, -2, 0, "[ASYNC | SYNC]",
+    {"SCRIPT FLUSH", script_flush, -2, 0, "[ASYNC|SYNC]",
      "Remove all scripts; the model never has any.", NULL},
     {"SCRIPT HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},

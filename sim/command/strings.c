@@ -166,8 +166,8 @@ static void incrby(Call *call) {
 
 const Command string_commands[] = {
     {"SET", set, -3, COMMAND_WRITE,
-     "key value [NX | XX | IFEQ value | IFNE value | IFDEQ digest | IFDNE digest] [GET] "
-     "[EX seconds | PX ms | EXAT unix-seconds | PXAT unix-ms | KEEPTTL]",
+     "key value [NX|XX|IFEQ value|IFNE value|IFDEQ digest|IFDNE digest] [GET] "
+     "[EX seconds|PX ms|EXAT unix-seconds|PXAT unix-ms|KEEPTTL]",
      "Store a string under a key.", NULL},
     {"SETNX", setnx, 3, COMMAND_WRITE, "key value", "Store a string, unless the key exists.", NULL},
     {"GET", get, 2, 0, "key", "Read a string.", NULL},

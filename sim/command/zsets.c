@@ -293,10 +293,10 @@ static void zcard(Call *call) {
 
 const Command zset_commands[] = {
     {"ZADD", zadd, -4, COMMAND_WRITE,
-     "key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]",
+     "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]",
      "Add members to a sorted set, or change their scores.", NULL},
     {"ZRANGE", zrange, -4, 0,
-     "key start stop [BYSCORE | BYLEX] [REV] [LIMIT offset count] [WITHSCORES]",
+     "key start stop [BYSCORE|BYLEX] [REV] [LIMIT offset count] [WITHSCORES]",
      "Read members in order: by rank, by score or by name.", NULL},
     {"ZRANGEBYSCORE", zrangebyscore, -4, 0, "key min max [WITHSCORES] [LIMIT offset count]",
      "Read the members whose scores lie in a range.", NULL},

@@ -38,7 +38,7 @@ void listener_catch_up(Listener *listener) {
     if (!listener->real_clock) return;
     int64_t passed_ms = real_ms() - listener->seen_real_ms;
     listener->seen_real_ms += passed_ms;
-    listener->world->skew_ms += MIN(passed_ms, 0);
+    if (passed_ms < 0) world_shift_clock(listener->world, passed_ms);
     world_advance(listener->world, MAX(passed_ms, 0));
 }
 
@@ -163,7 +163,7 @@ Listener *listener_new(World *world, uint16_t port, bool real_clock, GError **er
         return NULL;
     }
     listener->seen_real_ms = real_ms();
-    if (real_clock) world->skew_ms += listener->seen_real_ms - world_wall_ms(world);
+    if (real_clock) world_shift_clock(world, listener->seen_real_ms - world_wall_ms(world));
     world_advance(world, 0);
     g_source_add_unix_fd(&listener->source, listener->epoll, G_IO_IN);
     g_source_attach(&listener->source, NULL);

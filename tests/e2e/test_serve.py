@@ -85,7 +85,29 @@ def test_what_test_harnesses_send(server):
     assert client.info()["blocked_clients"] == 0
     assert client.info()["redis_version"] == "8.8.0"
     assert client.command()["xadd"]["arity"] == -5
+    assert client.config_get("databases") == {"databases": "1"}
     assert client.client_info()["id"] == client.client_id()
+
+
+def test_the_table_of_commands_as_clients_read_it(server):
+    def spell(arguments):
+        words = []
+        for flat in arguments:
+            argument = dict(zip(flat[::2], flat[1::2]))
+            choices = [spell(block[-1]) for block in argument.get("arguments", [])]
+            words.append("[%s]" % "|".join(choices) if choices else argument["name"])
+        return " ".join(words)
+
+    server.redis.set_response_callback("COMMAND", lambda reply: reply)
+    names, details = (server.redis.execute_command("COMMAND", "DOCS")[i::2] for i in (0, 1))
+    assert len(names) == server.redis.command_count()
+    syntax = dict(zip(names, (detail[-1] for detail in details)))
+    assert spell(syntax["lmove"]) == "source destination LEFT|RIGHT LEFT|RIGHT"
+    assert spell(syntax["xpending"]) == "key group [[IDLE min-idle-ms] start end count [consumer]]"
+    assert spell(syntax["zadd"]).startswith("key [NX|XX] [GT|LT]")
+    asked = ["get", "del", "blpop", "rename", "xgroup|create", "ping"]
+    key_places = [info[3:6] for info in server.redis.execute_command("COMMAND", "INFO", *asked)]
+    assert key_places == [[1, 1, 1], [1, -1, 1], [1, -2, 1], [1, 2, 1], [2, 2, 1], [0, 0, 0]]
 
 
 def test_the_real_clock_is_followed_and_ends_a_block():
