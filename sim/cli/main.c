@@ -12,9 +12,10 @@ extern const Verb verb_check;
 extern const Verb verb_test;
 extern const Verb verb_console;
 extern const Verb verb_serve;
+extern const Verb verb_grade;
 
 static const Verb *const verbs[] = {
-    &verb_run, &verb_view, &verb_check, &verb_test, &verb_console, &verb_serve, NULL,
+    &verb_run, &verb_view, &verb_check, &verb_test, &verb_console, &verb_serve, &verb_grade, NULL,
 };
 
 static void print_help(void) {

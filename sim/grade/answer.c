@@ -13,8 +13,8 @@ typedef struct {
 } Script;
 
 static const char *base_name(const File *file) {
-    const char *slash = strrchr(file_own_path(file), '/');
-    return slash ? slash + 1 : file_own_path(file);
+    const char *slash = strrchr(listing_own_path(file), '/');
+    return slash ? slash + 1 : listing_own_path(file);
 }
 
 static bool cut_suffix(char *name, const char *suffix) {
@@ -32,7 +32,7 @@ bool answer_is_script(const File *file, const Wanted *wanted, Fit *fit, uint64_t
 }
 
 static void append_path(GString *out, const File *file) {
-    const char *own = file_own_path(file);
+    const char *own = listing_own_path(file);
     text_append_short(out, str_of(*own ? own : file->path), PATH_SHOWN);
 }
 
@@ -52,8 +52,8 @@ static void append_unreadable(GString *out, const File *file, const char *cause)
 }
 
 static bool same_folder(const File *a, const File *b) {
-    Str folder_a = {file_own_path(a), (size_t)(base_name(a) - file_own_path(a))};
-    Str folder_b = {file_own_path(b), (size_t)(base_name(b) - file_own_path(b))};
+    Str folder_a = {listing_own_path(a), (size_t)(base_name(a) - listing_own_path(a))};
+    Str folder_b = {listing_own_path(b), (size_t)(base_name(b) - listing_own_path(b))};
     return str_equal(folder_a, folder_b);
 }
 
@@ -99,9 +99,9 @@ static void note_missing(GString *note, const GPtrArray *files, const Wanted *wa
 
 static bool all_alike(const GPtrArray *files) {
     if (files->len > MOST_COMPARED) return false;
-    g_autoptr(GBytes) first = file_read(files->pdata[0], LIMIT_ANSWER_BYTES, NULL);
+    g_autoptr(GBytes) first = listing_read(files->pdata[0], LIMIT_ANSWER_BYTES, NULL);
     for (guint i = 1; i < files->len; i++) {
-        g_autoptr(GBytes) other = file_read(files->pdata[i], LIMIT_ANSWER_BYTES, NULL);
+        g_autoptr(GBytes) other = listing_read(files->pdata[i], LIMIT_ANSWER_BYTES, NULL);
         if (!first || !other || !g_bytes_equal(first, other)) return false;
     }
     return true;
@@ -127,8 +127,8 @@ static AnswerState choose(Answer *answer, const GArray *scripts, const Wanted *w
     }
 
     g_autoptr(GError) error = NULL;
-    answer->path = g_strdup(file_own_path(best->file));
-    answer->bytes = file_read(best->file, LIMIT_ANSWER_BYTES, &error);
+    answer->path = g_strdup(listing_own_path(best->file));
+    answer->bytes = listing_read(best->file, LIMIT_ANSWER_BYTES, &error);
     if (error) append_unreadable(answer->note, best->file, error->message);
     if (passed_over->len) {
         g_string_append(answer->note, "There is more than one file for this lab. Took ");

@@ -2,7 +2,7 @@
  * silence: the answer carries a note, or is no answer and says why. */
 #pragma once
 
-#include "grade/files.h"
+#include "grade/listing.h"
 #include "grade/names.h"
 
 /* What to look for. */

@@ -8,11 +8,11 @@ enum { FOLDER_NAME_BYTES = 80 };
 
 /* The first part of what is left of a file's path: a name at the top of the download. */
 static Str top_of(const File *file) {
-    return (Str){file_own_path(file), strcspn(file_own_path(file), "/")};
+    return (Str){listing_own_path(file), strcspn(listing_own_path(file), "/")};
 }
 
 static bool is_inside_folder(const File *file) {
-    return strchr(file_own_path(file), '/') != NULL;
+    return strchr(listing_own_path(file), '/') != NULL;
 }
 
 static bool leads_outside(const File *file) {
@@ -31,7 +31,7 @@ static size_t count_named_by(const GPtrArray *files, Platform platform) {
     size_t count = 0;
     for (guint i = 0; i < files->len; i++) {
         Sender sender = {0};
-        count += sender_parse(&sender, platform, file_own_path(files->pdata[i]));
+        count += sender_parse(&sender, platform, listing_own_path(files->pdata[i]));
         sender_clear(&sender);
     }
     return count;
@@ -54,7 +54,7 @@ static Top survey(const Download *download, const GPtrArray *files) {
         File *file = files->pdata[i];
         if (leads_outside(file) || str_equal(top_of(file), last)) continue;
         last = top_of(file);
-        if (is_inside_folder(file) || file_is_zip(file)) {
+        if (is_inside_folder(file) || listing_is_zip(file)) {
             if (top.containers++ == 0) top.first = file;
         } else {
             top.scripts |= is_script(download, file, FIT_NONE);
@@ -75,7 +75,7 @@ static bool unwrap(const Download *download, GPtrArray *files, int depth) {
     Str wrapper = top_of(top.first);
     Allowance allowance = {LIMIT_UPLOAD_BYTES, LIMIT_UPLOAD_FILES};
     bool zipped = !is_inside_folder(top.first);
-    g_autoptr(GPtrArray) inner = zipped ? files_unzip(top.first, &allowance) : g_ptr_array_new();
+    g_autoptr(GPtrArray) inner = zipped ? listing_unzip(top.first, &allowance) : g_ptr_array_new();
     for (guint i = 0; !zipped && i < files->len; i++)
         if (str_equal(top_of(files->pdata[i]), wrapper)) g_ptr_array_add(inner, files->pdata[i]);
 
@@ -99,7 +99,7 @@ static bool unwrap(const Download *download, GPtrArray *files, int depth) {
 static bool find_sender(Sender *sender, const Download *download, const File *file,
                         Platform usual) {
     Platform other = usual == PLATFORM_CANVAS ? PLATFORM_MOODLE : PLATFORM_CANVAS;
-    const char *path = file_own_path(file);
+    const char *path = listing_own_path(file);
     if (sender_parse(sender, usual, path) || sender_parse(sender, other, path)) return true;
     if (leads_outside(file)) return false;
 
@@ -109,7 +109,7 @@ static bool find_sender(Sender *sender, const Download *download, const File *fi
         return true;
     }
     bool script = is_script(download, file, FIT_NONE) && !is_script(download, file, FIT_EXACT);
-    if (!script && !file_is_zip(file) && !file->problem) return false;
+    if (!script && !listing_is_zip(file) && !file->problem) return false;
     const char *dot = strrchr(path, '.');
     *sender = (Sender){.name = g_strndup(path, dot ? (size_t)(dot - path) : top.length)};
     return true;
@@ -161,7 +161,7 @@ static void sort_into_piles(Class *class, GPtrArray *piles, const Download *down
         File *file = files->pdata[i];
         Sender sender = {0};
         if (!find_sender(&sender, download, file, usual)) {
-            if (*file_own_path(file)) g_ptr_array_add(class->strays, g_strdup(file->path));
+            if (*listing_own_path(file)) g_ptr_array_add(class->strays, g_strdup(file->path));
             continue;
         }
         Str top = top_of(file);
@@ -190,12 +190,12 @@ static void pick_answers(Pile *pile, const Download *download) {
     for (int depth = 0; depth <= LIMIT_UPLOAD_DEPTH; depth++)
         for (guint end = pile->files->len; next < end; next++) {
             File *file = pile->files->pdata[next];
-            if (!file_is_zip(file)) continue;
+            if (!listing_is_zip(file)) continue;
             if (depth == LIMIT_UPLOAD_DEPTH) {
                 file->problem = g_strdup_printf("it is inside %d other zips", depth);
                 continue;
             }
-            GPtrArray *inner = files_unzip(file, &allowance);
+            GPtrArray *inner = listing_unzip(file, &allowance);
             g_ptr_array_extend(pile->files, inner, NULL, NULL);
             g_ptr_array_add(unzipped, inner);
         }
@@ -255,7 +255,7 @@ static gint compare_labels(gconstpointer a, gconstpointer b) {
 }
 
 Class *class_read(const Download *download, GError **error) {
-    g_autoptr(GPtrArray) files = files_list(download->path, download->skip, error);
+    g_autoptr(GPtrArray) files = listing_new(download->path, download->skip, error);
     if (!files) return NULL;
     g_autoptr(Class) class = g_new(Class, 1);
     class->students = g_ptr_array_new_with_free_func(student_free);

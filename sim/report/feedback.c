@@ -17,11 +17,13 @@ static void append_score(GString *out, const json_t *object, const char *score, 
 }
 
 static void append_diff(GString *out, const char *diff) {
+    enum { SIGN_COLUMN = 7 }; /* after the line's number (base/diff.h) */
     markup_add(out, "<pre class=\"diff\">");
     Str rest = str_of(diff), line;
     while (source_next_line(&rest, &line)) {
         g_autofree char *text = g_strndup(line.data, line.length);
-        const char *side = *text == '-' ? "less" : *text == '+' ? "more" : "same";
+        const char *sign = text + MIN(line.length, SIGN_COLUMN);
+        const char *side = *sign == '-' ? "less" : *sign == '+' ? "more" : "same";
         markup_add(out, "<span class=\"%s\">%s\n</span>", side, text);
     }
     markup_add(out, "</pre>\n");
@@ -50,11 +52,12 @@ static void append_check(GString *out, const json_t *check) {
                : failed ? "fail"
                         : "not run",
                text_at(check, "title"));
-    append_score(out, check, "score", "max_score");
+    if (number_at(check, "max_score")) append_score(out, check, "score", "max_score");
     markup_add(out, "</div>\n");
     if (failed) append_failure(out, check);
     if (passed && number_at(check, "score") < number_at(check, "max_score"))
-        markup_add(out, "<p class=\"quiet\">This earns its points once the work gets done.</p>\n");
+        markup_add(out, "<p class=\"quiet\">No points until the work itself gets done: see the "
+                        "failures.</p>\n");
     markup_add(out, "</li>\n");
 }
 

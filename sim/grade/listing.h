@@ -27,18 +27,18 @@ typedef struct {
 
 /* The Files of a folder or a zip, sorted by path. Hidden files, what an operating system leaves
  * behind and the folder `skip` are left out. Links are listed but never followed. */
-GPtrArray *files_list(const char *path, const char *skip, GError **error);
+GPtrArray *listing_new(const char *path, const char *skip, GError **error);
 
 /* The Files inside one that is a zip, as if it were a folder. If it cannot be opened, that becomes
  * its `problem` and the list is empty. */
-GPtrArray *files_unzip(File *zip, Allowance *allowance);
+GPtrArray *listing_unzip(File *zip, Allowance *allowance);
 
 /* The error's message is a cause, fit to follow the file's name. */
-GBytes *file_read(const File *file, size_t limit_bytes, GError **error);
+GBytes *listing_read(const File *file, size_t limit_bytes, GError **error);
 
-bool file_is_zip(const File *file);
+bool listing_is_zip(const File *file);
 
 /* The part of the path that the student chose. */
-static inline const char *file_own_path(const File *file) {
+static inline const char *listing_own_path(const File *file) {
     return file->path + file->own;
 }

@@ -1,5 +1,5 @@
 /* Listing and reading the files of a folder or a zip. */
-#include "grade/files.h"
+#include "grade/listing.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -41,7 +41,7 @@ static bool ends_in(const char *path, const char *suffix) {
     return length >= wanted && g_ascii_strcasecmp(path + length - wanted, suffix) == 0;
 }
 
-bool file_is_zip(const File *file) {
+bool listing_is_zip(const File *file) {
     return !file->problem && ends_in(file->path, ".zip");
 }
 
@@ -175,7 +175,7 @@ static bool list_download(GPtrArray *files, const char *path, const char *skip, 
     return archive != NULL;
 }
 
-GPtrArray *files_list(const char *path, const char *skip, GError **error) {
+GPtrArray *listing_new(const char *path, const char *skip, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(file_free);
     g_autoptr(GError) cause = NULL;
     if (!list_download(files, path, skip, &cause)) {
@@ -194,11 +194,11 @@ static Archive *open_inner(const File *zip, Allowance *allowance, GError **error
         return NULL;
     }
     allowance->bytes -= zip->size_bytes;
-    g_autoptr(GBytes) bytes = file_read(zip, LIMIT_UPLOAD_BYTES, error);
+    g_autoptr(GBytes) bytes = listing_read(zip, LIMIT_UPLOAD_BYTES, error);
     return bytes ? archive_open(NULL, bytes, allowance->files, error) : NULL;
 }
 
-GPtrArray *files_unzip(File *zip, Allowance *allowance) {
+GPtrArray *listing_unzip(File *zip, Allowance *allowance) {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
     g_autoptr(GError) error = NULL;
     g_autoptr(Archive) archive = open_inner(zip, allowance, &error);
@@ -236,7 +236,7 @@ static GBytes *read_entry(const File *file, GError **error) {
     return NULL;
 }
 
-GBytes *file_read(const File *file, size_t limit_bytes, GError **error) {
+GBytes *listing_read(const File *file, size_t limit_bytes, GError **error) {
     char *bytes;
     size_t length;
     if (file->problem)
