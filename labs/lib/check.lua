@@ -211,10 +211,11 @@ function check.option(words, keyword)
 end
 
 -- A rule about commands: options.wrong(words, event) returns a message for one that breaks it.
--- options.commands lists the names to look at.
+-- options.commands lists the names to look at. With options.by_words, repeats are not looked at.
 function check.commands(options)
+  local list = options.by_words and sim.distinct or sim.commands
   return check.new({}, options, function()
-    for _, event in ipairs(sim.commands(table.unpack(options.commands))) do
+    for _, event in ipairs(list(table.unpack(options.commands))) do
       local message = options.wrong(event.words, event)
       if message then return event.actor .. " " .. message, event end
     end
@@ -227,6 +228,7 @@ function check.largest_count(options)
   local title = ("every read has a COUNT of at most %d"):format(most)
   return check.new({ name = "small-pages", title = title }, options, check.commands {
     commands = options.commands,
+    by_words = true,
     wrong = function(words)
       local count = tonumber(check.option(words, "COUNT"))
       if not count or count < 1 then return "read with no COUNT, which asks for everything." end
@@ -241,6 +243,7 @@ function check.least_idle(options)
   local defaults = { name = "min-idle", title = ("a claim asks for %d ms of idle time"):format(ms) }
   return check.new(defaults, options, check.commands {
     commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
+    by_words = true,
     wrong = function(words, event)
       local idle = words[5]
       if event.command == "XREADGROUP" then idle = check.option(words, "CLAIM") end

@@ -1,13 +1,5 @@
 #include "base/words.h"
 
-void words_add(Words *words, Str word) {
-    if (words->count == words->capacity) {
-        words->capacity = MAX(16, 2 * words->capacity);
-        words->items = g_renew(Str, words->items, words->capacity);
-    }
-    words->items[words->count++] = word;
-}
-
 /* What the backslash before `*at` stands for inside double quotes. */
 static char unescape(const char **at, const char *end) {
     static const char letters[] = "nrtab", controls[] = "\n\r\t\a\b";

@@ -148,26 +148,56 @@ static int sim_events(lua_State *L) {
     return 1;
 }
 
-/* sim.commands(name, ...): those that others than the lab itself sent. */
-static int sim_commands(lua_State *L) {
+enum { MOST_NAMES = 16, REMEMBERED = 8 };
+
+static bool has_same_words(const Step *a, const Step *b) {
+    if (a->actor != b->actor || a->word_count != b->word_count) return false;
+    for (size_t i = a->word_count; i-- > 0;)
+        if (!str_equal(a->words[i], b->words[i])) return false;
+    return true;
+}
+
+static bool is_among(const Step *const *steps, lua_Integer count, const Step *step) {
+    for (lua_Integer i = 0; i < MIN(count, REMEMBERED); i++)
+        if (has_same_words(steps[i], step)) return true;
+    return false;
+}
+
+static int list_commands(lua_State *L, bool with_repeats) {
     const Trace *trace = trace_of(L);
     World *world = vm_of(L)->stage->world;
-    const char *names[16];
+    Str names[MOST_NAMES];
     int name_count = lua_gettop(L);
-    luaL_argcheck(L, name_count <= (int)G_N_ELEMENTS(names), name_count, "too many names");
-    for (int i = 0; i < name_count; i++) names[i] = luaL_checkstring(L, i + 1);
+    luaL_argcheck(L, name_count <= MOST_NAMES, name_count, "too many names");
+    for (int i = 0; i < name_count; i++) names[i] = api_check_str(L, i + 1);
+
+    const Step *recent[REMEMBERED];
     lua_Integer count = 0;
     lua_createtable(L, 16, 0);
     for (size_t number = 1, last = trace_length(trace); number <= last; number++) {
         const Step *step = trace_step(trace, number);
         if (step->kind != STEP_COMMAND) continue;
         bool is_wanted = name_count == 0;
-        for (int i = 0; i < name_count; i++) is_wanted |= str_is(step->words[0], names[i]);
-        if (!is_wanted || world_find_actor(world, step->actor)->staff) continue;
+        for (int i = 0; i < name_count; i++)
+            is_wanted |= step->words[0].length == names[i].length && str_is(step->words[0], names[i].data);
+        if (!is_wanted || (!with_repeats && is_among(recent, count, step)) ||
+            (!step->source && world_find_actor(world, step->actor)->staff))
+            continue;
+        recent[count % REMEMBERED] = step;
         push_event(L, step, NULL);
         lua_rawseti(L, -2, ++count);
     }
     return 1;
+}
+
+/* sim.commands(name, ...): those that others than the lab itself sent. */
+static int sim_commands(lua_State *L) {
+    return list_commands(L, true);
+}
+
+/* The same without a loop's repeats, for a rule that goes by the words alone. */
+static int sim_distinct(lua_State *L) {
+    return list_commands(L, false);
 }
 
 /* sim.effect(text, job): the outside world saw this. Returns the event. */
@@ -196,7 +226,7 @@ void api_open_events(lua_State *L) {
     lua_setfield(L, -2, "__metatable");
     luaL_setfuncs(L,
                   (luaL_Reg[]){{"events", sim_events},
-                               {"commands", sim_commands},
+                               {"commands", sim_commands}, {"distinct", sim_distinct},
                                {"effect", sim_effect},
                                {NULL, NULL}},
                   1);

@@ -15,9 +15,9 @@ struct Trace {
     Change last;    /* its names are reused: most changes repeat them */
 };
 
-static void *take(Trace *trace, size_t bytes) {
+static inline void *take(Trace *trace, size_t bytes) {
     bytes = (bytes + 7) & ~(size_t)7;
-    if (bytes > trace->free_bytes) {
+    if (G_UNLIKELY(bytes > trace->free_bytes)) {
         trace->free_bytes = MAX(bytes, BLOCK_BYTES);
         trace->free_at = g_malloc(trace->free_bytes);
         g_ptr_array_add(trace->blocks, trace->free_at);
@@ -27,11 +27,11 @@ static void *take(Trace *trace, size_t bytes) {
     return trace->free_at - bytes;
 }
 
-static void *copy_bytes(Trace *trace, const void *bytes, size_t length) {
+static inline void *copy_bytes(Trace *trace, const void *bytes, size_t length) {
     return length ? memcpy(take(trace, length), bytes, length) : NULL;
 }
 
-static Str copy(Trace *trace, Str text) {
+static inline Str copy(Trace *trace, Str text) {
     return text.length ? (Str){copy_bytes(trace, text.data, text.length), text.length} : STR("");
 }
 
@@ -68,11 +68,15 @@ void trace_hear(Trace *trace, const Change *change) {
     buffer_add(trace->heard, &kept, sizeof kept);
 }
 
-static Step *keep(Trace *trace, const Step *step) {
-    Step *kept = copy_bytes(trace, step, sizeof *step);
+static const Str *copy_words(Trace *trace, const Step *step) {
     Str *words = take(trace, step->word_count * sizeof *words);
     for (size_t i = 0; i < step->word_count; i++) words[i] = copy(trace, step->words[i]);
-    kept->words = words;
+    return words;
+}
+
+static Step *keep(Trace *trace, const Step *step) {
+    Step *kept = copy_bytes(trace, step, sizeof *step);
+    if (step->kind != STEP_REPLY) kept->words = copy_words(trace, step);
     kept->reply = copy(trace, step->reply);
     kept->text = copy(trace, step->text);
     kept->job = copy(trace, step->job);

@@ -53,7 +53,8 @@ void trace_free(Trace *trace);
 /* Holds a change for the next step. */
 void trace_hear(Trace *trace, const Change *change);
 /* Adds a copy of the step, with the changes heard since the last one. The name of its actor is not
- * copied: it lasts as long as the world. */
+ * copied, since it lasts as long as the world; nor are a late reply's words, which are those of an
+ * earlier step. */
 void trace_add(Trace *trace, World *world, Step *step);
 
 /* The steps that were kept. Step number n is trace_step(trace, n). */

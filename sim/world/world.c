@@ -131,6 +131,18 @@ static void record_reply(Actor *actor, Step *step, size_t start) {
     world_record(actor->world, actor, step);
 }
 
+/* The step of the reply will need the words again. A trace that keeps its steps already has them. */
+static void note_waiting(Actor *actor, const Step *step) {
+    const Trace *trace = actor->world->trace;
+    if (trace_length(trace)) {
+        actor->waiting_words = trace_step(trace, step->number)->words;
+    } else {
+        words_copy(&actor->waiting, step->words, step->word_count);
+        actor->waiting_words = actor->waiting.items;
+    }
+    actor->waiting.count = step->word_count;
+}
+
 /* Where the last whole reply in the inbox starts. */
 static size_t last_reply_start(const Actor *actor) {
     Str rest = str_of_buffer(actor->inbox), last = rest;
@@ -141,7 +153,7 @@ static size_t last_reply_start(const Actor *actor) {
 static void deliver(Actor *actor) {
     bool waited = actor->state == ACTOR_WAITING;
     Step step = {.kind = STEP_REPLY,
-                 .words = actor->waiting.items,
+                 .words = actor->waiting_words,
                  .word_count = waited ? actor->waiting.count : 0,
                  .wrote = actor->world->handed_entries};
     ActorState before = actor->state;
@@ -177,7 +189,7 @@ bool world_command(Actor *actor, const Str *words, size_t count) {
         world->commands++;
         record_reply(actor, &step, start);
         replied = actor->state != ACTOR_WAITING;
-        if (!replied && world->trace) words_copy(&actor->waiting, words, count);
+        if (!replied && world->trace) note_waiting(actor, &step);
     }
     settle(world);
     return replied;

@@ -39,7 +39,8 @@ struct Actor {
     bool staff; /* a scenario itself, or a lab's helper: only a fault that names it strikes it */
     GString *inbox; /* whole replies, oldest first; the driver empties it */
     Client *client; /* NULL until its first command, and after a disconnection */
-    Words waiting;  /* the command it is blocked in, when steps are traced */
+    const Str *waiting_words; /* the command it is blocked in, when steps are traced */
+    Words waiting; /* their count, and if need be their copy */
 
     const Source *source; /* where it stands; the driver keeps these two up to date */
     int line;
