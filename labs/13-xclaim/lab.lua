@@ -13,9 +13,10 @@ return {
   },
 
   -- All the work together takes under 5 s, so a live worker is safe with a batch of any size.
-  setting = { jobs = 10, gap = { 0, 400 } },
-  story = { jobs = 6, faults = { "crash during send_mail 3" } },
+  setting = { jobs = 10, gap = { 0, 1500 } },
+  story = { jobs = 6, gap = { 0, 400 }, faults = { "crash during send_mail 3" } },
   directed = {
+    { name = "a rush", gap = { 0, 20 }, faults = { "crash during send_mail 2" } },
     { name = "a slow mail", jobs = 1, faults = { "slow during send_mail for 4s" } },
     { name = "a late crash", jobs = 4, gap = { 20000, 25000 },
       faults = { "crash during send_mail 4" } },
@@ -35,6 +36,7 @@ return {
     cast.finish {
       goal = function() return ledger.all("sent") and cast.pending("jobs", "mail") == 0 end,
       deadline = 30000,
+      settle = 6000, -- long enough for one more round of claims
     }
   end,
 

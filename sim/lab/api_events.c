@@ -179,7 +179,8 @@ static int list_commands(lua_State *L, bool with_repeats) {
         if (step->kind != STEP_COMMAND) continue;
         bool is_wanted = name_count == 0;
         for (int i = 0; i < name_count; i++)
-            is_wanted |= step->words[0].length == names[i].length && str_is(step->words[0], names[i].data);
+            is_wanted |=
+                step->words[0].length == names[i].length && str_is(step->words[0], names[i].data);
         if (!is_wanted || (!with_repeats && is_among(recent, count, step)) ||
             (!step->source && world_find_actor(world, step->actor)->staff))
             continue;
@@ -226,7 +227,8 @@ void api_open_events(lua_State *L) {
     lua_setfield(L, -2, "__metatable");
     luaL_setfuncs(L,
                   (luaL_Reg[]){{"events", sim_events},
-                               {"commands", sim_commands}, {"distinct", sim_distinct},
+                               {"commands", sim_commands},
+                               {"distinct", sim_distinct},
                                {"effect", sim_effect},
                                {NULL, NULL}},
                   1);

@@ -71,7 +71,8 @@ Stage *budget_mind(Stage *stage) {
 void budget_stop_stuck(Stage *stage) {
     watchdog.slow_ticks = 0;
     if (stage->running && vm_of(stage->running)->program->role == ROLE_LAB)
-        stage_stop_runaway(stage, "endless loop? The lab computed for %d s of CPU time.", LIMIT_STUCK_CPU_MS / 1000);
+        stage_stop_runaway(stage, "endless loop? The lab computed for %d s of CPU time.",
+                           LIMIT_STUCK_CPU_MS / 1000);
     stage_stop_runaway(stage,
                        "stopped after %d s of CPU time inside Lua's string or table functions. Is "
                        "there a pattern that backtracks, or a huge count?",
@@ -112,7 +113,8 @@ static void hook(lua_State *L, G_GNUC_UNUSED lua_Debug *frame) {
 }
 
 void budget_watch(lua_State *L) {
-    /* Counting halves Lua's speed, and no verdict rests on a lab's own count: the watchdog will do. */
+    /* Counting halves Lua's speed, and no verdict rests on a lab's own count: the watchdog will do.
+     */
     bool is_counted = vm_of(L)->program->role != ROLE_LAB;
     lua_sethook(L, hook, is_counted ? LUA_MASKCOUNT : 0, HOOK_INSTRUCTIONS);
 }

@@ -6,7 +6,7 @@
 
 /* Lua collects whenever its heap has doubled, which for a small heap is all the time. A block that
  * nobody touches makes the heap look bigger. */
-enum { BALLAST_BYTES = 192 * KIB };
+enum { BALLAST_BYTES = 192 * KIB - 64 /* with its header, just within a block size */ };
 
 /* Not the file's name: that would move the heap, and a run must not depend on where a file is. */
 static const char *chunk_name(const Program *program) {

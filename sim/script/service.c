@@ -163,7 +163,8 @@ static int sim_work(lua_State *L) {
     if (process->service_worked) return process_sleep(L, ms);
     ms += process->trouble.extra_ms;
     service_announce(process, job, ms);
-    if (!process->stage->world->plan->awaiting) return process_wait(L, ms, WORK_DONE, work);
+    if (!process->stage->world->plan->awaiting[ANCHOR_DURING])
+        return process_wait(L, ms, WORK_DONE, work);
     process->work_left_ms = ms - ms / 2;
     return process_wait(L, ms / 2, WORK_HALFWAY, work);
 }

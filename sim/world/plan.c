@@ -145,7 +145,7 @@ void plan_add(World *world, const Fault *fault) {
                                            .subject = world,
                                            .ticket = plan->faults->len - 1});
     else
-        plan->awaiting += !plan->calm;
+        plan->awaiting[fault->anchor] += !plan->calm;
 }
 
 void plan_start(World *world, const Schedule *schedule) {
@@ -181,26 +181,19 @@ static bool reaches(Planned *planned, Actor *actor, Anchor anchor, const Action 
         !action_matches(action, fault->action) || ++planned->met < fault->nth)
         return false;
     planned->struck = true;
-    actor->world->plan->awaiting--;
+    actor->world->plan->awaiting[anchor]--;
     return true;
 }
 
-void plan_meet(Actor *actor, Anchor anchor, const Action *action) {
-    World *world = actor->world;
-    for (size_t i = 0; world->plan->awaiting && i < world->plan->faults->len; i++) {
-        Planned *planned = planned_at(world, i);
-        if (!fault_spoils_action(planned->fault.kind) && reaches(planned, actor, anchor, action))
-            strike_planned(world, i, actor);
-    }
-}
-
-Trouble plan_begin(Actor *actor, const Action *action) {
+Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins) {
     World *world = actor->world;
     Trouble trouble = {0};
-    for (size_t i = 0; world->plan->awaiting && i < world->plan->faults->len; i++) {
+    for (size_t i = 0; world->plan->awaiting[anchor] && i < world->plan->faults->len; i++) {
         Planned *planned = planned_at(world, i);
         FaultKind kind = planned->fault.kind;
-        if (!fault_spoils_action(kind) || !reaches(planned, actor, ANCHOR_DURING, action)) continue;
+        if (fault_spoils_action(kind) != begins || !reaches(planned, actor, anchor, action))
+            continue;
+        if (!begins) strike_planned(world, i, actor);
         trouble.fails |= kind == FAULT_FAIL;
         trouble.loses_request |= kind == FAULT_LOSE_REQUEST;
         trouble.loses_reply |= kind == FAULT_LOSE_REPLY;
@@ -226,5 +219,5 @@ void plan_calm(World *world) {
     if (world->plan->calm) return;
     world->plan->calm = true;
     world->plan->calm_step = world->steps;
-    world->plan->awaiting = 0;
+    memset(world->plan->awaiting, 0, sizeof world->plan->awaiting);
 }

@@ -24,9 +24,9 @@ typedef struct {
 } Planned;
 
 struct Plan {
-    GArray *faults;  /* of Planned */
-    size_t awaiting; /* how many still wait for an action */
-    int striking;    /* a command is being sent on a fault's behalf */
+    GArray *faults;                    /* of Planned */
+    size_t awaiting[ANCHOR_AFTER + 1]; /* how many still wait for an action, by anchor */
+    int striking;                      /* a command is being sent on a fault's behalf */
     bool calm;
     size_t calm_step;         /* the last step before the calm */
     int64_t trouble_until_ms; /* when the last pause, delay or downtime ends */
@@ -39,10 +39,18 @@ void plan_add(World *world, const Fault *fault);
 /* Whether a fault's `action` word covers this action. */
 bool action_matches(const Action *action, const char *word);
 
+Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins);
+
 /* The actor has reached this side of an action. It may be crashed or paused on return. */
-void plan_meet(Actor *actor, Anchor anchor, const Action *action);
+static inline void plan_meet(Actor *actor, Anchor anchor, const Action *action) {
+    if (actor->world->plan->awaiting[anchor]) plan_count(actor, anchor, action, false);
+}
+
 /* Called once for each action, just after ANCHOR_BEFORE. */
-Trouble plan_begin(Actor *actor, const Action *action);
+static inline Trouble plan_begin(Actor *actor, const Action *action) {
+    if (!actor->world->plan->awaiting[ANCHOR_DURING]) return (Trouble){0};
+    return plan_count(actor, ANCHOR_DURING, action, true);
+}
 
 /* Strikes with the first fault whose step has come; there must be one. */
 void plan_strike_at_step(World *world);

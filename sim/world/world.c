@@ -131,7 +131,8 @@ static void record_reply(Actor *actor, Step *step, size_t start) {
     world_record(actor->world, actor, step);
 }
 
-/* The step of the reply will need the words again. A trace that keeps its steps already has them. */
+/* The step of the reply will need the words again. A trace that keeps its steps already has them.
+ */
 static void note_waiting(Actor *actor, const Step *step) {
     const Trace *trace = actor->world->trace;
     if (trace_length(trace)) {

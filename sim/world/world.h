@@ -37,17 +37,17 @@ struct Actor {
     bool stopping;  /* it has been asked to shut down */
     bool untrusted; /* a student's: no SIM, and a restricted client */
     bool staff; /* a scenario itself, or a lab's helper: only a fault that names it strikes it */
-    GString *inbox; /* whole replies, oldest first; the driver empties it */
-    Client *client; /* NULL until its first command, and after a disconnection */
+    GString *inbox;           /* whole replies, oldest first; the driver empties it */
+    Client *client;           /* NULL until its first command, and after a disconnection */
     const Str *waiting_words; /* the command it is blocked in, when steps are traced */
-    Words waiting; /* their count, and if need be their copy */
+    Words waiting;            /* their count, and if need be their copy */
 
     const Source *source; /* where it stands; the driver keeps these two up to date */
     int line;
     const ActorHooks *hooks;
     void *driver;
     bool wrote, got_entries; /* its last command changed data; was answered with entries */
-    size_t last_step; /* its latest */
+    size_t last_step;        /* its latest */
     uint64_t life;           /* counts its crashes, so that a timer can tell that it is stale */
 };
 
