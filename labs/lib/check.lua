@@ -14,6 +14,19 @@ function check.new(defaults, options, judge)
   return defaults
 end
 
+-- One check from a list of them: it fails as the first of them that fails. The list also holds the
+-- options.
+function check.all_of(checks)
+  local first = checks[1]
+  local defaults = { name = first.name, title = first.title, progress = first.progress }
+  return check.new(defaults, checks, function(run)
+    for _, part in ipairs(checks) do
+      local message, blame = part.judge(run)
+      if message then return message, blame end
+    end
+  end)
+end
+
 -- What a judge blames: a job, and the event at which it shows, if there is one.
 function check.blame(job, event)
   return { job = job.key, id = job.id, step = event and event.step }
@@ -47,15 +60,15 @@ function check.whereabouts(job)
 end
 
 -- Every job has had the effect options.what, unless options.except(job) lets it off.
+-- options.why(job) may say what became of one that has not, in place of check.whereabouts.
 function check.nothing_lost(options)
-  local what = options.what
+  local what, why = options.what, options.why or check.whereabouts
   local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
   return check.new(defaults, options, function()
     for _, job in ipairs(ledger.jobs) do
       if not job.effects[what] and not (options.except and options.except(job)) then
         local late = cast.deadline and (" within the %g s allowed"):format(cast.deadline / 1000)
-        return ("%s was not %s%s. %s"):format(job.key, what, late or "", check.whereabouts(job)),
-          check.blame(job)
+        return ("%s was not %s%s. %s"):format(job.key, what, late or "", why(job)), check.blame(job)
       end
     end
   end)

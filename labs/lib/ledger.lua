@@ -103,6 +103,16 @@ function ledger.all(...)
   return true
 end
 
+local function was_acked(effect, step)
+  local id = by_key[effect.job].id
+  for _, ack in ipairs(sim.events("acked")) do
+    if ack.id == id and ack.actor == effect.actor and ack.step > effect.step then
+      return ack.step < step
+    end
+  end
+  return false
+end
+
 -- A worker that crashes between its effect and its XACK cannot help a repeat. Nor, if the lab
 -- excuses other faults too, can one that they struck while it had the job.
 local function is_excused(earlier, later, excuses)
@@ -110,7 +120,8 @@ local function is_excused(earlier, later, excuses)
     local kind, actor = fault.fault, fault.actor
     if excuses[kind] and fault.step < later.step then
       if kind == "crash" then
-        if actor == earlier.actor and fault.step > earlier.step then return true end
+        local struck = actor == earlier.actor and fault.step > earlier.step
+        if struck and not was_acked(earlier, fault.step) then return true end
       elseif actor == earlier.actor or actor == later.actor or actor == "" then
         return true
       end
