@@ -20,6 +20,7 @@ from generate import CLIENTS, Generator
 from session import RealRedis, Session
 
 COMMANDS_PER_SEED = 1000
+CORES = sorted(os.sched_getaffinity(0))
 Script = list[tuple[str, str]]
 
 
@@ -104,6 +105,8 @@ class Trial:
 
     def run(self, seed: int) -> str:
         """What differed, or nothing."""
+        # The recorder and its Redis take turns, which is much quicker on one core than across two.
+        os.sched_setaffinity(0, [CORES[os.getpid() % len(CORES)]])
         script = self.differing_part(*self.generate(seed))
         if not script:
             return ""
@@ -123,7 +126,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first one")
     parser.add_argument("--resp", type=int, choices=[2, 3], default=0,
                         help="go through `streamlab serve`, and compare RESP types too")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--jobs", type=int, default=len(CORES))
     parser.add_argument("--keep", type=Path, default=Path("build/conformance"),
                         help="the folder for the transcripts of differences")
     options = parser.parse_args()

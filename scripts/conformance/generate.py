@@ -88,7 +88,7 @@ class Generator:
         return chosen.split("-")[0] if self.chance(0.07) else chosen
 
     def bound(self, end: str) -> str:
-        return end if self.chance(0.5) else self.maybe(0.25, "(") + self.id()
+        return end if self.chance(0.5) else self.maybe(0.25, "(") + self.id().strip('"')
 
     def id_block(self) -> str:
         ids = self.some(self.id)
@@ -106,8 +106,11 @@ class Generator:
     def trim(self) -> str:
         sign = self.one("|=|~|~")
         by = f"MAXLEN {sign} {self.number(25)}" if self.chance(0.6) else f"MINID {sign} {self.id()}"
-        return self.shuffled(by, self.policy(), self.maybe(0.3 * (sign == "~"),
-                                                           f"LIMIT {self.number(9)}"))
+        if sign != "~":
+            return self.shuffled(by, self.policy())
+        # Redis logs a `~` trim as an exact one, which with a policy can replay differently.
+        policy = "" if self.restarts else self.policy()
+        return self.shuffled(by, policy, self.maybe(0.3, f"LIMIT {self.number(9)}"))
 
     def xadd(self) -> str:
         key, new_id, once = self.stream(), "*", ""
@@ -209,7 +212,7 @@ class Generator:
     def keys(self) -> str:
         key, to = self.one("s|t|u|k|l|m|z|hash|set"), self.one("s|t|u|l|k")
         condition = self.maybe(0.4, self.one("NX|XX|GT|LT|XX LT"))
-        pattern = self.one("h*|[h]a?h|[^a-y]|*e*|n*|[j-k]|\\z|*a*h*")
+        pattern = self.one("h*|[h]a?h|[^a-y]|?e*t|n*|[j-k]|\\z|*a*h*")
         return self.one(
             f"DEL {key} {to}|EXISTS {key} {to}|TYPE {key}|RENAME {key} {to}|DBSIZE|KEYS {pattern}|"
             f"PEXPIRE {key} {self.number(90)} {condition}|EXPIRE {key} {self.number(3)} {condition}|"

@@ -59,8 +59,7 @@ class Session(ABC):
 
     def settle(self) -> None:
         """Lets the server's event loop finish all that is due."""
-        for _ in range(2):
-            self.control.ask(b"PING")
+        self.control.ask(b"PING")
 
     def send(self, name: str, words: list[bytes]) -> list[str]:
         if name not in self.clients:
@@ -72,6 +71,8 @@ class Session(ABC):
             self.subscribers.add(name)
         if capitals[0] in MAY_BLOCK and (capitals[0][:1] == b"B" or b"BLOCK" in capitals):
             self.settle()
+            if not client.ready():
+                self.settle()  # the first PONG may have overtaken the reply
             if not client.ready():
                 self.blocked.add(name)
                 self.has_claimed |= b"CLAIM" in capitals

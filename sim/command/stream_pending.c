@@ -32,7 +32,7 @@ static bool parse_release(Call *call, Release *release, IdList *list) {
         bool more = i + 1 < call->count;
         if (more && str_is(word, "IDS")) {
             int64_t count;
-            if (!str_to_int(call->words[++i], &count) || count < 1)
+            if (!str_to_int(call->words[++i], &count) || count < 1 || count > INT32_MAX)
                 return call_fail(call, "ERR numids must be a positive integer");
             *list = (IdList){.first = i + 1, .count = (size_t)count};
             if (list->count > call->count - list->first)

@@ -71,7 +71,8 @@ size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (PendingCursor c = pending_first(group_claim_order(group));
          c.pending && chosen->len < most; pending_next(&c)) {
-        if (reader->now_ms - c.pending->delivered_ms < min_idle_ms) break;
+        /* After the clock has stepped back, Redis takes a negative idle time for a huge one. */
+        if ((uint64_t)(reader->now_ms - c.pending->delivered_ms) < (uint64_t)min_idle_ms) break;
         if (stream_find(group->stream, c.pending->id).node) g_ptr_array_add(chosen, c.pending);
     }
     for (guint i = 0; i < chosen->len; i++) {
