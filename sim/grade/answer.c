@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-enum { MOST_NAMED = 5, MOST_COMPARED = 20, PATH_SHOWN = 120 };
+enum { MOST_NAMED = 5, MOST_COMPARED = 20, PATH_SHOWN = 120, LONGEST_NAME = 255 };
 
 typedef struct {
     const File *file;
@@ -27,6 +27,8 @@ bool answer_is_script(const File *file, const Wanted *wanted, Fit *fit, uint64_t
     g_autofree char *stem = g_ascii_strdown(base_name(file), -1);
     cut_suffix(stem, ".txt"); /* Notepad adds it, and Explorer hides it */
     if (!cut_suffix(stem, wanted->suffix)) return false;
+    /* No one types a longer name, and a zip can hold one that takes minutes to compare. */
+    if (strlen(stem) > LONGEST_NAME) *stem = '\0';
     *fit = name_fit(stem, wanted->lab_name, copy);
     return true;
 }

@@ -64,7 +64,7 @@ static size_t *find_rows(const Roster *roster, const Class *class) {
     for (guint i = 0; i < roster->people->len; i++) {
         size_t row = g_array_index(roster->people, size_t, i);
         g_autofree char *person = person_of(roster, row);
-        index_add(ids, g_strdup(roster_id(roster, row)), row);
+        index_add(ids, g_strdup_printf("%.*s", STR_ARG(roster_id(roster, row))), row);
         index_name(names, person, row);
         for (size_t column = roster->id_column; column < roster->identity_end; column++)
             index_name(names, sheet_text(roster->sheet, row, column), row);
@@ -100,8 +100,8 @@ static size_t *match(const Roster *roster, const Class *class, json_t *lines) {
         size_t row = g_array_index(roster->people, size_t, i);
         g_autofree char *person = person_of(roster, row);
         if (students[row] == ROSTER_NONE)
-            say(lines, "No submission matched, left as it was: %s (%s)", person,
-                roster_id(roster, row));
+            say(lines, "No submission matched, left as it was: %s (%.*s)", person,
+                STR_ARG(roster_id(roster, row)));
     }
     return students;
 }
@@ -166,7 +166,7 @@ static void describe(json_t *lines, const Roster *roster, const Column *column,
         say(lines, "Filled in '%s' with %s, scaled from %lld points to its %g.", heading, source,
             points, scale);
     else
-        say(lines, "Filled in '%s' with %s.", heading, source);
+        say(lines, "Filled in '%s' with %s, out of %lld points.", heading, source, points);
 }
 
 json_t *fill_roster(Roster *roster, const Class *class, const json_t *gradebook) {

@@ -11,7 +11,7 @@ bool roster_number(const char *text, double *value) {
     g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
     char *end;
     *value = g_ascii_strtod(pointed, &end);
-    return *text && !*end && !pointed[strspn(pointed, DIGITS ".")];
+    return g_ascii_isdigit(*text) && !*end;
 }
 
 static size_t find_cell(const Sheet *sheet, size_t row, const char *text) {
@@ -31,15 +31,24 @@ static const char *heading(const Roster *roster, size_t column) {
     return sheet_text(roster->sheet, roster->header, column);
 }
 
-const char *roster_id(const Roster *roster, size_t row) {
+Str roster_id(const Roster *roster, size_t row) {
     const char *cell = sheet_text(roster->sheet, row, roster->id_column);
-    return roster->platform == PLATFORM_MOODLE ? cell + strcspn(cell, DIGITS) : cell;
+    if (roster->platform == PLATFORM_MOODLE) cell += strcspn(cell, DIGITS);
+    return (Str){cell, strspn(cell, DIGITS)};
 }
 
 const char *roster_maximum(const Roster *roster, size_t row, size_t column) {
     if (roster->platform == PLATFORM_MOODLE) return sheet_text(roster->sheet, row, column + 1);
     if (roster->points_row == ROSTER_NONE) return "";
     return sheet_text(roster->sheet, roster->points_row, column);
+}
+
+/* Canvas's "Points Possible", in any language: no student's row, and yet with numbers. */
+static bool holds_points(const Sheet *sheet, size_t row) {
+    double points;
+    for (size_t column = 0; column < sheet_width(sheet, row); column++)
+        if (roster_number(sheet_text(sheet, row, column), &points)) return true;
+    return find_cell(sheet, row, "Points Possible") != ROSTER_NONE;
 }
 
 static bool read_canvas(Roster *roster) {
@@ -58,9 +67,9 @@ static bool read_canvas(Roster *roster) {
         if (g_ascii_strncasecmp(heading(roster, column), "SIS ", 4) == 0)
             roster->identity_end = column + 1;
     for (size_t row = roster->header + 1; row < sheet->rows->len; row++)
-        if (g_ascii_isdigit(*roster_id(roster, row)))
+        if (roster_id(roster, row).length)
             g_array_append_val(roster->people, row);
-        else if (find_cell(sheet, row, "Points Possible") != ROSTER_NONE)
+        else if (!roster->people->len && holds_points(sheet, row))
             roster->points_row = row;
     return true;
 }
@@ -72,15 +81,15 @@ static bool is_identifier(const char *cell) {
 }
 
 static bool read_moodle(Roster *roster) {
-    enum { FEWEST_CELLS = 4, IDENTITY_COLUMNS = 4 }; /* identifier, name, number, address */
+    enum { FEWEST_HEADINGS = 3, IDENTITY_COLUMNS = 4 }; /* identifier, name, number, address */
     const Sheet *sheet = roster->sheet;
     roster->header = ROSTER_NONE;
     for (size_t row = 0, first = 0; row < sheet->rows->len; row++) {
-        if (count_filled(sheet, row, &first) < FEWEST_CELLS) continue;
-        if (roster->header != ROSTER_NONE &&
+        size_t filled = count_filled(sheet, row, &first);
+        if (roster->header != ROSTER_NONE && filled > 1 &&
             is_identifier(sheet_text(sheet, row, roster->id_column)))
             g_array_append_val(roster->people, row);
-        else if (!roster->people->len)
+        else if (!roster->people->len && filled >= FEWEST_HEADINGS)
             roster->header = row, roster->id_column = first;
     }
     roster->platform = PLATFORM_MOODLE;
@@ -104,11 +113,14 @@ static bool holds_grades(const Roster *roster, size_t column) {
 }
 
 static bool find_moodle_column(Roster *roster, const char *path, GError **error) {
-    for (size_t index = sheet_width(roster->sheet, roster->header); index-- > roster->name_column;)
-        if (holds_grades(roster, index)) {
-            g_array_append_val(roster->columns, ((Column){index, ROSTER_NONE, false}));
-            return true;
-        }
+    Column column = {find_cell(roster->sheet, roster->header, "Grade"), ROSTER_NONE, false};
+    for (size_t index = sheet_width(roster->sheet, roster->header);
+         column.index == ROSTER_NONE && index-- > roster->name_column;)
+        if (holds_grades(roster, index)) column.index = index;
+    if (column.index != ROSTER_NONE) {
+        g_array_append_val(roster->columns, column);
+        return true;
+    }
     return status_fail(error, STATUS_USAGE,
                        "%s: no column of grades stands before a maximum grade, as in a Moodle "
                        "worksheet. Name the column to fill in with --column HEADING.",
@@ -122,7 +134,9 @@ static char *assignment_name(const char *heading) {
     return g_strchomp(g_strndup(heading, numbered ? (size_t)(bracket - heading) : strlen(heading)));
 }
 
-static bool find_named_column(Roster *roster, const char *path, const char *name, GError **error) {
+static bool find_named_column(Roster *roster, const char *path, const char *given, GError **error) {
+    g_autofree char *valid = g_utf8_make_valid(given, -1);
+    g_autofree char *name = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
     for (size_t index = 0; index < sheet_width(roster->sheet, roster->header); index++) {
         g_autofree char *assignment = assignment_name(heading(roster, index));
         if (!g_ascii_strcasecmp(heading(roster, index), name) ||
@@ -179,6 +193,25 @@ static bool find_canvas_columns(Roster *roster, const char *path, const Wanted *
     return true;
 }
 
+/* A grade cannot be scaled to "n/a", and must not go into a column that is "(read only)". */
+static bool maximums_are_numbers(const Roster *roster, const char *path, GError **error) {
+    for (guint i = 0; i < roster->columns->len; i++) {
+        size_t index = g_array_index(roster->columns, Column, i).index;
+        bool stated = roster->platform == PLATFORM_CANVAS ||
+                      g_ascii_strcasecmp(heading(roster, index + 1), "Maximum grade") == 0;
+        for (guint person = 0; stated && person < roster->people->len; person++) {
+            size_t row = g_array_index(roster->people, size_t, person);
+            const char *cell = roster_maximum(roster, row, index);
+            double most;
+            if (*cell && !roster_number(cell, &most))
+                return status_fail(error, STATUS_USAGE,
+                                   "%s: '%s' is out of '%s', which is not a number.", path,
+                                   heading(roster, index), cell);
+        }
+    }
+    return true;
+}
+
 static bool read_layout(Roster *roster, size_t length) {
     for (const char *separator = ",;\t"; *separator; separator++) {
         sheet_free(roster->sheet);
@@ -216,7 +249,7 @@ Roster *roster_read(const char *path, const Wanted *labs, size_t lab_count, cons
         usable = find_moodle_column(roster, path, error);
     else
         usable = find_canvas_columns(roster, path, labs, lab_count, error);
-    return usable ? g_steal_pointer(&roster) : NULL;
+    return usable && maximums_are_numbers(roster, path, error) ? g_steal_pointer(&roster) : NULL;
 }
 
 void roster_free(Roster *roster) {

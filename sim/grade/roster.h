@@ -34,7 +34,7 @@ void roster_free(Roster *roster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 
 /* The number that the platform's download knows this row by. */
-const char *roster_id(const Roster *roster, size_t row);
+Str roster_id(const Roster *roster, size_t row);
 
 /* The cell that says what the column is out of in this row, as "100.00" or "100,00", or "". */
 const char *roster_maximum(const Roster *roster, size_t row, size_t column);

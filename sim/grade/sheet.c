@@ -32,7 +32,9 @@ static void end_cell(void *text, size_t length, void *context) {
         g_array_set_clear_func(reader->row, cell_clear);
         g_ptr_array_add(reader->sheet->rows, reader->row);
     }
-    Cell cell = {g_strstrip(g_strndup(text ? text : "", length)), reader->cell_start, reader->at};
+    g_autofree char *whole = g_strndup(text ? text : "", length);
+    Cell cell = {g_strstrip(g_utf8_normalize(whole, -1, G_NORMALIZE_NFKC)), reader->cell_start,
+                 reader->at};
     g_array_append_val(reader->row, cell);
     reader->cell_start = reader->at + 1;
 }

@@ -5,7 +5,7 @@
 #include "base/str.h"
 
 typedef struct {
-    char *text;        /* unquoted and trimmed */
+    char *text;        /* unquoted, trimmed, and with plain forms for wide digits and odd spaces */
     size_t start, end; /* in the file, quotes included */
 } Cell;
 
@@ -17,6 +17,7 @@ typedef struct {
     int bad_line; /* of the first cell whose quotes do not pair, or 0; the rows end there */
 } Sheet;
 
+/* The bytes are UTF-8. */
 Sheet *sheet_parse(Str bytes, char separator);
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)

@@ -61,6 +61,14 @@ def test_moodle_in_any_language(tmp_path, form, heading, word):
     assert "left as it was: 李娜 (33)" in graded.stdout
 
 
+@pytest.mark.parametrize("files, roster, grade", [
+    (CANVAS_FILES, "Student,ID,Lab 13\n满分,,\u00a0５０\nWei,11.0,{}\n", 50),
+    (CANVAS_FILES, "Student,ID,Lab 13\nPoints Possible,,1.00E+02\nWei,11,{}\nSum,,7\n", 100),
+    (MOODLE_FILES, "Identifier,Full name,Grade\nParticipant 31,Wei,{}\n", 10)])
+def test_rosters_that_a_spreadsheet_has_touched(tmp_path, files, roster, grade):
+    assert fill(tmp_path, files, roster.format(""))[1] == roster.format(grade)
+
+
 def test_a_lab_that_canvas_lacks_gets_a_new_column(tmp_path):
     roster = "Student,ID,Essay (1)\nPoints Possible,,9\nWei,11,8\nShort,13\n"
     mine = shutil.copytree(LABS / LAB, tmp_path / "90-mine")
@@ -93,7 +101,9 @@ def test_folders_match_by_name_or_login_but_never_by_guess(tmp_path):
     ("Student,ID,Lab 13 (1),Lab 13 redo (2)\n", [], "Choose with --column"),
     ("Student,ID,Lab 13 (1)\n", ["--column", "Essay"], "no column is headed 'Essay'"),
     ('Student,ID,Lab 13 (1)\n"Ann,1,\nBob,2,\n', [], "roster.csv:2: a quote"),
-    ("Id,Name,Grade,Scale,Open\nParticipant 1,Ann,,Good,Yes\n", [], "--column"),
+    ("Id,Nom,Note,Barème,Ouvert\nParticipant 1,Ann,,Bien,Oui\n", [], "--column"),
+    ("Id,Name,Grade,Maximum Grade\nParticipant 1,Ann,,#REF!\n", [], "out of '#REF!'"),
+    (CANVAS, ["--column", "Lab 13 Current Score"], "'(read only)', which is not a number"),
 ])
 def test_a_bad_roster_is_refused_before_grading(tmp_path, roster, options, cause):
     done = streamlab("grade", folder(tmp_path / "in", CANVAS_FILES), "--lab", LAB, "--roster",
