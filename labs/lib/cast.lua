@@ -27,6 +27,15 @@ function cast.pending(stream, group)
   return count
 end
 
+-- Whether the group has read all of the stream, and has nothing pending.
+function cast.is_drained(stream, group)
+  if cast.pending(stream, group) > 0 then return false end
+  for _, info in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
+    if info.name == group then return info.lag == 0 end
+  end
+  return false
+end
+
 local function last_fault()
   local faults = sim.events("fault")
   for i = #faults, 1, -1 do

@@ -48,6 +48,7 @@ end
 -- Where a job that was never done has got to.
 function check.whereabouts(job)
   if not job.id then return "It never reached the stream." end
+  if job.shadowed_by then return "It was given the same key as " .. job.shadowed_by.key .. "." end
   local event =
     check.last(job.id, nil, "read", "delivered", "redelivered", "claimed", "acked", "dropped")
   if not event then return "No worker ever read it." end
@@ -75,6 +76,10 @@ function check.nothing_lost(options)
 end
 
 local function why_twice(job, again, first)
+  if ledger.crashes(first.step, again.step, first.actor) > 0 then
+    return ("%s did it and crashed, and nothing stopped %s from doing it again."):format(
+      first.actor, again.actor)
+  end
   for _, event in ipairs { again, first } do
     local claim = check.last(job.id, event.step, "claimed")
     if claim and claim.previous and claim.previous ~= claim.consumer and claim.idle >= 0 then
@@ -84,6 +89,9 @@ local function why_twice(job, again, first)
           claim.actor, claim.idle, owner)
       end
     end
+  end
+  if job.second_id then
+    return ("The producer had added it twice, as %s and %s."):format(job.id, job.second_id)
   end
   if first.actor == again.actor then return first.actor .. " did it both times." end
   return ("First %s did it, then %s."):format(first.actor, again.actor)

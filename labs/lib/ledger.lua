@@ -28,6 +28,12 @@ function ledger.add(stream, more)
   return ledger.bind(job, redis.call("XADD", stream, "*", redis.flatten(job.fields)))
 end
 
+-- Adds the job in a second entry, as a producer does that got no reply the first time.
+function ledger.add_again(stream, job)
+  job.second_id = redis.call("XADD", stream, "*", redis.flatten(job.fields))
+  by_id[job.second_id] = job
+end
+
 -- Adds jobs until there are run.jobs, each after a pause of run.gap = { least, most } ms.
 function ledger.produce(stream, run, more)
   for n = #ledger.jobs + 1, run.jobs do
@@ -80,13 +86,39 @@ function ledger.record(job, what)
   events[#events + 1] = sim.effect(text, job.key)
 end
 
+local function attempt(fields, what, least, most)
+  local job = ledger.job_of(fields)
+  sim.work(sim.draw(what, job.n, least, most), job.key)
+  if sim.poisoned(job.n) then sim.fail("POISON this job can never succeed", job.key) end
+  return job
+end
+
 -- A service that takes a job's fields, works for `least` to `most` ms, and records `what`. It
 -- always fails for a poisoned job.
 function ledger.service(what, least, most)
   return function(fields)
-    local job = ledger.job_of(fields)
-    sim.work(sim.draw(what, job.n, least, most), job.key)
-    if sim.poisoned(job.n) then sim.fail("POISON this job can never succeed", job.key) end
+    ledger.record(attempt(fields, what, least, most), what)
+    return true
+  end
+end
+
+-- The same, with an idempotency key as an optional second argument. The key is stored in one step
+-- with the effect; a later call with that key does nothing, and returns false.
+function ledger.keyed_service(what, least, most)
+  local used_for = {}
+  return function(fields, key)
+    if key ~= nil and type(key) ~= "string" and type(key) ~= "number" then
+      sim.reject("the key must be a string or a number, not a " .. type(key))
+    end
+    key = key and tostring(key)
+    local job = attempt(fields, what, least, most)
+    local earlier = used_for[key]
+    if earlier then
+      if earlier ~= job then job.shadowed_by = earlier end
+      sim.effect(("%s ignored: its key was used for %s"):format(job.key, earlier.key), job.key)
+      return false
+    end
+    if key then used_for[key] = job end
     ledger.record(job, what)
     return true
   end
@@ -111,6 +143,18 @@ local function was_acked(effect, step)
     end
   end
   return false
+end
+
+-- How many crashes there were between two steps: of this actor, or of any.
+function ledger.crashes(after, before, actor)
+  local count = 0
+  for _, fault in ipairs(sim.events("fault")) do
+    local is_between = fault.step > after and fault.step < before
+    if is_between and fault.fault == "crash" and fault.actor == (actor or fault.actor) then
+      count = count + 1
+    end
+  end
+  return count
 end
 
 -- A worker that crashes between its effect and its XACK cannot help a repeat. Nor, if the lab
