@@ -4,3 +4,5 @@ read_globals = { "redis", "sim" }
 
 -- The services that each lab lends.
 files["labs/13-xclaim"] = { read_globals = { "send_mail" } }
+files["labs/08-delivery"] = { read_globals = { "send_mail", "write_audit" } }
+files["labs/12-crash"] = { read_globals = { "send_mail" } }

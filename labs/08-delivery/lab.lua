@@ -1,0 +1,84 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+local team = require "team"
+
+local RUSH = 60
+
+return {
+  title = "Share the work, and tell everyone",
+  hints = {
+    "A group hands each entry to one of its consumers. How many times must each job be handed out?",
+    "Make one group for each role, not one for all and not one for each worker. The ID in XGROUP "
+      .. "CREATE is where the group starts, and some jobs are there before it.",
+    'local group = role, and create it with redis.pcall("XGROUP", "CREATE", "jobs", group, "0").',
+  },
+
+  setting = { jobs = 8, waiting = 4, gap = { 0, 300 } },
+  story = { jobs = 6, waiting = 2 },
+  directed = {
+    { name = "a rush", jobs = RUSH, waiting = RUSH },
+    { name = "a quiet day", jobs = 3, waiting = 0, gap = { 20000, 25000 } },
+    { name = "audit falls behind", faults = { "pause carol|dave before XREADGROUP for 3s" } },
+    { name = "mail falls behind", faults = { "pause alice before XREADGROUP for 3s" } },
+  },
+  faults = { "slow during effect for 3s", "pause before XREADGROUP for 3s" },
+  most_faults = 2,
+
+  services = {
+    send_mail = team.service("mail", ledger.service("sent", 300, 600)),
+    write_audit = team.service("audit", ledger.service("audited", 20, 80)),
+  },
+
+  play = function(run)
+    redis.call("XADD", "jobs", "MAXLEN", 0, "0-1", "job", "none") -- an empty stream
+    for _ = 1, math.min(run.waiting, run.jobs) do
+      ledger.add("jobs")
+    end
+    team.start()
+    ledger.produce("jobs", run)
+    cast.finish {
+      goal = function() return ledger.all("sent", "audited") and cast.pending("jobs") == 0 end,
+      deadline = 60000,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job)
+      return ledger.fate(job, "sent") .. ", " .. ledger.fate(job, "audited")
+    end)
+  end,
+
+  checks = {
+    check.all_of {
+      check.nothing_lost { what = "sent", why = team.why_missed("mail") },
+      check.nothing_lost { what = "audited", why = team.why_missed("audit") },
+      title = "every job is sent and audited",
+      points = 2,
+      hint = "a group hands an entry to one consumer only, and none from before its start ID.",
+    },
+    check.all_of {
+      check.no_effect_twice { what = "sent" },
+      check.no_effect_twice { what = "audited" },
+      title = "no job is sent or audited twice",
+      points = 2,
+      hint = "every group gets every entry, and a group that is set back gets them again.",
+    },
+    {
+      name = "work-shared",
+      title = "the mail workers share a rush",
+      hint = "Redis does not deal entries out in turn. Whoever asks gets all that COUNT allows.",
+      judge = function(run)
+        if run.jobs == RUSH then return team.judge_shares(RUSH // 2) end
+      end,
+    },
+    {
+      name = "group-per-role",
+      title = "each role has one group, and each worker its own name",
+      hint = "the group says what the work is for, and the consumer name who is doing it.",
+      judge = team.judge_groups,
+    },
+    check.pending_drained { stream = "jobs", hint = "each group needs an XACK of its own." },
+    check.no_busy_polling {},
+  },
+}

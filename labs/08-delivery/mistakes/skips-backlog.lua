@@ -1,0 +1,14 @@
+-- fails: nothing-lost. A group that starts at $ never sees the jobs that were waiting.
+local role = ...
+local group = role
+local work = role == "mail" and send_mail or write_audit
+
+redis.pcall("XGROUP", "CREATE", "jobs", group, "$")
+while true do
+  local reply = redis.call("XREADGROUP", "GROUP", group, sim.name(),
+    "COUNT", 1, "BLOCK", 1000, "STREAMS", "jobs", ">")
+  for _, entry in ipairs(redis.entries(reply)) do
+    work(entry.fields)
+    redis.call("XACK", "jobs", group, entry.id)
+  end
+end

@@ -1,0 +1,14 @@
+-- fails: work-shared. With no COUNT, the first worker takes the whole backlog.
+local role = ...
+local group = role
+local work = role == "mail" and send_mail or write_audit
+
+redis.pcall("XGROUP", "CREATE", "jobs", group, "0")
+while true do
+  local reply = redis.call("XREADGROUP", "GROUP", group, sim.name(),
+    "BLOCK", 1000, "STREAMS", "jobs", ">")
+  for _, entry in ipairs(redis.entries(reply)) do
+    work(entry.fields)
+    redis.call("XACK", "jobs", group, entry.id)
+  end
+end

@@ -1,0 +1,80 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+
+local workers = { "alice", "bob" }
+
+-- Before the run, a worker of this name took `count` jobs and died.
+local function leave_pending(name, count)
+  for _ = 1, count do
+    ledger.add("jobs")
+  end
+  redis.call("XREADGROUP", "GROUP", "mail", name, "STREAMS", "jobs", ">")
+end
+
+return {
+  title = "Pick up where you crashed",
+  hints = {
+    "> means entries that nobody has been given yet. What was alice given before she crashed?",
+    "Before the main loop, read with the ID 0 in place of >. One read returns one page, and there "
+      .. "may be many. An empty page is not nil: count its entries.",
+    'Let handle return how many entries it handled. Then, before the loop: while handle(redis.call('
+      .. '"XREADGROUP", "GROUP", "mail", me, "COUNT", 10, "STREAMS", "jobs", "0")) > 0 do end',
+  },
+
+  setting = { jobs = 8, gap = { 0, 200 } },
+  story = { jobs = 6, faults = { "crash during send_mail 3 restart 1s" } },
+  directed = {
+    { name = "a long history", jobs = 125, left_to = "alice" },
+    { name = "a crash in the history", jobs = 25, left_to = "bob",
+      faults = { "crash during send_mail 2|14 restart 500ms" } },
+    { name = "a late crash", jobs = 3, gap = { 20000, 25000 },
+      faults = { "crash during send_mail 3 restart 1s" } },
+    { name = "the same mail again and again", jobs = 1,
+      faults = { "crash during send_mail 1|2|3 restart 500ms" } },
+    { name = "a slow neighbour", jobs = 2, gap = { 0, 0 },
+      faults = { "slow during send_mail for 3s", "crash after ack restart 500ms" } },
+  },
+  faults = { "crash before|during|after action restart 500ms" },
+
+  services = { send_mail = ledger.service("sent", 50, 200) },
+
+  play = function(run)
+    redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
+    if run.left_to then leave_pending(run.left_to, run.jobs) end
+    local history = #ledger.jobs
+    cast.start_all(workers)
+    ledger.produce("jobs", run)
+    cast.finish {
+      goal = function() return ledger.all("sent") and cast.pending("jobs", "mail") == 0 end,
+      deadline = 30000 + 1000 * history,
+      restart = workers,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job) return ledger.fate(job, "sent") end)
+  end,
+
+  checks = {
+    check.nothing_lost {
+      what = "sent",
+      title = "every mail is sent",
+      points = 3,
+      hint = "a worker needs all that is pending under its name (0), and then what is new (>).",
+    },
+    check.no_effect_twice {
+      what = "sent",
+      title = "no mail is sent twice without cause",
+      points = 2,
+      hint = "only what is pending under your own name is yours to do again.",
+    },
+    check.pending_drained { stream = "jobs", hint = "an entry from history needs its XACK too." },
+    check.largest_count {
+      commands = { "XREADGROUP" },
+      most = 10,
+      hint = "a history can be of any size. Read it a page at a time.",
+    },
+    check.no_busy_polling { hint = "a read of history never blocks, even with BLOCK." },
+  },
+}

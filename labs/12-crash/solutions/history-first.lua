@@ -1,0 +1,17 @@
+-- Read 0 until it is empty: each XACK takes an entry out of the history, so the next page moves up.
+local me = sim.name()
+
+local function work(id)
+  local entries = redis.entries(redis.call("XREADGROUP", "GROUP", "mail", me,
+    "COUNT", 10, "BLOCK", 1000, "STREAMS", "jobs", id))
+  for _, entry in ipairs(entries) do
+    send_mail(entry.fields)
+    redis.call("XACK", "jobs", "mail", entry.id)
+  end
+  return #entries
+end
+
+repeat until work("0") == 0
+while true do
+  work(">")
+end
