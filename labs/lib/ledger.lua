@@ -50,23 +50,30 @@ function ledger.by_key(key)
   return by_key[key]
 end
 
+-- The job that has these fields; or nil, and why there is none.
+function ledger.identify(fields)
+  local job = by_key[fields.job]
+  if not job then return nil, "these are not the fields of any job" end
+  for name, value in pairs(job.fields) do
+    if fields[name] ~= value then
+      return nil, "field '" .. name .. "' is not what job " .. job.key .. " has"
+    end
+  end
+  return job
+end
+
 -- In a service: the job whose fields the caller passed. Anything else ends the run.
 function ledger.job_of(fields)
   if type(fields) ~= "table" then
     sim.reject("it takes an entry's fields, not " .. (fields and "a " .. type(fields) or "nil"))
   end
-  local job = by_key[fields.job]
+  local job, problem = ledger.identify(fields)
   if not job then
     sim.reject(
       fields.fields and "pass entry.fields, not the whole entry"
         or fields[1] and "it takes fields by name, as redis.entries(reply) gives them"
-        or "these are not the fields of any job"
+        or problem
     )
-  end
-  for name, value in pairs(job.fields) do
-    if fields[name] ~= value then
-      sim.reject("field '" .. name .. "' is not what job " .. job.key .. " has")
-    end
   end
   return job
 end
