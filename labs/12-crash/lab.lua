@@ -4,14 +4,6 @@ local ledger = require "ledger"
 
 local workers = { "alice", "bob" }
 
--- Before the run, a worker of this name took `count` jobs and died.
-local function leave_pending(name, count)
-  for _ = 1, count do
-    ledger.add("jobs")
-  end
-  redis.call("XREADGROUP", "GROUP", "mail", name, "STREAMS", "jobs", ">")
-end
-
 return {
   title = "Pick up where you crashed",
   hints = {
@@ -41,7 +33,7 @@ return {
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
-    if run.left_to then leave_pending(run.left_to, run.jobs) end
+    if run.left_to then ledger.leave_pending("jobs", "mail", run.left_to, run.jobs) end
     local history = #ledger.jobs
     cast.start_all(workers)
     ledger.produce("jobs", run)

@@ -42,6 +42,14 @@ function ledger.produce(stream, run, more)
   end
 end
 
+-- Adds `count` jobs, and leaves them pending as if a consumer of that name had read them and died.
+function ledger.leave_pending(stream, group, consumer, count, more)
+  for _ = 1, count do
+    ledger.add(stream, more)
+  end
+  redis.call("XREADGROUP", "GROUP", group, consumer, "STREAMS", stream, ">")
+end
+
 function ledger.by_id(id)
   return by_id[id]
 end

@@ -1,0 +1,130 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+local log = require "log"
+
+-- Whether the operator has trimmed the job's entry, by this step if one is given.
+local function is_trimmed(job, step)
+  for _, event in ipairs(sim.events("trimmed")) do
+    if event.id == job.id and event.stream == "jobs" and event.actor ~= "alice" then
+      return event.step < (step or math.huge)
+    end
+  end
+  return false
+end
+
+-- An entry that is trimmed before anyone reads it leaves the worker nothing to go by.
+local function is_settled(job)
+  return job.effects.sent or job.effects.reported
+    or is_trimmed(job) and not check.last(job.id, nil, "delivered")
+end
+
+local function is_over()
+  for _, job in ipairs(ledger.jobs) do
+    if not is_settled(job) then return false end
+  end
+  return cast.pending("jobs", "mail") == 0 and not log.judge_lines() and not log.judge_fresh()
+end
+
+return {
+  title = "Trim, and notice what it costs",
+  hints = {
+    "A trim does not look at pending lists, and ~ does not promise a length. What does each leave?",
+    "An entry without .fields needs report_lost(entry.id), and only then its XACK. MAXLEN ~ 10 "
+      .. "goes between the key and the * of XADD. Only Redis knows how long the log is.",
+    'redis.call("XADD", "log", "MAXLEN", "~", 10, "*", "job", entry.fields.job), and then '
+      .. 'show_length(redis.call("XLEN", "log")).',
+  },
+
+  -- alice died holding `held` jobs, of which the operator then trimmed `gone`.
+  setting = { jobs = 6, held = 3, gone = 1, lines = 12, gap = { 0, 300 } },
+  story = { jobs = 8, held = 4, gone = 2, lines = 17 },
+  directed = {
+    { name = "an empty log", jobs = 25, held = 0, lines = 0 },
+    { name = "whole pages are gone", jobs = 26, held = 25, gone = 22 },
+    { name = "a crash in a report", faults = { "crash during report_lost restart 500ms" } },
+    { name = "a trim while she is down", held = 0, jobs = 2,
+      faults = { "crash during send_mail restart 1s", "do at 800ms: XTRIM jobs MAXLEN 0" } },
+  },
+  faults = {
+    "crash before|during|after action restart 500ms",
+    "do before|after action: XTRIM jobs MAXLEN 0",
+  },
+
+  services = {
+    send_mail = ledger.service("sent", 50, 200),
+    show_length = log.show_length,
+    report_lost = function(id)
+      local job = ledger.by_id(id) or sim.reject("it takes entry.id, the ID of an entry of jobs")
+      sim.work(20, job.key)
+      ledger.record(job, "reported")
+    end,
+  },
+
+  play = function(run)
+    log.create(run.lines)
+    redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
+    local held = math.min(run.held, run.jobs)
+    if held > 0 then
+      ledger.leave_pending("jobs", "mail", "alice", held)
+      redis.call("XTRIM", "jobs", "MAXLEN", math.max(held - run.gone, 0))
+    end
+    cast.start("alice")
+    ledger.produce("jobs", run)
+    cast.finish { goal = is_over, deadline = 60000, restart = { "alice" } }
+  end,
+
+  outcome = function()
+    local lines = ledger.outcome(function(job)
+      return job.effects.reported and "reported lost" or ledger.fate(job, "sent")
+    end)
+    lines[#lines + 1] = "log: " .. (log.judge_length() and "NOT " or "") .. "within its limits"
+    lines[#lines + 1] = "dashboard: " .. (log.judge_dashboard() and "WRONG" or "the true length")
+    return lines
+  end,
+
+  checks = {
+    check.nothing_lost {
+      what = "sent",
+      except = is_settled,
+      why = function(job)
+        local trimmed = is_trimmed(job) and "It was trimmed, and not reported either. " or ""
+        return trimmed .. check.whereabouts(job)
+      end,
+      title = "every mail is sent or reported lost",
+      points = 2,
+      hint = "a trimmed job's last trace is its pending entry. Report it before you let it go.",
+    },
+    check.all_of {
+      name = "no-false-alarm",
+      title = "no job is reported without cause, or sent twice",
+      hint = "report an entry only if it has no .fields, and send it only if it has.",
+      check.no_effect_twice { what = "sent" },
+      { judge = function()
+        for _, job in ipairs(ledger.jobs) do
+          local report = ledger.effects(job, "reported")[1]
+          if report and not is_trimmed(job, report.step) then
+            return job.key .. " was reported lost, but no operator had trimmed it.",
+              check.blame(job, report)
+          end
+        end
+      end },
+    },
+    check.pending_drained { stream = "jobs", hint = "an entry with no body needs its XACK too." },
+    check.all_of {
+      name = "log-capped",
+      title = "the log has a line for each mail, and keeps the last 10 to 20",
+      hint = "XADD log MAXLEN ~ 10 * job ... adds a line and trims the log in one command.",
+      { judge = log.judge_length },
+      { judge = log.judge_lines },
+    },
+    {
+      name = "true-length",
+      title = "the dashboard shows the log's true length",
+      points = 2,
+      hint = "~ removes whole storage nodes only. XLEN says what is left.",
+      judge = log.judge_dashboard,
+    },
+    check.no_busy_polling {},
+  },
+}

@@ -1,0 +1,99 @@
+-- The log stream of 19-trim, the dashboard that shows its length, and the rules on both.
+local check = require "check"
+local ledger = require "ledger"
+
+local log = {}
+
+local NODE_ENTRIES, LEAST, MOST = 5, 10, 20
+
+local shown, untruth -- the dashboard's last effect; its first wrong one, with both numbers
+
+-- Starts the log with some old lines, in nodes so small that ~ shows on a short stream.
+function log.create(lines)
+  redis.call("CONFIG", "SET", "stream-node-max-entries", NODE_ENTRIES)
+  for n = 1, lines do
+    redis.call("XADD", "log", n, "job", "old")
+  end
+end
+
+-- The service.
+function log.show_length(number)
+  if type(number) ~= "number" then sim.reject("it takes a number, not a " .. type(number)) end
+  local length = sim.peek("XLEN", "log") or 0
+  shown = { length = length, event = sim.effect("the dashboard shows " .. number) }
+  if number ~= length then
+    untruth = untruth or { number = number, length = length, event = shown.event }
+  end
+end
+
+local function crashed_after(step)
+  for _, event in ipairs(sim.events("fault")) do
+    if event.fault == "crash" and event.step > step then return true end
+  end
+  return false
+end
+
+-- The events of these kinds in the log.
+local function changes(...)
+  local events = {}
+  for _, event in ipairs(sim.events(...)) do
+    if event.stream == "log" then events[#events + 1] = event end
+  end
+  return events
+end
+
+-- The log never has more than MOST lines, and is never cut to fewer than LEAST.
+function log.judge_length()
+  local events, length = changes("added", "trimmed", "deleted"), 0
+  for i, event in ipairs(events) do
+    length = length + (event.kind == "added" and 1 or -1)
+    -- XADD trims after it adds: only the end of a step counts.
+    if not (events[i + 1] and events[i + 1].step == event.step) then
+      if length > MOST then
+        return ("The log grew to %d lines."):format(length), { step = event.step }
+      elseif length < LEAST and event.kind ~= "added" then
+        return ("The log was cut to %d lines."):format(length), { step = event.step }
+      end
+    end
+  end
+end
+
+-- Each mail that was sent has had a line, unless a crash got in the way.
+function log.judge_lines()
+  local logged = {}
+  for _, event in ipairs(sim.commands("XADD")) do
+    local words = event.words
+    if words[2] == "log" and not (event.reply and event.reply.err) then
+      for key in table.concat(words, " "):gmatch("m%d+") do
+        logged[key] = true
+      end
+    end
+  end
+  for _, job in ipairs(ledger.jobs) do
+    local sent = ledger.effects(job, "sent")[1]
+    if sent and not logged[job.key] and not crashed_after(sent.step) then
+      return job.key .. " was sent, but no line of the log names it.", check.blame(job)
+    end
+  end
+end
+
+-- The dashboard has kept up with the log, unless a crash got in the way.
+function log.judge_fresh()
+  local length = sim.peek("XLEN", "log") or 0
+  if shown and shown.length == length then return end
+  local events = changes("added", "trimmed", "deleted")
+  local last = events[#events]
+  if last and last.actor == "alice" and not crashed_after(last.step) then
+    local what = shown and "still shows " .. shown.length or "shows nothing"
+    return ("In the end the log has %d lines, but the dashboard %s."):format(length, what),
+      { step = last.step }
+  end
+end
+
+function log.judge_dashboard()
+  if not untruth then return log.judge_fresh() end
+  return ("The dashboard showed %s when the log had %d lines."):format(
+    untruth.number, untruth.length), untruth.event
+end
+
+return log

@@ -1,0 +1,26 @@
+-- fails: nothing-lost. A crash between the XACK and the report leaves no trace of the job.
+local function handle(entry)
+  if entry.fields then
+    send_mail(entry.fields)
+    redis.call("XADD", "log", "MAXLEN", "~", 10, "*", "job", entry.fields.job)
+    show_length(redis.call("XLEN", "log"))
+    redis.call("XACK", "jobs", "mail", entry.id)
+  else
+    redis.call("XACK", "jobs", "mail", entry.id)
+    report_lost(entry.id)
+  end
+end
+
+local function work(id)
+  local entries = redis.entries(redis.call("XREADGROUP", "GROUP", "mail", sim.name(),
+    "COUNT", 10, "BLOCK", 1000, "STREAMS", "jobs", id))
+  for _, entry in ipairs(entries) do
+    handle(entry)
+  end
+  return #entries
+end
+
+repeat until work("0") == 0
+while true do
+  work(">")
+end
