@@ -58,8 +58,7 @@ static bool set_look(Viewer *viewer, GError **error) {
 static bool set_place(Viewer *viewer, GError **error) {
     const ViewOptions *options = &view_options;
     const Film *film = viewer->film;
-    size_t trouble;
-    film_trouble(film, &trouble);
+    size_t trouble = MIN(film_trouble(film, 0), film_last(film));
     uint64_t step = options->export || (film->run && film->run->error) ? trouble : 0;
     if (!cli_number("--step", options->step, 0, film_last(film), &step, error)) return false;
     viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = (int64_t)step});

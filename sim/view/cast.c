@@ -19,8 +19,6 @@ static Card *card_for(Moment *moment, Str name) {
     Card *found = find_card(moment, str_hash(name));
     if (found) return found;
     Card card = {.name = moment_name(moment, name)};
-    g_autofree char *order = g_utf8_collate_key_for_filename(card.name.text, -1); /* w2, w10 */
-    card.order = g_string_chunk_insert(moment->strings, order);
     g_array_append_val(moment->cards, card);
     return &g_array_index(moment->cards, Card, moment->cards->len - 1);
 }
@@ -67,7 +65,7 @@ static void add_actor(const Cast *cast, const Actor *actor) {
 }
 
 static int card_compare(const void *a, const void *b) {
-    return strcmp(((const Card *)a)->order, ((const Card *)b)->order);
+    return strverscmp(((const Card *)a)->name.text, ((const Card *)b)->name.text); /* w2, w10 */
 }
 
 void cast_take(Moment *moment, const Sitting *sitting, const GPtrArray *groups) {

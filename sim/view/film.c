@@ -155,20 +155,24 @@ Moment *film_moment(Film *film, size_t step, Lens lens) {
     return g_rc_box_acquire(moment);
 }
 
-const Failure *film_failure(const Film *film) {
-    const Failure *first = NULL;
-    for (guint i = 0; film->run && film->run->failures && i < film->run->failures->len; i++) {
+const Failure *film_failure(const Film *film, size_t step) {
+    const Failure *found = NULL;
+    for (guint i = 0; film->run && i < film->run->failures->len; i++) {
         const Failure *failure = &g_array_index(film->run->failures, Failure, i);
-        if (!first || failure->step < first->step) first = failure;
+        /* That the outcome differs says less than any other check, and has a pane of its own. */
+        if (failure->step == step && (!found || found->diff)) found = failure;
     }
-    return first;
+    return found;
 }
 
-bool film_trouble(const Film *film, size_t *step) {
-    const Failure *failure = film_failure(film);
-    bool error = film->run && film->run->error;
-    *step = failure && !error ? MIN(failure->step, film_last(film)) : film_last(film);
-    return error || failure;
+size_t film_trouble(const Film *film, size_t from) {
+    if (!film->run || from > film_last(film)) return NO_TROUBLE;
+    size_t first = film->run->error ? film_last(film) : NO_TROUBLE;
+    for (guint i = 0; i < film->run->failures->len; i++) {
+        size_t step = g_array_index(film->run->failures, Failure, i).step;
+        if (step >= from) first = MIN(first, step);
+    }
+    return first;
 }
 
 /* Whether the step after this one is a fault's doing. A typed command has no place in a file, and

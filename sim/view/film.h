@@ -45,10 +45,11 @@ bool film_is_cut(const Film *film);
 /* The caller releases it. */
 Moment *film_moment(Film *film, size_t step, Lens lens);
 
-/* The failed check that shows first, or NULL. */
-const Failure *film_failure(const Film *film);
-/* The step of the run's error, or else of that failure. False if all went well. */
-bool film_trouble(const Film *film, size_t *step);
+/* The check that fails at that step, or NULL. */
+const Failure *film_failure(const Film *film, size_t step);
+/* The first step from `from` on at which a check fails or an error ends the run; or NO_TROUBLE. */
+size_t film_trouble(const Film *film, size_t from);
+#define NO_TROUBLE SIZE_MAX
 
 /* Lets a fault strike just after that step, in place of any that were to strike from there on. In
  * a live film it strikes now. False, with nothing changed, if it has nothing to strike. */

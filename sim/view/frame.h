@@ -9,7 +9,7 @@
  */
 Scene *frame_compose(Viewer *viewer, Type *type, int width, int height, double density);
 
-enum { GAP = 12, PADDING = 14, CAPTION_HEIGHT = 26 };
+enum { GAP = 12, PADDING = 14, PANEL_MARGIN = 10, CAPTION_HEIGHT = 26 };
 
 /* Where something was drawn, so that an entry can travel there. */
 typedef enum { SPOT_CELL, SPOT_MARK, SPOT_CARD } SpotKind;
@@ -48,12 +48,15 @@ void pane_entry(Frame *frame, Rect room);
 void pane_help(Frame *frame);
 
 /* How a stream is drawn, and the height that takes. */
+typedef enum { STREAM_GRAND, STREAM_PLAIN, STREAM_TIGHT } StreamSize;
 typedef struct {
-    bool tight;
+    StreamSize size;
     int groups;
 } StreamFit;
 double pane_stream_height(StreamFit fit);
 void pane_stream(Frame *frame, Rect room, const Shelf *shelf, StreamFit fit);
+/* Its name, and its numbers with their plots. */
+void pane_figures(Frame *frame, Rect row, const Shelf *shelf, int groups_shown);
 
 /* The step's entries on their way, from spots in `frame` to spots in `after`. */
 void motion_draw(Frame *frame, const Frame *after, double progress);
@@ -81,8 +84,10 @@ void part_spot(Frame *frame, Spot spot);
 const char *part_id(const Frame *frame, StreamId id);
 /* An entry's first value, which stands for it. */
 const char *part_label(const Frame *frame, const char *fields);
-/* "5.200 s", "2:05.000" */
+/* "5.200 s", "2:05.0", "1:00:00" */
 const char *part_time(const Frame *frame, int64_t ms);
+/* As XINFO has it: "nil" when Redis cannot tell. */
+const char *part_lag(const Frame *frame, const GroupView *group);
 /* "3 entries" */
 const char *part_counted(const Frame *frame, uint64_t count, const char *one, const char *many);
 /* "bob> XACK jobs mail 1-0" */

@@ -6,6 +6,7 @@
 #include "model/keyspace.h"
 
 enum { MOST_FIELDS = 12, MOST_GROUPS = 32, MOST_CHANNELS = 8, MOST_CHARACTERS = 160 };
+enum { SORTED_LANES = 100 };
 
 static Series *series_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(Sample));
@@ -142,9 +143,12 @@ static void measure_stream(History *history, const Stream *stream, const Step *s
     FOR_EACH (Group, group, stream->groups) {
         if (!left--) return;
         uint64_t name = str_hash(group->name);
-        int64_t lag;
-        note(history, measure_name(MEASURE_PENDING, key, name), step,
-             (int64_t)group->pending.length);
+        int64_t lag, pending = (int64_t)group->pending.length;
+        int64_t most =
+            series_at(history_measure(history, MEASURE_MOST_PENDING, key, name), SIZE_MAX);
+        if (pending > most)
+            note(history, measure_name(MEASURE_MOST_PENDING, key, name), step, pending);
+        note(history, measure_name(MEASURE_PENDING, key, name), step, pending);
         note(history, measure_name(MEASURE_LAG, key, name), step, group_lag(group, &lag) ? lag : 0);
     }
 }
@@ -182,7 +186,10 @@ static void see_actor(History *history, World *world, const Step *step) {
     if (!lane) {
         lane = g_new(Lane, 1);
         *lane = (Lane){step->actor, series_new(), series_new()};
-        g_ptr_array_add(history->lanes, lane);
+        GPtrArray *lanes = history->lanes;
+        guint at = lanes->len;
+        while (at > 1 && lanes->len < SORTED_LANES && strverscmp(((Lane *)lanes->pdata[at - 1])->actor, lane->actor) > 0) at--;
+        g_ptr_array_insert(lanes, (int)at, lane);
         g_hash_table_insert(history->lanes_by_actor, (char *)step->actor, lane);
     }
     series_add(lane->steps, step->number, activity_of(actor));

@@ -53,10 +53,19 @@ typedef struct {
     GArray *events; /* of Event */
 } Life;
 
-typedef enum { MEASURE_LENGTH, MEASURE_PENDING, MEASURE_LAG, MEASURE_ADDED, MEASURE_BORN } Measure;
+typedef enum {
+    MEASURE_LENGTH,
+    MEASURE_PENDING,
+    MEASURE_LAG,
+    MEASURE_MOST_PENDING,
+    /* so far */ MEASURE_ADDED, /* entries, ever */
+    MEASURE_BORN,
+    /* the step at which the key was last made anew */
+} Measure;
 
 typedef struct {
-    GPtrArray *lanes, *channels; /* in order of appearance */
+    GPtrArray *lanes; /* the first to appear, then by name */
+ GPtrArray *channels;
     Series *faults;
     GHashTable *lanes_by_actor, *measures;
     GTree *lives;

@@ -97,9 +97,13 @@ static void take_channel(Moment *moment, const Sitting *sitting, const Channel *
         g_autofree char *heard = g_strdup_printf("heard by %" G_GINT64_FORMAT, sent.value);
         add_chip(moment, shelf, trace_step(sitting->trace, sent.step)->words[2],
                  sent.value ? heard : "lost");
-        if (sent.step == sitting->step || shelf->name.hash == sitting->lens.key)
-            shelf->priority = -1;
     }
+    if (g_array_index(channel->messages, Sample, count - 1).step != sitting->step &&
+        shelf->name.hash != sitting->lens.key)
+        return;
+    for (guint i = 0; i < moment->shelves->len; i++)
+        g_array_index(moment->shelves, Shelf, i).priority++;
+    shelf->priority = 0;
 }
 
 static int shelf_compare(const void *a, const void *b) {

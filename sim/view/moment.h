@@ -70,7 +70,7 @@ typedef enum { SHELF_STREAM, SHELF_LIST, SHELF_ZSET, SHELF_CHANNEL } ShelfKind;
 typedef struct {
     ShelfKind kind;
     Name name;
-    int priority; /* the lowest is shown first */
+    int priority; /* with room for n shelves, show those under n */
     uint64_t length;
     GArray *chips; /* of Chip; a stream has the rest instead */
 
@@ -99,7 +99,7 @@ typedef struct {
 /* A consumer, or an actor that is not one. */
 typedef struct {
     Name name;
-    char *order;       /* for sorting */
+    
     const char *actor; /* who runs under that name, or NULL */
     Activity activity;
     bool is_consumer;

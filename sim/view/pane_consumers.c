@@ -7,15 +7,25 @@
 typedef enum { CARD_LARGE, CARD_WIDE, CARD_MEDIUM, CARD_SMALL, CARD_SIZES } CardSize;
 
 static const struct {
-    double width, height, gap; /* the least width */
-} sizes[CARD_SIZES] = {{170, 84, 8}, {300, 40, 6}, {104, 42, 6}, {84, 22, 4}};
+    double least_width, least_height, most_height, gap, padding;
+} sizes[CARD_SIZES] = {
+    [CARD_LARGE] = {166, 72, 100, 8, 12},
+    [CARD_WIDE] = {300, 28, 44, 4, 12},
+    [CARD_MEDIUM] = {104, 40, 48, 5, 8},
+    [CARD_SMALL] = {92, 22, 30, 4, 6},
+};
 
+/* One connection can read under several names, so a command is a card's only if it is about it. */
 static bool is_acting(const Frame *frame, const Card *card) {
     const Step *step = frame->step;
     if (!step || step->kind == STEP_NOTE) return false;
-    if (step->change_count && step->changes[0].consumer.length)
-        return str_hash(step->changes[0].consumer) == card->name.hash;
-    return card->actor && !strcmp(card->actor, step->actor) && (*step->actor || step->word_count);
+    const Change *change = step->change_count ? step->changes : NULL;
+    if (change && change->consumer.length) return str_hash(change->consumer) == card->name.hash;
+    if (!card->actor || strcmp(card->actor, step->actor) != 0) return false;
+    if (str_hash(str_of(card->actor)) == card->name.hash) return true;
+    if (change) return str_hash(change->previous) == card->name.hash;
+    return step->word_count > 3 ? str_hash(step->words[3]) == card->name.hash
+                                : *step->actor && !step->word_count;
 }
 
 static void draw_held(Frame *frame, Rect row, const Card *card) {
@@ -26,7 +36,7 @@ static void draw_held(Frame *frame, Rect row, const Card *card) {
     for (; shown < MIN(card->pending, MOMENT_HELD); shown++) {
         const Token *token = &card->held[shown];
         double width = scene_measure(scene, FONT_STRONG, part_label(frame, token->fields));
-        width = CLAMP(width + 18, 40, 96);
+        width = CLAMP(width + 20, 44, MAX(row.w / (card->pending > 1 ? 2.6 : 1.2), 72));
         const char *rest =
             scene_format(scene, "+%s", scene_count(scene, card->pending - shown - 1));
         if (width >
@@ -46,11 +56,13 @@ static void draw_held(Frame *frame, Rect row, const Card *card) {
                                 scene_count(scene, card->pending - shown)));
 }
 
-static void draw_state(Frame *frame, Rect row, Sign sign) {
-    scene_icon(frame->scene, rect_cut_left(&row, 14), 14, sign.icon, sign.ink);
-    rect_cut_left(&row, 5);
-    scene_text(frame->scene, row, ALIGN_LEFT, sign.ink == INK_MUTED ? FONT_SMALL : FONT_LABEL,
-               sign.ink, sign.word);
+static double state_width(const Frame *frame, Sign sign, Font font) {
+    return type_height(font) + 4 + ceil(scene_measure(frame->scene, font, sign.word));
+}
+
+static void draw_state(Frame *frame, Rect row, Sign sign, Font font) {
+    row.w = MIN(row.w, state_width(frame, sign, font));
+    scene_sign(frame->scene, row, sign.icon, font, sign.ink, sign.word);
 }
 
 static void draw_count(Frame *frame, Rect *row, const Card *card) {
@@ -71,20 +83,18 @@ static void draw_card(Frame *frame, Rect rect, const Card *card, CardSize size) 
     scene_hit(scene, rect, (Intent){.kind = INTENT_ACTOR, .actor = card->name.hash});
     part_spot(frame, (Spot){SPOT_CARD, 0, card->name.hash, ID_MIN, rect});
 
-    Rect inside = rect_inset(rect, size < CARD_MEDIUM ? 12 : 7,
-                             size == CARD_LARGE   ? 10
-                             : size == CARD_SMALL ? 0
-                                                  : 5);
-    double state_width = scene_measure(scene, FONT_LABEL, sign.word) + 19;
+    Rect inside = rect_inset(rect, sizes[size].padding, size == CARD_LARGE ? rect.h * 0.12 : 3);
+    bool grand = size == CARD_LARGE && rect.w > 240, quiet = sign.ink == INK_MUTED;
+    Font font = grand ? (quiet ? FONT_BODY : FONT_STRONG) : (quiet ? FONT_SMALL : FONT_LABEL);
     if (size == CARD_LARGE) {
-        draw_held(frame, rect_cut_bottom(&inside, 32), card);
+        draw_held(frame, rect_cut_bottom(&inside, rect.h * 0.38), card);
         inside = rect_cut_top(&inside, 24);
-        draw_state(frame, rect_cut_right(&inside, state_width), sign);
+        draw_state(frame, rect_cut_right(&inside, state_width(frame, sign, font)), sign, font);
     } else if (size == CARD_WIDE) {
-        draw_held(frame, rect_inset(rect_cut_right(&inside, inside.w - 170), 0, 2), card);
-        draw_state(frame, rect_cut_right(&inside, 84), sign);
+        draw_held(frame, rect_cut_right(&inside, inside.w - 170), card);
+        draw_state(frame, rect_cut_right(&inside, 84), sign, font);
     } else if (size == CARD_MEDIUM) {
-        draw_state(frame, rect_cut_bottom(&inside, 16), sign);
+        draw_state(frame, rect_cut_bottom(&inside, inside.h / 2), sign, font);
         draw_count(frame, &inside, card);
     } else {
         scene_icon(scene, rect_cut_left(&inside, 13), 13, sign.icon, sign.ink);
@@ -92,43 +102,60 @@ static void draw_card(Frame *frame, Rect rect, const Card *card, CardSize size) 
         draw_count(frame, &inside, card);
     }
     if (size < CARD_MEDIUM) rect_cut_right(&inside, 6);
-    scene_text(scene, inside, ALIGN_LEFT, size < CARD_MEDIUM ? FONT_STRONG : FONT_LABEL, INK_TEXT,
-               card->name.text);
+    scene_name(scene, inside,
+               grand                ? FONT_TITLE
+               : size < CARD_MEDIUM ? FONT_STRONG
+                                    : FONT_LABEL,
+               INK_TEXT, card->name.text);
 }
+
+typedef struct {
+    CardSize size;
+    guint columns, rows;
+} Grid;
 
 static guint fitting(double length, double each, double gap) {
     return (guint)floor((length + gap) / (each + gap));
 }
 
+/* The largest cards that fit, in as few columns as will do. */
+static Grid choose_grid(Rect room, guint count) {
+    for (CardSize size = CARD_LARGE;; size++) {
+        guint columns = fitting(room.w, sizes[size].least_width, sizes[size].gap);
+        guint rows = fitting(room.h, sizes[size].least_height, sizes[size].gap);
+        if (columns * rows < count && size == CARD_SMALL) return (Grid){size, columns, rows};
+        if (columns * rows < count) continue;
+        columns = MAX((count + rows - 1) / rows, MIN(columns, room.w > 600 ? 3 : 1));
+        return (Grid){size, columns, (count + columns - 1) / columns};
+    }
+}
+
+static Rect grid_place(Grid grid, Rect room, guint index) {
+    double gap = sizes[grid.size].gap, width = floor((room.w + gap) / grid.columns) - gap;
+    double height = MIN(floor((room.h + gap) / grid.rows) - gap, sizes[grid.size].most_height);
+    guint row = index / grid.columns, column = index % grid.columns;
+    return (Rect){room.x + column * (width + gap), room.y + row * (height + gap), width, height};
+}
+
 void pane_consumers(Frame *frame, Rect room) {
     const GArray *cards = frame->moment->cards;
     Rect inside = part_panel(frame, room), caption = rect_cut_top(&inside, CAPTION_HEIGHT);
-    guint columns = 0, places = 0, consumers = 0, first = 0;
-    CardSize size = CARD_LARGE;
-    for (;; size++) {
-        columns = fitting(inside.w, sizes[size].width, sizes[size].gap);
-        places = columns * fitting(inside.h, sizes[size].height, sizes[size].gap);
-        if (places >= MAX(cards->len, 1) || size == CARD_SMALL) break;
-    }
+    rect_cut_bottom(&inside, 3);
+    Grid grid = choose_grid(inside, MAX(cards->len, 1));
+    guint places = grid.columns * grid.rows, consumers = 0, first = 0;
     for (guint i = 0; i < cards->len; i++) {
         consumers += g_array_index(cards, Card, i).is_consumer;
-        if (places && is_acting(frame, &g_array_index(cards, Card, i))) first = i - i % places;
+        if (places && places < cards->len && is_acting(frame, &g_array_index(cards, Card, i)))
+            first = MIN(i - i % places, cards->len - places);
     }
-    guint shown = MIN(places, cards->len - first);
+    guint shown = MIN(places, cards->len);
     size_t hidden = cards->len - shown + frame->moment->more_cards;
-    part_caption(frame, &caption,
-                 consumers == cards->len ? "Consumers"
-                 : consumers             ? "Consumers and other clients"
-                                         : "Clients",
+    part_caption(frame, &caption, consumers || !cards->len ? "Consumers" : "Clients",
                  hidden ? scene_format(frame->scene, "%s more", scene_count(frame->scene, hidden))
-                        : "");
+                 : consumers && consumers < cards->len ? "and other clients"
+                                                       : "");
     if (cards->len == 0) part_empty(frame, inside, "Nobody has read yet");
-
-    double gap = sizes[size].gap, width = floor((inside.w + gap) / MAX(columns, 1)) - gap;
-    for (guint i = 0; i < shown; i++) {
-        guint row = i / columns;
-        Rect rect = {inside.x + (i % columns) * (width + gap),
-                     inside.y + row * (sizes[size].height + gap), width, sizes[size].height};
-        draw_card(frame, rect, &g_array_index(cards, Card, first + i), size);
-    }
+    for (guint i = 0; i < shown; i++)
+        draw_card(frame, grid_place(grid, inside, i), &g_array_index(cards, Card, first + i),
+                  grid.size);
 }

@@ -87,7 +87,6 @@ void pane_toolbar(Frame *frame, Rect room) {
     const Viewer *viewer = frame->viewer;
     const Film *film = frame->film;
     const char *victim = viewer_victim(viewer);
-    size_t trouble_step;
     const Button moving[] = {
         {"Home", ICON_FIRST, .label = ""},
         {"Left", ICON_BACK, .label = ""},
@@ -99,7 +98,7 @@ void pane_toolbar(Frame *frame, Rect room) {
                                viewer->speed < 0 ? "½" : scene_count(scene, 1U << viewer->speed))},
         {"n", ICON_BOLT, .label = "Next fault", .hidden = !film->history->faults->len},
         {"f", ICON_CROSS, .label = "Failure", .ink = INK_WRONG,
-         .hidden = !film_trouble(film, &trouble_step)},
+         .hidden = film_trouble(film, 0) == NO_TROUBLE},
     };
     const Button forking[] = {
         {"c", ICON_BOLT,

@@ -39,7 +39,7 @@ static void draw_sentence(Frame *frame, Rect room, Sign sign, const char *text) 
 static void draw_trouble(Frame *frame, Rect *room) {
     Scene *scene = frame->scene;
     const Run *run = frame->film->run;
-    const Failure *failure = run->error ? NULL : film_failure(frame->film);
+    const Failure *failure = run->error ? NULL : film_failure(frame->film, frame->viewer->step);
     const Check *check = failure ? frame->film->target->lab->checks->pdata[failure->check] : NULL;
     const char *title =
         check ? scene_format(scene, "Check failed: %s", check->title) : "The run ends in an error";
@@ -65,20 +65,15 @@ static void draw_trouble(Frame *frame, Rect *room) {
 
 void pane_headline(Frame *frame, Rect *room, bool with_command) {
     const Step *step = frame->step;
-    size_t trouble_step;
-    bool trouble = film_trouble(frame->film, &trouble_step) && frame->viewer->step == trouble_step;
+    bool trouble = film_trouble(frame->film, frame->viewer->step) == frame->viewer->step;
     if (!trouble || (room->h > 400 && !frame->film->run->error)) {
         Rect band = rect_inset(rect_cut_top(room, HEADLINE_HEIGHT), 4, 0);
         rect_cut_bottom(&band, 6);
+        if (with_command && step && step->word_count && step->kind != STEP_SERVICE)
+            scene_text(frame->scene, rect_cut_bottom(&band, 20), ALIGN_LEFT, FONT_CODE, INK_NOW,
+                       part_command(frame, step));
         draw_sentence(frame, band, sign_of(step),
                       step ? part_sentence(frame, step) : opening(frame));
-        if (with_command && room->h > 290) {
-            Rect row = rect_inset(rect_cut_top(room, 26), 4, 0);
-            rect_cut_bottom(&row, 10);
-            if (step && step->word_count && step->kind != STEP_SERVICE)
-                scene_text(frame->scene, row, ALIGN_LEFT, FONT_CODE, INK_NOW,
-                           part_command(frame, step));
-        }
     }
     if (trouble) draw_trouble(frame, room);
 }

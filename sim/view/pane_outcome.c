@@ -42,17 +42,17 @@ static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
     Rect right = rect_cut_right(&row, row.w / 2);
     rect_cut_right(&row, 8);
     if (pair->seen)
-        scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT,
+        scene_name(scene, row, FONT_SMALL, sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT,
                    scene_safe(scene, str_of(pair->seen), 120));
     if (pair->expected)
-        scene_text(scene, right, ALIGN_LEFT, FONT_SMALL, INK_MUTED,
+        scene_name(scene, right, FONT_SMALL, INK_MUTED,
                    scene_safe(scene, str_of(pair->expected), 120));
 }
 
 void pane_outcome(Frame *frame, Rect *room, double most_height) {
     Scene *scene = frame->scene;
     /* expected.txt is the story's: another schedule has other jobs. */
-    bool story = frame->film->schedule->setting == 0;
+    bool story = frame->film->schedule->setting == 0 && frame->film->schedule->jobs == 0;
     g_auto(GStrv) seen = split(frame->moment->outcome);
     g_auto(GStrv) expected = split(story ? frame->film->target->lab->expected->text : "");
     g_autoptr(GArray) pairs = pair_up(seen, expected);
@@ -78,7 +78,7 @@ void pane_outcome(Frame *frame, Rect *room, double most_height) {
         if (story)
             draw_pair(frame, row, pair, frame->viewer->step == film_last(frame->film));
         else
-            scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, INK_TEXT,
+            scene_name(scene, row, FONT_SMALL, INK_TEXT,
                        scene_safe(scene, str_of(pair->seen), 120));
     }
 }

@@ -13,15 +13,16 @@ static double height_of(const Shelf *shelf, StreamFit fit) {
     return SHELF_GAP + (shelf->kind == SHELF_STREAM ? pane_stream_height(fit) : CHIPS_HEIGHT);
 }
 
+static bool has_others(const Frame *frame, int limit) {
+    return frame->moment->more_shelves || (guint)limit < frame->moment->shelves->len;
+}
+
 /* The height of the shelves whose priority is under `limit`, and of the row for the others. */
 static double total_height(const Frame *frame, StreamFit fit, int limit) {
-    double height = 0;
-    bool others = frame->moment->more_shelves;
-    for (guint i = 0; i < frame->moment->shelves->len; i++) {
-        others |= shelf_at(frame, i)->priority >= limit;
+    double height = has_others(frame, limit) ? OTHERS_HEIGHT + SHELF_GAP : 0;
+    for (guint i = 0; i < frame->moment->shelves->len; i++)
         if (shelf_at(frame, i)->priority < limit) height += height_of(shelf_at(frame, i), fit);
-    }
-    return height + (others ? OTHERS_HEIGHT + SHELF_GAP : 0);
+    return height;
 }
 
 static void draw_chips(Frame *frame, Rect room, const Shelf *shelf) {
@@ -85,13 +86,22 @@ static void draw_others(Frame *frame, Rect row, int limit) {
 }
 
 static void draw_nothing(Frame *frame, Rect *room, double most_height) {
-    Rect panel =
-        rect_cut_top(room, frame->moment->cards->len
-                               ? MIN(most_height, pane_stream_height((StreamFit){false, 1}))
-                               : room->h);
+    double height = MIN(most_height, pane_stream_height((StreamFit){STREAM_GRAND, 1}));
+    Rect panel = rect_cut_top(room, frame->moment->cards->len ? height : room->h);
     rect_cut_top(room, GAP);
     scene_box(frame->scene, panel, (Look){.edge = INK_FAINT, .radius = 10, .dashed = true});
     part_empty(frame, rect_inset(panel, PADDING, 0), "No stream yet");
+}
+
+/* Gives up keys before groups, and groups only when a single stream is too tall. */
+static StreamFit choose_fit(const Frame *frame, double most_height, int *limit) {
+    StreamFit fit = {STREAM_TIGHT, MOMENT_GROUPS};
+    *limit = (int)frame->moment->shelves->len;
+    while (*limit > 1 && total_height(frame, fit, *limit) > most_height) --*limit;
+    fit.size = STREAM_GRAND;
+    while (fit.size < STREAM_TIGHT && total_height(frame, fit, *limit) > most_height) fit.size++;
+    while (fit.groups > 1 && total_height(frame, fit, *limit) > most_height) fit.groups--;
+    return fit;
 }
 
 void pane_shelves(Frame *frame, Rect *room, double most_height) {
@@ -100,28 +110,21 @@ void pane_shelves(Frame *frame, Rect *room, double most_height) {
         draw_nothing(frame, room, most_height);
         return;
     }
-    StreamFit fit = {false, MOMENT_GROUPS};
-    int limit = (int)shelves->len, first = 0;
-    for (guint i = 0; i < shelves->len; i++) first = MIN(first, shelf_at(frame, i)->priority);
-    fit.tight = total_height(frame, fit, limit) > most_height;
-    while (limit > first + 1 && total_height(frame, fit, limit) > most_height) limit--;
-    fit.tight = total_height(frame, (StreamFit){false, MOMENT_GROUPS}, limit) > most_height;
-    while (fit.groups > 1 && total_height(frame, fit, limit) > most_height) fit.groups--;
-
+    int limit;
+    StreamFit fit = choose_fit(frame, most_height, &limit);
     for (guint i = 0; i < shelves->len; i++) {
         const Shelf *shelf = shelf_at(frame, i);
-        if (shelf->priority >= limit || height_of(shelf, fit) - SHELF_GAP > room->h) continue;
+        if (shelf->priority >= limit) continue;
         Rect rect = rect_cut_top(room, height_of(shelf, fit) - SHELF_GAP);
         rect_cut_top(room, SHELF_GAP);
         if (shelf->kind == SHELF_STREAM)
             pane_stream(frame, rect, shelf,
-                        (StreamFit){fit.tight, MIN(fit.groups, shelf->group_count)});
+                        (StreamFit){fit.size, MIN(fit.groups, shelf->group_count)});
         else
             draw_chips(frame, rect, shelf);
     }
-    if (total_height(frame, fit, limit) != total_height(frame, fit, INT_MAX) ||
-        frame->moment->more_shelves) {
-        if (room->h >= OTHERS_HEIGHT) draw_others(frame, rect_cut_top(room, OTHERS_HEIGHT), limit);
+    if (has_others(frame, limit) && room->h >= OTHERS_HEIGHT) {
+        draw_others(frame, rect_cut_top(room, OTHERS_HEIGHT), limit);
         rect_cut_top(room, SHELF_GAP);
     }
     rect_cut_top(room, GAP - SHELF_GAP);

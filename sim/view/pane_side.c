@@ -97,28 +97,36 @@ static Place find_place(const Frame *frame) {
     return (Place){frame->film->target->source, 0, "", INK_MUTED};
 }
 
-static void draw_script_line(Frame *frame, Rect *room, double margin, int number, Str line,
-                             Ink mark) {
+/* The marked line wraps, so that all of it can be read; the others are elided. */
+static void draw_script_line(Frame *frame, Rect *room, double margin, int number, Str line, Ink mark) {
     Scene *scene = frame->scene;
-    const char *text = show_line(frame, line);
-    int lines = mark ? MIN(3, (int)(room->h / LINE)) : 1;
-    double height =
-        scene_paragraph_height(scene, room->w - margin, FONT_CODE, lines, mark ? text : "");
+    const char *whole = show_line(frame, line), *text = whole + strspn(whole, " ");
+    double indent = MIN((double)(text - whole) * scene_measure(scene, FONT_CODE, " "), room->w / 3);
+    int lines = MIN(3, (int)(room->h / scene_leading(FONT_CODE)));
+    double height = mark ? scene_paragraph_height(scene, room->w - margin - indent, FONT_CODE, lines, text) : 0;
     Rect row = rect_cut_top(room, MAX(height, LINE));
-    if (mark)
-        scene_box(scene, rect_inset(row, -8, 0), (Look){.fill = theme_soft(mark), .radius = 5});
+    if (mark) scene_box(scene, rect_inset(row, -8, 0), (Look){.fill = theme_soft(mark), .radius = 5});
     Rect numbers = rect_cut_left(&row, margin);
     numbers.h = LINE;
     if (mark) scene_icon(scene, (Rect){numbers.x - 5, numbers.y, 9, LINE}, 9, ICON_PLAY, mark);
     rect_cut_right(&numbers, 9);
-    scene_text(scene, numbers, ALIGN_RIGHT, FONT_ID, mark ? mark : INK_FAINT,
-               scene_format(scene, "%d", number));
-    const char *start = text + strspn(text, " ");
-    bool remark = g_str_has_prefix(start, "--") || *start == '#';
-    if (mark && row.h >= scene_leading(FONT_CODE))
+    scene_text(scene, numbers, ALIGN_RIGHT, FONT_ID, mark ? mark : INK_FAINT, scene_format(scene, "%d", number));
+    rect_cut_left(&row, indent);
+    bool remark = g_str_has_prefix(text, "--") || *text == '#';
+    if (height)
         scene_paragraph(scene, &row, FONT_CODE, INK_TEXT, lines, text);
     else
         scene_text(scene, row, ALIGN_LEFT, FONT_CODE, remark ? INK_MUTED : INK_TEXT, text);
+}
+
+/* The text turns a third of a page at a time, so that it is still for most steps. */
+static int first_line(Place place, int rows) {
+    int stride = MAX(rows / 3, 1),
+        above = MAX(place.line - 1 - (rows - stride) / 2, 0) / stride * stride;
+    Str rest = {place.source->text, place.source->length}, line;
+    int lines = 0;
+    while (lines <= above + rows && source_next_line(&rest, &line)) lines++;
+    return 1 + MAX(MIN(above, lines - rows - 1), 0);
 }
 
 static void draw_script(Frame *frame, Rect room) {
@@ -130,14 +138,11 @@ static void draw_script(Frame *frame, Rect room) {
         *place.actor ? scene_format(scene, "%s, ", scene_safe(scene, str_of(place.actor), 20)) : "";
     part_caption(frame, &inside, scene_safe(scene, str_of(name), 40),
                  place.line ? scene_format(scene, "%sline %d", who, place.line) : "");
-    /* The text turns a third of a page at a time, so that it is still for most steps. */
-    int rows = (int)(inside.h / LINE) - 2, stride = MAX(rows / 3, 1);
-    int first = MAX(place.line - 1 - (rows - stride) / 2 - stride / 2, 0);
-    first = 1 + MIN((first + stride / 2) / stride * stride, MAX(place.line - 1, 0));
+    int rows = (int)(inside.h / LINE), first = first_line(place, rows - 2);
     Str rest = {place.source->text, place.source->length}, line;
     for (int number = 1; number < first && source_next_line(&rest, &line);) number++;
     double margin =
-        scene_measure(scene, FONT_ID, scene_format(scene, "%d", MAX(first + rows + 2, 10))) + 15;
+        scene_measure(scene, FONT_ID, scene_format(scene, "%d", MAX(first + rows, 10))) + 15;
     for (int number = first; inside.h >= LINE && source_next_line(&rest, &line); number++)
         draw_script_line(frame, &inside, margin, number, line,
                          number == place.line ? place.ink : INK_NONE);
@@ -169,7 +174,7 @@ void pane_side(Frame *frame, Rect room) {
     const Film *film = frame->film;
     bool judged = frame->moment->outcome && film->target->lab && film->target->lab->expected;
     double height = room.h;
-    draw_command(frame, rect_cut_top(&room, CLAMP(height * (judged ? 0.26 : 0.36), 110, 260)));
+    draw_command(frame, rect_cut_top(&room, CLAMP(height * (judged ? 0.27 : 0.33), 110, 260)));
     rect_cut_top(&room, GAP);
     if (judged) {
         pane_outcome(frame, &room, height * 0.31);

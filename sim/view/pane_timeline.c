@@ -4,7 +4,8 @@
 
 #include "view/frame.h"
 
-enum { TOOLBAR_HEIGHT = 32, RULER_HEIGHT = 22, LANE_HEIGHT = 17, THIN_LANE = 3, NAMES_WIDTH = 86 };
+enum { TOOLBAR_HEIGHT = 32, RULER_HEIGHT = 22, LANE_HEIGHT = 17, THIN_LANE = 3, NAMES_WIDTH = 72 };
+enum { MARKER = 18 };
 
 typedef struct {
     Frame *frame;
@@ -87,47 +88,41 @@ static void draw_lanes(const Axis *axis, Rect names, Rect room, double height) {
         name.x = names.x;
         name.y = CLAMP(name.y, names.y, names.y + names.h - name.h);
         if (height >= name.h || lane == current)
-            scene_text(frame->scene, name, ALIGN_LEFT, lane == current ? FONT_LABEL : FONT_SMALL,
+            scene_name(frame->scene, name, lane == current ? FONT_LABEL : FONT_SMALL,
                        lane == current ? INK_TEXT : INK_MUTED,
                        *lane->actor ? scene_safe(frame->scene, str_of(lane->actor), 40) : "client");
     }
 }
 
-static Rect marker_at(const Axis *axis, Rect ruler, size_t step) {
-    return rect_centre((Rect){x_of(axis, step), ruler.y, 0, ruler.h}, 18, 18);
-}
-
-static void draw_marker(const Axis *axis, Rect rect, size_t step, Icon icon, Look look, Ink ink) {
-    look.radius = 9;
+/* Draws a mark unless one of those before it is in the way. */
+static void draw_marker(const Axis *axis, Rect ruler, GArray *taken, size_t step, Icon icon,
+                        Look look) {
+    Rect rect = rect_centre((Rect){x_of(axis, step), ruler.y, 0, ruler.h}, MARKER, MARKER);
+    for (guint i = 0; i < taken->len; i++)
+        if (fabs(g_array_index(taken, double, i) - rect.x) < MARKER) return;
+    g_array_append_val(taken, rect.x);
+    look.radius = MARKER / 2.0;
     scene_box(axis->frame->scene, rect, look);
-    scene_icon(axis->frame->scene, rect, 11, icon, ink);
+    scene_icon(axis->frame->scene, rect, 11, icon, look.edge ? look.edge : INK_PANEL);
     scene_hit(axis->frame->scene, rect, (Intent){.kind = INTENT_GO, .amount = (int64_t)step});
 }
 
-/* Where marks crowd, the first of them stands for the rest. */
 static void draw_markers(const Axis *axis, Rect ruler) {
     const Film *film = axis->frame->film;
     const Series *faults = film->history->faults;
-    size_t trouble_step, seen = 0;
-    bool trouble = film_trouble(film, &trouble_step);
-    double free_from = 0;
-    for (size_t bucket = 1; bucket <= axis->buckets; bucket++) {
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t step = film_trouble(film, 0); step != NO_TROUBLE;
+         step = film_trouble(film, step + 1))
+        draw_marker(axis, ruler, taken, step, ICON_CROSS, (Look){.fill = INK_WRONG});
+    for (size_t bucket = 1, seen = 0; bucket <= axis->buckets; bucket++) {
         size_t count = series_count(faults, edge(axis, bucket));
         if (count == seen) continue;
         Sample fault = g_array_index(faults, Sample, seen);
         seen = count;
-        Rect rect = marker_at(axis, ruler, fault.step);
-        if (rect.x < free_from ||
-            (trouble && fabs(rect.x - marker_at(axis, ruler, trouble_step).x) < rect.w))
-            continue;
-        free_from = rect.x + rect.w;
         Ink ink = fault.value == FAULT_FREEZE ? INK_MUTED : INK_WRONG;
-        draw_marker(axis, rect, fault.step, fault.value == FAULT_FREEZE ? ICON_CLOCK : ICON_BOLT,
-                    (Look){.fill = theme_soft(ink), .edge = ink}, ink);
+        draw_marker(axis, ruler, taken, fault.step, ink == INK_WRONG ? ICON_BOLT : ICON_CLOCK,
+                    (Look){.fill = theme_soft(ink), .edge = ink});
     }
-    if (trouble)
-        draw_marker(axis, marker_at(axis, ruler, trouble_step), trouble_step, ICON_CROSS,
-                    (Look){.fill = INK_WRONG}, INK_PANEL);
 }
 
 static void draw_scrubber(const Axis *axis, Rect ruler, double bottom) {
@@ -156,7 +151,7 @@ void pane_timeline(Frame *frame, Rect *room) {
         height < 560 ? 0 : MIN(floor((height - 420) / 3.5 / LANE_HEIGHT), 10) * LANE_HEIGHT;
     double lane_height = CLAMP(floor(most / MAX(lanes, 1)), THIN_LANE, LANE_HEIGHT);
     double lanes_height = MIN(lanes * lane_height, most);
-    Rect inside = part_panel(frame, rect_cut_bottom(room, 2 * (PADDING - 4) + TOOLBAR_HEIGHT + 4 +
+    Rect inside = part_panel(frame, rect_cut_bottom(room, 2 * PANEL_MARGIN + TOOLBAR_HEIGHT + 4 +
                                                               RULER_HEIGHT + lanes_height));
     pane_toolbar(frame, rect_cut_top(&inside, TOOLBAR_HEIGHT));
     rect_cut_top(&inside, 4);

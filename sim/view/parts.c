@@ -34,7 +34,7 @@ Sign part_mark(Mark mark) {
 
 Rect part_panel(Frame *frame, Rect room) {
     scene_box(frame->scene, room, (Look){.fill = INK_PANEL, .edge = INK_LINE, .radius = 10});
-    return rect_inset(room, PADDING, PADDING - 4);
+    return rect_inset(room, PADDING, PANEL_MARGIN);
 }
 
 void part_caption(Frame *frame, Rect *inside, const char *title, const char *remark) {
@@ -80,9 +80,13 @@ const char *part_label(const Frame *frame, const char *fields) {
 const char *part_time(const Frame *frame, int64_t ms) {
     int part = (int)(ms % 1000), seconds = (int)(ms / 1000 % 60), minutes = (int)(ms / 60000 % 60);
     if (ms < 60000) return scene_format(frame->scene, "%d.%03d s", seconds, part);
-    if (ms < 3600000) return scene_format(frame->scene, "%d:%02d.%03d", minutes, seconds, part);
+    if (ms < 3600000) return scene_format(frame->scene, "%d:%02d.%d", minutes, seconds, part / 100);
     return scene_format(frame->scene, "%" G_GINT64_FORMAT ":%02d:%02d", ms / 3600000, minutes,
                         seconds);
+}
+
+const char *part_lag(const Frame *frame, const GroupView *group) {
+    return group->lag == UNKNOWN ? "nil" : scene_count(frame->scene, (uint64_t)group->lag);
 }
 
 const char *part_counted(const Frame *frame, uint64_t count, const char *one, const char *many) {

@@ -79,17 +79,26 @@ double scene_measure(const Scene *scene, Font font, const char *text) {
     return type_width(scene->type, font, text);
 }
 
-double scene_text(Scene *scene, Rect room, Align align, Font font, Ink ink, const char *text) {
+static double add_line(Scene *scene, Rect room, Align align, Font font, Ink ink, const char *text,
+                       PangoEllipsizeMode cut) {
     /* An ellipsis with nothing before it would say nothing. */
     if (!*text || room.w < MIN(scene_measure(scene, font, text) - 0.001, 1.5 * type_height(font)))
         return 0;
     Item item = {.kind = ITEM_TEXT, .font = font, .look.fill = ink};
     double width;
-    item.line = type_set(scene->type, font, text, room.w, &width);
+    item.line = type_set(scene->type, font, text, room.w, cut, &width);
     item.rect = rect_centre(room, width, type_height(font));
     if (align != ALIGN_CENTRE) item.rect.x = room.x + (align == ALIGN_RIGHT ? room.w - width : 0);
     add(scene, item);
     return width;
+}
+
+double scene_text(Scene *scene, Rect room, Align align, Font font, Ink ink, const char *text) {
+    return add_line(scene, room, align, font, ink, text, PANGO_ELLIPSIZE_END);
+}
+
+void scene_name(Scene *scene, Rect room, Font font, Ink ink, const char *text) {
+    add_line(scene, room, ALIGN_LEFT, font, ink, text, PANGO_ELLIPSIZE_MIDDLE);
 }
 
 void scene_left(Scene *scene, Rect *row, Font font, Ink ink, const char *text, double gap) {
@@ -110,7 +119,7 @@ void scene_sign(Scene *scene, Rect room, Icon icon, Font font, Ink ink, const ch
     Rect row = rect_centre(room, size + gap + MIN(width, spare), room.h);
     scene_icon(scene, rect_cut_left(&row, size), size, icon, ink);
     rect_cut_left(&row, gap);
-    scene_text(scene, row, ALIGN_LEFT, font, ink, word);
+    scene_name(scene, row, font, ink, word);
 }
 
 double scene_leading(Font font) {

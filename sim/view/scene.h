@@ -71,7 +71,9 @@ void scene_veil(Scene *scene);
 double scene_measure(const Scene *scene, Font font, const char *text);
 /* One line, halfway down `room`, elided if it is too long. Returns its width. */
 double scene_text(Scene *scene, Rect room, Align align, Font font, Ink ink, const char *text);
-/* The same, cut off the left or right of `row` together with a gap. */
+/* For text whose end matters as much as its start, as in worker-17: elided in the middle. */
+void scene_name(Scene *scene, Rect room, Font font, Ink ink, const char *text);
+/* A line, cut off the left or right of `row` together with a gap. */
 void scene_left(Scene *scene, Rect *row, Font font, Ink ink, const char *text, double gap);
 void scene_right(Scene *scene, Rect *row, Font font, Ink ink, const char *text, double gap);
 /* An icon and its word, in the middle of `room`. Where both do not fit, the icon stands alone. */

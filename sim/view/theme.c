@@ -7,7 +7,7 @@ static const uint32_t colours[INKS][2] = {
     [INK_WRONG_SOFT] = {0xfee7e7, 0x451c22},   [INK_LINE] = {0xdadfe8, 0x303a4a},
     [INK_FAINT] = {0xa3adbd, 0x5a667a},        [INK_MUTED] = {0x586377, 0x9daabe},
     [INK_TEXT] = {0x161d2b, 0xedf1f7},         [INK_NOW] = {0x2451dc, 0x86a9ff},
-    [INK_PENDING] = {0x9a5400, 0xf7bb52},      [INK_DONE] = {0x11713f, 0x5fd498},
+    [INK_PENDING] = {0xa85600, 0xf7bb52},      [INK_DONE] = {0x11713f, 0x5fd498},
     [INK_WRONG] = {0xc02433, 0xff8790},
 };
 

@@ -57,16 +57,17 @@ double type_baseline(Font font) {
     return type_height(font) / 2 + fonts[font].size * 0.36;
 }
 
-/* With `wrap`, a paragraph; without, one line. A width of -1 is no limit. */
-static PangoLayout *shape(Type *type, Font font, const char *text, double width, bool wrap) {
+/* What is not cut is wrapped. A width of -1 is no limit. */
+static PangoLayout *shape(Type *type, Font font, const char *text, double width,
+                          PangoEllipsizeMode cut) {
     int units = width < 0 ? -1 : (int)floor(width * type->scale) * PANGO_SCALE;
-    g_autofree char *key = g_strdup_printf("%d %d %d %s", font, units, wrap, text);
+    g_autofree char *key = g_strdup_printf("%d %d %d %s", font, units, cut, text);
     PangoLayout *layout = g_hash_table_lookup(type->lines, key);
     if (layout) return layout;
 
     PangoFontDescription *face = pango_font_description_new();
     pango_font_description_set_family_static(face, fonts[font].fixed
-                                                       ? "DejaVu Sans Mono,WenQuanYi Micro Hei"
+                                                       ? "DejaVu Sans Mono,WenQuanYi Micro Hei Mono"
                                                        : "WenQuanYi Micro Hei,DejaVu Sans");
     if (fonts[font].bold) pango_font_description_set_weight(face, PANGO_WEIGHT_BOLD);
     pango_font_description_set_absolute_size(face, fonts[font].size * type->scale * PANGO_SCALE);
@@ -77,7 +78,7 @@ static PangoLayout *shape(Type *type, Font font, const char *text, double width,
     pango_layout_set_auto_dir(layout, FALSE);
     pango_layout_set_width(layout, units);
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
-    pango_layout_set_ellipsize(layout, wrap ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
+    pango_layout_set_ellipsize(layout, cut);
     pango_layout_set_text(layout, text, -1);
 
     if (g_hash_table_size(type->lines) >= CACHED_LINES) g_hash_table_remove_all(type->lines);
@@ -92,19 +93,20 @@ static double width_of(const Type *type, PangoLayout *layout) {
 }
 
 double type_width(Type *type, Font font, const char *text) {
-    return width_of(type, shape(type, font, text, -1, false));
+    return width_of(type, shape(type, font, text, -1, PANGO_ELLIPSIZE_NONE));
 }
 
-PangoLayout *type_set(Type *type, Font font, const char *text, double most_width, double *width) {
-    PangoLayout *layout = shape(type, font, text, -1, false);
+PangoLayout *type_set(Type *type, Font font, const char *text, double most_width,
+                      PangoEllipsizeMode cut, double *width) {
+    PangoLayout *layout = shape(type, font, text, -1, PANGO_ELLIPSIZE_NONE);
     if (width_of(type, layout) > most_width + 0.001)
-        layout = shape(type, font, text, most_width, false);
+        layout = shape(type, font, text, most_width, cut);
     *width = width_of(type, layout);
     return g_object_ref(layout);
 }
 
 char **type_wrap(Type *type, Font font, const char *text, double width, int most_lines) {
-    PangoLayout *layout = shape(type, font, text, width, true);
+    PangoLayout *layout = shape(type, font, text, width, PANGO_ELLIPSIZE_NONE);
     int count = CLAMP(most_lines, 0, pango_layout_get_line_count(layout));
     char **lines = g_new0(char *, (size_t)count + 1);
     for (int i = 0; i < count; i++) {

@@ -33,7 +33,8 @@ double type_baseline(Font font);
 double type_width(Type *type, Font font, const char *text);
 
 /* One line of safe text, cut with an ellipsis to `most_width`. The caller releases it. */
-PangoLayout *type_set(Type *type, Font font, const char *text, double most_width, double *width);
+PangoLayout *type_set(Type *type, Font font, const char *text, double most_width,
+                      PangoEllipsizeMode cut, double *width);
 
 /* Breaks text into lines of that width; the last of `most_lines` takes all that is left. */
 char **type_wrap(Type *type, Font font, const char *text, double width, int most_lines);

@@ -74,8 +74,7 @@ static void step_by(Viewer *viewer, int64_t amount) {
 }
 
 static void play(Viewer *viewer, double *wait_ms) {
-    size_t last = film_last(viewer->film), trouble;
-    bool has_trouble = film_trouble(viewer->film, &trouble);
+    size_t last = film_last(viewer->film);
     while (viewer->playing && viewer->step < last) {
         double whole_ms = move_ms(viewer) + viewer_rest_ms(viewer);
         if (viewer->dwelt_ms < whole_ms) {
@@ -87,7 +86,7 @@ static void play(Viewer *viewer, double *wait_ms) {
             whole_ms ? MIN(viewer->dwelt_ms - whole_ms, 16 * exp2(viewer->speed)) : 0;
         if (viewer->film->world) viewer->dwelt_ms = 0;
         viewer->step++;
-        viewer->playing = !has_trouble || viewer->step != trouble;
+        viewer->playing = film_trouble(viewer->film, viewer->step) != viewer->step;
     }
     viewer->playing &= viewer->film->world != NULL;
 }
@@ -137,8 +136,9 @@ bool viewer_find_entry(Viewer *viewer, StreamId id) {
 }
 
 static void go_to_trouble(Viewer *viewer) {
-    size_t step;
-    if (film_trouble(viewer->film, &step))
+    size_t step = film_trouble(viewer->film, viewer->step + 1);
+    if (step == NO_TROUBLE) step = film_trouble(viewer->film, 0);
+    if (step != NO_TROUBLE)
         go(viewer, (int64_t)step);
     else
         notify(viewer, "Nothing fails in this run.");

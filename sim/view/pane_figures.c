@@ -1,0 +1,60 @@
+/* The head of a stream's panel: its length, pending count and lag, each with a plot. */
+#include "view/frame.h"
+
+enum { PLOT_WIDTH = 56, PLOT_COLUMNS = 56 };
+
+/* The run's steps go across it, as on the timeline; it is drawn as far as the present one. */
+static void draw_plot(Frame *frame, Rect rect, const Series *series, Ink ink) {
+    size_t last = MAX(film_last(frame->film), 1), now = frame->moment->step;
+    double values[PLOT_COLUMNS], most = 1;
+    guint drawn = 0;
+    for (size_t i = 0; i < PLOT_COLUMNS; i++) {
+        size_t from = last * i / PLOT_COLUMNS, to = last * (i + 1) / PLOT_COLUMNS;
+        most = MAX(most, (double)series_at(series, to));
+        if (from > now) continue;
+        values[drawn++] = (double)series_at(series, MIN(to, now));
+        most = MAX(most, values[i]);
+    }
+    GArray *heights = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < drawn; i++) values[i] = MAX(values[i], 0) / most;
+    g_array_append_vals(heights, values, drawn);
+    Rect future = rect_cut_right(&rect, rect.w * (PLOT_COLUMNS - drawn) / PLOT_COLUMNS);
+    scene_box(frame->scene, rect_cut_bottom(&future, 1), (Look){.fill = INK_LINE});
+    scene_plot(frame->scene, rect, heights, ink);
+}
+
+static void draw_figure(Frame *frame, Rect *row, const char *name, const char *value,
+                        const Series *series, Ink ink, bool plotted) {
+    if (plotted) {
+        draw_plot(frame, rect_centre(rect_cut_right(row, PLOT_WIDTH), PLOT_WIDTH, 20), series, ink);
+        rect_cut_right(row, 8);
+    }
+    scene_right(frame->scene, row, FONT_TITLE, INK_TEXT, value, 6);
+    scene_right(frame->scene, row, FONT_SMALL, INK_MUTED, name, 22);
+}
+
+void pane_figures(Frame *frame, Rect row, const Shelf *shelf, int groups_shown) {
+    Scene *scene = frame->scene;
+    const History *history = frame->film->history;
+    uint64_t key = shelf->name.hash;
+    bool plotted = row.w > (shelf->length < 10000 ? 560 : 720);
+    if (shelf->group_count) {
+        const GroupView *group = &shelf->groups[shelf->main_group];
+        draw_figure(frame, &row, "lag", part_lag(frame, group),
+                    history_measure(history, MEASURE_LAG, key, group->name.hash), INK_NOW, plotted);
+        const char *name = "pending";
+        if (shelf->all_groups > 1)
+            name =
+                scene_format(scene, "%s: pending", scene_safe(scene, str_of(group->name.text), 10));
+        draw_figure(frame, &row, name, scene_count(scene, group->pending),
+                    history_measure(history, MEASURE_PENDING, key, group->name.hash), INK_PENDING,
+                    plotted);
+    }
+    draw_figure(frame, &row, "length", scene_count(scene, shelf->length),
+                history_measure(history, MEASURE_LENGTH, key, 0), INK_MUTED, plotted);
+    if (shelf->all_groups > groups_shown && row.w > 200)
+        scene_right(scene, &row, FONT_SMALL, INK_MUTED,
+                    scene_format(scene, "%d of %d groups", groups_shown, shelf->all_groups), 22);
+    scene_left(scene, &row, FONT_TITLE, INK_TEXT, shelf->name.text, 10);
+    if (row.w > 50) scene_left(scene, &row, FONT_SMALL, INK_MUTED, "stream", 0);
+}
