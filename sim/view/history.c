@@ -188,7 +188,9 @@ static void see_actor(History *history, World *world, const Step *step) {
         *lane = (Lane){step->actor, series_new(), series_new()};
         GPtrArray *lanes = history->lanes;
         guint at = lanes->len;
-        while (at > 1 && lanes->len < SORTED_LANES && strverscmp(((Lane *)lanes->pdata[at - 1])->actor, lane->actor) > 0) at--;
+        while (at > 1 && lanes->len < SORTED_LANES &&
+               strverscmp(((Lane *)lanes->pdata[at - 1])->actor, lane->actor) > 0)
+            at--;
         g_ptr_array_insert(lanes, (int)at, lane);
         g_hash_table_insert(history->lanes_by_actor, (char *)step->actor, lane);
     }

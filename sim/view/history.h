@@ -65,7 +65,7 @@ typedef enum {
 
 typedef struct {
     GPtrArray *lanes; /* the first to appear, then by name */
- GPtrArray *channels;
+    GPtrArray *channels;
     Series *faults;
     GHashTable *lanes_by_actor, *measures;
     GTree *lives;

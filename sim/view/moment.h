@@ -99,7 +99,7 @@ typedef struct {
 /* A consumer, or an actor that is not one. */
 typedef struct {
     Name name;
-    
+
     const char *actor; /* who runs under that name, or NULL */
     Activity activity;
     bool is_consumer;

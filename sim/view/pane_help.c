@@ -2,7 +2,7 @@
 #include "view/frame.h"
 #include "view/keys.h"
 
-enum { ROW = 28, CAPS_WIDTH = 96, ROWS = 8, LEGEND_ROW = 26 };
+enum { ROW = 28, CAPS_WIDTH = 96, ROWS = 9, LEGEND_ROW = 26 };
 
 static void draw_cap(Scene *scene, Rect *caps, const char *cap) {
     double width = MAX(scene_measure(scene, FONT_LABEL, cap) + 12, 24);

@@ -98,19 +98,23 @@ static Place find_place(const Frame *frame) {
 }
 
 /* The marked line wraps, so that all of it can be read; the others are elided. */
-static void draw_script_line(Frame *frame, Rect *room, double margin, int number, Str line, Ink mark) {
+static void draw_script_line(Frame *frame, Rect *room, double margin, int number, Str line,
+                             Ink mark) {
     Scene *scene = frame->scene;
     const char *whole = show_line(frame, line), *text = whole + strspn(whole, " ");
     double indent = MIN((double)(text - whole) * scene_measure(scene, FONT_CODE, " "), room->w / 3);
     int lines = MIN(3, (int)(room->h / scene_leading(FONT_CODE)));
-    double height = mark ? scene_paragraph_height(scene, room->w - margin - indent, FONT_CODE, lines, text) : 0;
+    double height =
+        mark ? scene_paragraph_height(scene, room->w - margin - indent, FONT_CODE, lines, text) : 0;
     Rect row = rect_cut_top(room, MAX(height, LINE));
-    if (mark) scene_box(scene, rect_inset(row, -8, 0), (Look){.fill = theme_soft(mark), .radius = 5});
+    if (mark)
+        scene_box(scene, rect_inset(row, -8, 0), (Look){.fill = theme_soft(mark), .radius = 5});
     Rect numbers = rect_cut_left(&row, margin);
     numbers.h = LINE;
     if (mark) scene_icon(scene, (Rect){numbers.x - 5, numbers.y, 9, LINE}, 9, ICON_PLAY, mark);
     rect_cut_right(&numbers, 9);
-    scene_text(scene, numbers, ALIGN_RIGHT, FONT_ID, mark ? mark : INK_FAINT, scene_format(scene, "%d", number));
+    scene_text(scene, numbers, ALIGN_RIGHT, FONT_ID, mark ? mark : INK_FAINT,
+               scene_format(scene, "%d", number));
     rect_cut_left(&row, indent);
     bool remark = g_str_has_prefix(text, "--") || *text == '#';
     if (height)

@@ -171,7 +171,9 @@ static void draw_mark(const Strip *strip, Rect rect, const Cell *cell, int group
     bool large = rect.w >= 96 && rect.h >= 36, quiet = sign.ink == INK_MUTED || mark == MARK_ACKED;
     Font font = large ? (quiet ? FONT_BODY : FONT_STRONG) : (quiet ? FONT_SMALL : FONT_LABEL);
     /* An owner's name says "pending" as well as the icon does, and needs the room more. */
-    if (mark == MARK_PENDING && scene_measure(frame->scene, font, sign.word) + type_height(font) + 9 > rect.w) sign.icon = ICON_NONE;
+    if (mark == MARK_PENDING &&
+        scene_measure(frame->scene, font, sign.word) + type_height(font) + 9 > rect.w)
+        sign.icon = ICON_NONE;
     scene_sign(frame->scene, rect_inset(rect, 3, 0), sign.icon, font, sign.ink, sign.word);
     scene_hit(frame->scene, rect, (Intent){.kind = INTENT_SELECT, .key = key, .id = cell->id});
     part_spot(frame, (Spot){SPOT_MARK, key, name, cell->id, rect});

@@ -1,0 +1,241 @@
+/* What the picture says, and what doing things to it does. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "view/frame.h"
+#include "view/keys.h"
+
+static Type *type;
+
+static Viewer *open_viewer(const char *what, const char *file) {
+    Film *film = film_open(what, file, 1, NULL, NULL);
+    assert_non_null(film);
+    return viewer_new(film);
+}
+
+static void go(Viewer *viewer, int64_t step) {
+    viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = step});
+}
+
+/* Types each line at the prompt. */
+static void enter(Viewer *viewer, const char *lines) {
+    g_auto(GStrv) commands = g_strsplit(lines, "\n", -1);
+    keys_press(viewer, "Return");
+    for (char **command = commands; *command; command++) {
+        keys_type(viewer, *command);
+        keys_press(viewer, "Return");
+    }
+    keys_press(viewer, "Escape");
+    go(viewer, (int64_t)viewer->step);
+}
+
+static Viewer *sandbox(const char *lines) {
+    Viewer *viewer = open_viewer(NULL, NULL);
+    enter(viewer, lines);
+    return viewer;
+}
+
+/* Every line of text on that layer, in the order drawn, between bars. */
+static char *read_layer(Viewer *viewer, Layer layer) {
+    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
+    GString *text = g_string_new("|");
+    for (guint i = 0; i < scene->items->len; i++) {
+        const Item *item = &g_array_index(scene->items, Item, i);
+        if (item->line && item->layer == layer)
+            g_string_append_printf(text, "%s|", pango_layout_get_text(item->line));
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void assert_shows(Viewer *viewer, const char *wanted) {
+    g_autofree char *text = read_layer(viewer, LAYER_PAGE);
+    if (!strstr(text, wanted)) fail_msg("no '%s' in %s", wanted, text);
+}
+
+static void click(Viewer *viewer, const char *label) {
+    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
+    for (guint i = 0; i < scene->items->len; i++) {
+        const Item *item = &g_array_index(scene->items, Item, i);
+        const Hit *hit = scene_hit_at(scene, item->rect.x + 1, item->rect.y + item->rect.h / 2);
+        if (!hit || !item->line || strcmp(pango_layout_get_text(item->line), label) != 0) continue;
+        viewer_do(viewer, hit->intent);
+        return;
+    }
+    fail_msg("nothing to click says '%s'", label);
+}
+
+static size_t step_with(const Viewer *viewer, ChangeKind kind) {
+    for (size_t number = 1;; number++) {
+        const Step *step = film_step(viewer->film, number);
+        if (step->change_count && step->changes[0].kind == kind) return number;
+    }
+}
+
+#define FOUR_JOBS                                                                                  \
+    "XADD s 1-1 n a\nXADD s 2-1 n b\nXADD s 3-1 n c\nXADD s 4-1 n d\nXGROUP CREATE s g 1-1\n"      \
+    "ann> XREADGROUP GROUP g ann COUNT 2 STREAMS s >"
+
+static void an_entry_has_a_word_for_each_state(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox(FOUR_JOBS "\nXACK s g 2-1");
+    assert_shows(viewer, "|skipped|acked|ann|unread|");
+    enter(viewer, "XDEL s 4-1\nXTRIM s MAXLEN 0");
+    assert_shows(viewer, "|1-1|trimmed|2-1|trimmed|3-1|trimmed|4-1|deleted|");
+    g_autoptr(Moment) moment = film_moment(viewer->film, viewer->step, viewer->lens);
+    uint64_t key = str_hash(STR("s"));
+    assert_int_equal(moment_cell(moment, key, (StreamId){3, 1})->marks[0], MARK_ORPHANED);
+    assert_int_equal(moment_cell(moment, key, (StreamId){4, 1})->marks[0], MARK_MISSED);
+}
+
+static void a_key_made_anew_has_no_past(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer =
+        sandbox("XADD s 1-1 n old\nXADD s 2-1 n x\nXDEL s 1-1\nDEL s\nXADD s 2-1 n new");
+    assert_shows(viewer, "|2-1|new|");
+    g_autofree char *text = read_layer(viewer, LAYER_PAGE);
+    assert_null(strstr(text, "|deleted|"));
+    go(viewer, 3);
+    assert_shows(viewer, "|1-1|deleted|2-1|x|");
+}
+
+static void folds_and_cells_add_up_to_the_length(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("tests/scenes/large.lua", NULL);
+    go(viewer, INT64_MAX);
+    g_autoptr(Moment) moment = film_moment(viewer->film, viewer->step, viewer->lens);
+    const Shelf *shelf = moment_shelf(moment, str_hash(STR("jobs")));
+    assert_int_equal(shelf->length, 90000);
+    for (guint i = 0; i < shelf->cells->len; i++) {
+        const Cell *cell = &g_array_index(shelf->cells, Cell, i);
+        int64_t n = g_ascii_strtoll(cell->fields + strlen("n\n"), NULL, 10);
+        assert_int_equal(cell->rank, MAX(n - 10001, 0));
+    }
+    assert_shows(viewer, "|60,000|lag|40,000|pending|90,000|length|");
+}
+
+static void other_keys_appear_when_used(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer =
+        sandbox("RPUSH q 张三 \"\\xff\"\nZADD later 5 retry\nPUBLISH news hello");
+    assert_shows(viewer, "|list · 2|q|张三|\\xff|");
+    assert_shows(viewer, "|sorted set · 1|later|5|retry|");
+    assert_shows(viewer, "|channel · 1 sent|news|lost|hello|");
+}
+
+static void idle_time_grows_with_the_clock(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox(FOUR_JOBS);
+    click(viewer, "+1 s");
+    viewer_tick(viewer, 280);
+    assert_shows(viewer, "|idle|0.500 s|");
+    assert_int_equal(viewer_tick(viewer, 1000), -1);
+    assert_shows(viewer, "|idle|1.000 s|");
+}
+
+static void a_claimed_entry_travels(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
+    go(viewer, (int64_t)step_with(viewer, CHANGE_CLAIMED) - 1);
+    keys_press(viewer, "Right");
+    assert_int_equal(viewer_tick(viewer, 200), 0);
+    g_autofree char *moving = read_layer(viewer, LAYER_MOTION);
+    assert_string_equal(moving, "|reminder|");
+    assert_shows(viewer, "|1 delivery|alice|");
+    assert_int_equal(viewer_tick(viewer, 1000), -1);
+    assert_shows(viewer, "|2 deliveries|bob|");
+    click(viewer, "reminder");
+    assert_shows(viewer, "|claimed by bob from alice|");
+}
+
+static void going_back_shows_what_going_forward_did(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("tests/scenes/crowd.lua", NULL);
+    g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
+    for (size_t step = 0; step <= film_last(viewer->film); step += 7) {
+        go(viewer, (int64_t)step);
+        g_ptr_array_add(pictures, read_layer(viewer, LAYER_PAGE));
+    }
+    for (guint i = pictures->len; i-- > 0;) {
+        go(viewer, 7 * i);
+        assert_shows(viewer, pictures->pdata[i]);
+    }
+}
+
+static void playing_stops_at_the_end(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
+    keys_type(viewer, " ");
+    size_t seen = 0;
+    for (int wait_ms = 0; wait_ms >= 0; seen = viewer->step) {
+        wait_ms = viewer_tick(viewer, MAX(wait_ms, 16));
+        assert_in_range(viewer->step, seen, seen + 1);
+    }
+    assert_int_equal(viewer->step, film_last(viewer->film));
+    assert_false(viewer->playing);
+}
+
+static void a_fork_is_replayed_and_undone(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
+    size_t length = film_last(viewer->film), claim = step_with(viewer, CHANGE_CLAIMED);
+    go(viewer, (int64_t)claim);
+    click(viewer, "Crash bob");
+    assert_shows(viewer, "|bob crashes.|");
+    go(viewer, INT64_MAX);
+    assert_shows(viewer, "|2 deliveries|bob|");
+
+    keys_type(viewer, "y");
+    g_auto(GStrv) words = g_strsplit(viewer->clipboard, " ", -1);
+    assert_string_equal(words[3], "--replay");
+    g_autoptr(Film) replay = film_open(words[2], NULL, 1, words[4], NULL);
+    assert_int_equal(film_last(replay), film_last(viewer->film));
+    assert_int_equal(film_step(replay, claim + 1)->kind, STEP_FAULT);
+
+    keys_type(viewer, "c");
+    assert_string_equal(viewer->notice, "bob is not running at this step.");
+    keys_type(viewer, "u");
+    assert_int_equal(film_last(viewer->film), length);
+    assert_int_equal(viewer->step, claim);
+}
+
+/* Steps are taken in many places: inside a command, a service, a fault or a wake-up. */
+static void every_step_can_be_forked(G_GNUC_UNUSED void **state) {
+    static const char *const targets[] = {"labs/demos/xclaim.lua", "labs/13-xclaim",
+                                          "tests/scenes/awkward.redis"};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
+        g_autoptr(Viewer) viewer = open_viewer(targets[i], NULL);
+        for (size_t step = 0; step < film_last(viewer->film); step++) {
+            go(viewer, (int64_t)step);
+            enter(viewer, "me> ECHO forked");
+            if (strcmp(film_step(viewer->film, MAX(viewer->step, 1))->actor, "me") != 0)
+                fail_msg("%s cannot be forked at step %zu", targets[i], step);
+            keys_type(viewer, "u");
+        }
+    }
+}
+
+static void a_failure_is_one_key_away(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer =
+        open_viewer("labs/13-xclaim", "labs/13-xclaim/mistakes/min-idle-5.lua");
+    assert_shows(viewer, "|expected.txt|Outcome so far|");
+    keys_type(viewer, "f");
+    assert_shows(viewer, "|Check failed: ");
+    g_autoptr(Viewer) broken = open_viewer("tests/scenes/broken.lua", NULL);
+    keys_type(broken, "f");
+    assert_shows(broken, "broken.lua:4: attempt to index");
+    assert_shows(broken, "|4|print(reply[1])|");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_entry_has_a_word_for_each_state),
+        cmocka_unit_test(a_key_made_anew_has_no_past),
+        cmocka_unit_test(folds_and_cells_add_up_to_the_length),
+        cmocka_unit_test(other_keys_appear_when_used),
+        cmocka_unit_test(idle_time_grows_with_the_clock),
+        cmocka_unit_test(a_claimed_entry_travels),
+        cmocka_unit_test(going_back_shows_what_going_forward_did),
+        cmocka_unit_test(playing_stops_at_the_end),
+        cmocka_unit_test(a_fork_is_replayed_and_undone),
+        cmocka_unit_test(every_step_can_be_forked),
+        cmocka_unit_test(a_failure_is_one_key_away),
+    };
+    type = type_new();
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    type_free(type);
+    return failed;
+}
