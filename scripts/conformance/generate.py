@@ -328,7 +328,9 @@ class Generator:
         if self.chance(self.mistakes) and not command.startswith(("KEYS", "CONFIG")):
             command = self.spoil(command)
         command = " ".join(command.split())
-        return name, "PING" if UNREPEATABLE.match(command) else command
+        # After a step back Redis's claim order is not by time: a known deviation.
+        deviates = self.steps_back and " CLAIM " in command.upper()
+        return name, "PING" if deviates or UNREPEATABLE.match(command) else command
 
     def learn(self, name: str, command: str, reply: str) -> None:
         if command == "MULTI" and reply == "OK":

@@ -36,6 +36,7 @@ void server_delete(Server *server, Value *value) {
 /* Keys go the moment their time is up, so no command ever meets an expired one. */
 void server_set_time(Server *server, int64_t now_ms) {
     if (now_ms < server->now_ms) waiters_catch_up(server);
+    if (server->blocked_clients) waiters_pass_time(server, now_ms);
     server->now_ms = now_ms;
     for (Value *value;
          (value = keyspace_next_to_expire(server->keyspace)) && value->expires_ms < now_ms;) {
@@ -117,6 +118,7 @@ bool client_run(Client *client, const Command *command, const Str *words, size_t
     Call call = {server, client, command, words, count, client->inbox, .now_ms = server->now_ms};
     command->run(&call);
     if (!call.wrote) return false;
+    if (server->blocked_clients) waiters_stir(server->waiters);
     if (!call.logged) call_log_as_sent(&call);
     if (command->flags & COMMAND_WRITE) server->changes++;
     if (server->config.save_point_count && server->storage.changed)

@@ -243,10 +243,12 @@ static void block_in_group(Call *call, const Options *options, const Reading *re
     wait->spared = mark_seen;
     call_block(call, wait);
     if (options->claim_idle_ms == NO_CLAIM || !call->client->waiter) return;
-    for (size_t i = 0; i < options->key_count; i++)
-        waiters_set_alarm(
-            call->server, wait->keys[i],
-            deliver_idle_at_ms(readings[i].group, options->claim_idle_ms, call->now_ms));
+    for (size_t i = 0; i < options->key_count; i++) {
+        const Pending *next = deliver_next_idle(readings[i].group);
+        int64_t since_ms = next ? next->delivered_ms : call->now_ms;
+        waiters_set_alarm(call->server, wait->keys[i],
+                          since_ms + MIN(options->claim_idle_ms, NEVER - since_ms), !next);
+    }
 }
 
 /* `$` means the last ID as it is now, so later tries get that ID in its place. */

@@ -1,7 +1,10 @@
 /* Redis tries every waiter on a key each time the key changes. With ten thousand idle workers in a
  * group that is ten thousand tries for each entry, all but the first in vain. So waiters that want
  * the same thing stand together in a cohort, and once its first gets nothing the rest are spared.
- * No reply can tell the difference. */
+ *
+ * Likewise a CLAIM reader with nothing pending sets its alarm again and again, for ever. Such a line
+ * dozes: its alarm is no deadline, and as time passes only the last of its tries is made. No reply
+ * can tell the difference. */
 #include "command/waiters.h"
 
 /* The waiters on one key. */
@@ -10,6 +13,7 @@ typedef struct {
     GTree *cohorts;     /* by rank */
     size_t needing_key; /* how many of them have `needs_key` */
     int64_t alarm_ms;
+    int64_t period_ms; /* between its alarms while it dozes; otherwise 0 */
     GList ready_link; /* has data while the key is in the ready queue */
 } Line;
 
@@ -42,6 +46,7 @@ struct Waiter {
 struct Waiters {
     GHashTable *lines, *cohorts; /* by key; by signature */
     GTree *timeouts, *alarms;    /* of Waiter; of Line; soonest first */
+    GTree *dozing; /* as `alarms` */
     GQueue ready, owed;          /* of Line; of Cohort */
     GString *signature;
     uint64_t serials;
@@ -49,7 +54,7 @@ struct Waiters {
     /* The line that is being tried, and how far that has got. */
     Line *line;
     uint64_t tried_rank;
-    bool reorders;
+    bool reorders, may_doze;
 };
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -87,6 +92,7 @@ static Waiters *waiters_of(Server *server) {
                   .cohorts = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, g_free),
                   .timeouts = g_tree_new(compare_timeouts),
                   .alarms = g_tree_new(compare_alarms),
+                  .dozing = g_tree_new(compare_alarms),
                   .signature = g_string_new(NULL)};
     return server->waiters;
 }
@@ -96,6 +102,7 @@ void waiters_free(Waiters *waiters) {
     g_hash_table_unref(waiters->cohorts);
     g_tree_unref(waiters->timeouts);
     g_tree_unref(waiters->alarms);
+    g_tree_unref(waiters->dozing);
     g_string_free(waiters->signature, TRUE);
     g_free(waiters);
 }
@@ -123,19 +130,31 @@ static void make_ready(Waiters *waiters, Line *line) {
     g_queue_push_tail_link(&waiters->ready, &line->ready_link);
 }
 
-void waiters_signal(Server *server, Str key) {
-    Line *line = server->blocked_clients ? g_hash_table_lookup(server->waiters->lines, &key) : NULL;
-    if (line) make_ready(server->waiters, line);
+static void move_alarm(Waiters *waiters, Line *line, int64_t alarm_ms, int64_t period_ms) {
+    if (line->alarm_ms != NEVER) g_tree_remove(line->period_ms ? waiters->dozing : waiters->alarms, line);
+    line->alarm_ms = alarm_ms;
+    line->period_ms = period_ms;
+    if (alarm_ms != NEVER) g_tree_insert(period_ms ? waiters->dozing : waiters->alarms, line, line);
 }
 
-void waiters_set_alarm(Server *server, Str key, int64_t at_ms) {
-    if (at_ms == NEVER) return;
-    Waiters *waiters = waiters_of(server);
+void waiters_stir(Waiters *waiters) {
+    waiters->may_doze = false;
+    for (Line *line; (line = first_of(waiters->dozing));) move_alarm(waiters, line, line->alarm_ms, 0);
+}
+
+void waiters_signal(Server *server, Str key) {
+    Line *line = server->blocked_clients ? g_hash_table_lookup(server->waiters->lines, &key) : NULL;
+    if (!line) return;
+    waiters_stir(server->waiters);
+    make_ready(server->waiters, line);
+}
+
+void waiters_set_alarm(Server *server, Str key, int64_t at_ms, bool in_vain) {
+    if (at_ms >= NEVER - 1) return;
+    Waiters *waiters = server->waiters;
     Line *line = line_for(waiters, key);
-    if (line->alarm_ms <= at_ms + 1) return;
-    g_tree_remove(waiters->alarms, line);
-    line->alarm_ms = at_ms + 1;
-    g_tree_insert(waiters->alarms, line, line);
+    waiters->may_doze &= in_vain;
+    if (at_ms + 1 < line->alarm_ms) move_alarm(waiters, line, at_ms + 1, 0);
 }
 
 /* Cohorts. */
@@ -225,6 +244,7 @@ void call_block(Call *call, const Wait *wait) {
         return;
     }
     Waiters *waiters = waiters_of(call->server);
+    waiters_stir(waiters);
     uint64_t serial = ++waiters->serials;
     /* A timeout fires once the time is past it. */
     bool ends = wait->timeout_ms && wait->timeout_ms < NEVER - call->now_ms;
@@ -246,6 +266,7 @@ void waiters_remove(Client *client) {
     Waiters *waiters = client->server->waiters;
     Waiter *waiter = g_steal_pointer(&client->waiter);
     Cohort *cohort = waiter->cohort;
+    waiters_stir(waiters);
     pay_debt(waiter);
     g_queue_unlink(&cohort->members, &waiter->link);
     if (cohort->members.length)
@@ -318,9 +339,37 @@ static Client *try_line(Server *server) {
         spare_the_rest(server, cohort);
     }
     if (waiters->reorders) send_to_back(waiters, line, value);
+    if (waiters->may_doze && line->alarm_ms != NEVER)
+        move_alarm(waiters, line, line->alarm_ms, line->alarm_ms - server->now_ms);
     waiters->line = NULL;
     drop_if_unused(waiters, line);
     return NULL;
+}
+
+static void begin_line(Waiters *waiters, Line *line) {
+    waiters->line = line;
+    waiters->tried_rank = 0;
+    waiters->reorders = false;
+    waiters->may_doze = line->alarm_ms == NEVER;
+}
+
+void waiters_pass_time(Server *server, int64_t until_ms) {
+    Waiters *waiters = server->waiters;
+    const Waiter *first = first_of(waiters->timeouts);
+    if (waiters->line) return;
+    if (first) until_ms = MIN(until_ms, first->due_ms - 1);
+    for (Line *line; (line = first_of(waiters->dozing)) && line->alarm_ms <= until_ms;) {
+        int64_t last_ms = until_ms - (until_ms - line->alarm_ms) % line->period_ms;
+        if (last_ms > line->alarm_ms) {
+            move_alarm(waiters, line, last_ms, line->period_ms);
+            continue;
+        }
+        server->now_ms = last_ms;
+        move_alarm(waiters, line, NEVER, 0);
+        begin_line(waiters, line);
+        const Client *served = try_line(server);
+        g_assert(!served);
+    }
 }
 
 Client *waiters_poll(Server *server) {
@@ -336,15 +385,12 @@ Client *waiters_poll(Server *server) {
             return client;
         }
         if (waiters->ready.head) {
-            waiters->line = g_steal_pointer(&g_queue_pop_head_link(&waiters->ready)->data);
-            waiters->tried_rank = 0;
-            waiters->reorders = false;
+            begin_line(waiters, g_steal_pointer(&g_queue_pop_head_link(&waiters->ready)->data));
             continue;
         }
         Line *line = first_of(waiters->alarms);
         if (!line || line->alarm_ms > server->now_ms) return NULL;
-        g_tree_remove(waiters->alarms, line);
-        line->alarm_ms = NEVER;
+        move_alarm(waiters, line, NEVER, 0);
         make_ready(waiters, line);
     }
 }

@@ -26,8 +26,13 @@ void waiters_free(Waiters *waiters);
 
 /* The key has something new for its waiters, or is gone. */
 void waiters_signal(Server *server, Str key);
-/* Signals the key once the time is past `at_ms`, unless its alarm is set earlier already. */
-void waiters_set_alarm(Server *server, Str key, int64_t at_ms);
+/* Signals the key once the time is past `at_ms`, unless its alarm is set earlier already.
+ * `in_vain` promises that the caller will then get nothing, unless some data has changed. */
+void waiters_set_alarm(Server *server, Str key, int64_t at_ms, bool in_vain);
+/* Some data has changed. */
+void waiters_stir(Waiters *waiters);
+/* The clock is about to be set to this time. */
+void waiters_pass_time(Server *server, int64_t until_ms);
 /* Calls `spared` wherever that is owed. Whoever reads or removes consumers does this first. */
 void waiters_catch_up(Server *server);
 /* The client stops waiting, with no reply. */

@@ -83,11 +83,10 @@ size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     return chosen->len;
 }
 
-int64_t deliver_idle_at_ms(Group *group, int64_t min_idle_ms, int64_t now_ms) {
+const Pending *deliver_next_idle(Group *group) {
     PendingCursor oldest = pending_first(group_claim_order(group));
     while (oldest.pending && !stream_find(group->stream, oldest.pending->id).node) pending_next(&oldest);
-    int64_t since_ms = oldest.pending ? oldest.pending->delivered_ms : now_ms;
-    return since_ms + MIN(min_idle_ms, INT64_MAX - since_ms);
+    return oldest.pending;
 }
 
 typedef enum { LEFT_ALONE, CLAIMED, DROPPED } Outcome;

@@ -29,8 +29,8 @@ size_t deliver_new(Reader *reader, size_t most, bool no_ack);
 size_t deliver_history(Reader *reader, StreamId after, size_t most);
 /* With CLAIM: anyone's entries that are idle enough, in claim order. */
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most);
-/* When deliver_idle could first find something, if nothing changes meanwhile. */
-int64_t deliver_idle_at_ms(Group *group, int64_t min_idle_ms, int64_t now_ms);
+/* The entry that deliver_idle would take first, given time; NULL if there is none. */
+const Pending *deliver_next_idle(Group *group);
 
 /* XCLAIM and XAUTOCLAIM. A pending entry whose body is gone is dropped instead of claimed. */
 
