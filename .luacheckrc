@@ -7,3 +7,5 @@ files["labs/13-xclaim"] = { read_globals = { "send_mail" } }
 files["labs/08-delivery"] = { read_globals = { "send_mail", "write_audit" } }
 files["labs/12-crash"] = { read_globals = { "send_mail" } }
 files["labs/19-trim"] = { read_globals = { "send_mail", "report_lost", "show_length" } }
+files["labs/10-break-it"] = { read_globals = { "send_mail" } }
+files["assets/skeleton"] = { read_globals = { "ship" } }

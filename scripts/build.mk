@@ -83,7 +83,7 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
-	luacheck --quiet --no-color labs scripts tests
+	luacheck --quiet --no-color assets labs scripts tests
 	shellcheck $(call scripts_for,(ba)?sh) scripts/completion.bash
 	$(PYTHON) -m flake8 scripts tests
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 bool file_create(const char *path, Str content, GError **error) {
     FILE *file = fopen(path, "wx");
@@ -31,4 +32,18 @@ char **file_list(const char *folder) {
 bool file_is_in(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return 0;
+    const int64_t stamp[] = {(int64_t)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
+                             facts.st_ctim.tv_nsec};
+    return str_hash((Str){(const char *)stamp, sizeof stamp}) | 1;
+}
+
+bool file_make_folder(const char *path, GError **error) {
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           status_fail(error, STATUS_USAGE, "%s: cannot make it a folder: %s", path,
+                       g_strerror(errno));
 }

@@ -13,3 +13,9 @@ char **file_list(const char *folder);
 
 /* Whether the folder has something of that name. */
 bool file_is_in(const char *folder, const char *name);
+
+/* A number that changes whenever the file is written or replaced; 0 if there is no such file. */
+uint64_t file_stamp(const char *path);
+
+/* Makes the folder, and those above it, unless they exist. */
+bool file_make_folder(const char *path, GError **error);

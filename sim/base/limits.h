@@ -8,6 +8,8 @@
 #define LIMIT_TRANSCRIPT_BYTES (256 * MIB)
 #define LIMIT_SCRIPT_BYTES (16 * MIB)
 #define LIMIT_ANSWER_BYTES (1 * MIB)
+/* The commands in an answer to a type lab, which also bounds their replies. */
+#define LIMIT_ANSWER_COMMAND_BYTES (16 * KIB)
 
 /* Virtual time: the longest single duration, a hundred years. */
 #define LIMIT_DURATION_MS (100L * 365 * 24 * 3600 * 1000)

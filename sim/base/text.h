@@ -17,6 +17,9 @@ void text_append_safe(GString *out, Str bytes);
 /* Safe, on one line, and cut with "..." to at most `most` characters. */
 void text_append_short(GString *out, Str bytes, size_t most);
 
+/* A space, then a path or a name as an argument that a shell will read back. */
+void text_append_argument(GString *out, const char *argument);
+
 /* How many terminal columns safe text takes: two for a Chinese character. */
 size_t text_columns(Str text);
 

@@ -1,51 +1,103 @@
-/* streamlab check: the verdict on an answer to a lab. */
+/* streamlab check: the verdict on an answer to a lab, or on a whole workspace. */
+#include "cli/check.h"
+
 #include <stdio.h>
 
 #include "base/limits.h"
 #include "cli/cli.h"
+#include "cli/overview.h"
 #include "report/json.h"
 #include "report/verdict_text.h"
 
 static char *seed_text, *schedules_text;
-static gboolean as_json;
+static gboolean as_json, watch;
 
-static void print_verdict(const Verdict *verdict) {
-    if (as_json) {
-        json_t *json = verdict_to_json(verdict);
-        json_dumpf(json, stdout, JSON_INDENT(2));
-        putchar('\n');
-        json_decref(json);
-        return;
+Status check_answer(const char *lab, const char *file, CheckOptions options, json_t *json,
+                    GError **error) {
+    g_autoptr(Target) target = target_open_lab(lab, file, error);
+    g_autoptr(Verdict) verdict =
+        target ? verdict_reach(target, options.seed, options.schedules, error) : NULL;
+    if (!verdict) return status_of(*error);
+    progress_remember(verdict, options.schedules);
+    if (json) {
+        json_array_append_new(json, verdict_to_json(verdict));
+    } else {
+        g_autoptr(GString) text = g_string_new(NULL);
+        verdict_append_text(text, verdict, cli_colour());
+        cli_print(text);
     }
-    g_autoptr(GString) text = g_string_new(NULL);
-    verdict_append_text(text, verdict, cli_colour());
-    cli_print(text);
+    return verdict->passed ? STATUS_OK : STATUS_WRONG;
+}
+
+GArray *check_workspace_standings(CheckOptions options, GError **error) {
+    g_autoptr(GArray) standings = progress_assess(options.seed, options.schedules, error);
+    if (!standings || progress_is_in_workspace(standings)) return g_steal_pointer(&standings);
+    status_fail(error, STATUS_USAGE,
+                "This folder is not a workspace. Go to yours, make one with 'streamlab start DIR', "
+                "or name a lab and a file:\n    streamlab check LAB FILE");
+    return NULL;
+}
+
+/* The table, below the verdict of the first answer that fails; in JSON, every answer's verdict. */
+static Status check_workspace(CheckOptions options, json_t *json, GError **error) {
+    g_autoptr(GArray) standings = check_workspace_standings(options, error);
+    if (!standings) return STATUS_USAGE;
+    Status worst = STATUS_OK;
+    bool explained = false;
+    for (guint i = 0; i < standings->len; i++) {
+        const Standing *standing = &g_array_index(standings, Standing, i);
+        MarkKind kind = standing->mark.kind;
+        if (kind != MARK_PASSES) worst = MAX(worst, STATUS_WRONG);
+        bool explains = kind == MARK_FAILS && !explained;
+        if (kind == MARK_MISSING || !(json || explains || kind >= MARK_UNREADABLE)) continue;
+        g_autoptr(GError) trouble = NULL;
+        Status status = check_answer(standing->folder, NULL, options, json, &trouble);
+        worst = MAX(worst, status);
+        explained |= explains;
+        if (trouble) cli_report(trouble);
+    }
+    if (json) return worst;
+    g_autoptr(GString) out = g_string_new(explained ? "\n" : "");
+    overview_append_table(out, standings);
+    overview_append_next(out, progress_next(standings, 0));
+    cli_print(out);
+    return worst;
 }
 
 static Status check(char **arguments, GError **error) {
-    uint64_t seed = 1, schedules = 0;
-    if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error) ||
-        !cli_number("--schedules", schedules_text, 1, LIMIT_SCHEDULES, &schedules, error))
+    CheckOptions options = {.seed = 1};
+    const char *lab = arguments[0], *file = lab ? arguments[1] : NULL;
+    if (watch && as_json) status_fail(error, STATUS_USAGE, "Give --watch or --json, not both.");
+    if (*error || !cli_number("--seed", seed_text, 0, INT64_MAX, &options.seed, error) ||
+        !cli_number("--schedules", schedules_text, 1, LIMIT_SCHEDULES, &options.schedules, error))
         return STATUS_USAGE;
-    g_autoptr(Target) target = target_open_lab(arguments[0], arguments[1], error);
-    g_autoptr(Verdict) verdict = target ? verdict_reach(target, seed, schedules, error) : NULL;
-    if (!verdict) return STATUS_USAGE;
-    print_verdict(verdict);
-    return verdict->passed ? STATUS_OK : STATUS_WRONG;
+    if (watch) return check_watch(lab, file, options, error);
+
+    json_auto_t *json = as_json ? json_array() : NULL;
+    Status status =
+        lab ? check_answer(lab, file, options, json, error) : check_workspace(options, json, error);
+    if (json && !*error) {
+        json_dumpf(lab ? json_array_get(json, 0) : json, stdout, JSON_INDENT(2));
+        putchar('\n');
+    }
+    return status;
 }
 
 const Verb verb_check = {
     .name = "check",
     .arguments = "[LAB [FILE]]",
-    .summary = "Give the verdict on an answer",
-    .options = (const GOptionEntry[]){{"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
-                                       "The seed of the explored schedules (1)", "N"},
-                                      {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
-                                       "How many to explore (500 or more)", "N"},
-                                      {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
-                                       "Print the verdict as JSON", NULL},
-                                      {0}},
-    .least = 1,
+    .summary = "Give the verdict on an answer, or on the whole workspace\n"
+               "FILE is by default the workspace's answer, else the lab's starter.",
+    .options =
+        (const GOptionEntry[]){{"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
+                                "The seed of the explored schedules (1)", "N"},
+                               {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
+                                "How many to explore (500 or more)", "N"},
+                               {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
+                                "Print the verdict as JSON; for a workspace, a list of them", NULL},
+                               {"watch", 0, 0, G_OPTION_ARG_NONE, &watch,
+                                "Check again at each save, and move on after a pass", NULL},
+                               {0}},
     .most = 2,
     .run = check,
 };

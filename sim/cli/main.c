@@ -5,7 +5,11 @@
 #include "base/text.h"
 #include "cli/cli.h"
 
-/* Each is defined in the file of its name. In the order of --help. */
+/* Each is defined in the file of its name; hint is in show.c. In the order of --help. */
+extern const Verb verb_overview;
+extern const Verb verb_start;
+extern const Verb verb_show;
+extern const Verb verb_hint;
 extern const Verb verb_run;
 extern const Verb verb_view;
 extern const Verb verb_check;
@@ -13,9 +17,11 @@ extern const Verb verb_test;
 extern const Verb verb_console;
 extern const Verb verb_serve;
 extern const Verb verb_grade;
+extern const Verb verb_new;
 
 static const Verb *const verbs[] = {
-    &verb_run, &verb_view, &verb_check, &verb_test, &verb_console, &verb_serve, &verb_grade, NULL,
+    &verb_overview, &verb_start,   &verb_show,  &verb_hint,  &verb_run, &verb_view, &verb_check,
+    &verb_test,     &verb_console, &verb_serve, &verb_grade, &verb_new, NULL,
 };
 
 static void print_help(void) {

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "lab/code.h"
 #include "lab/explain.h"
 #include "report/story.h"
 #include "report/verdict_text.h"
@@ -73,6 +74,18 @@ static Status play(Target *target, const Schedule *schedule, StreamId id, GError
     return status;
 }
 
+static Status play_sections(Target *target, StreamId id, GError **error) {
+    const LabCode *code = target->lab->code;
+    for (guint i = SETTING_DIRECTED; i < code->settings->len && !*error; i++) {
+        const Setting *section = lab_setting(target->lab, i);
+        g_autoptr(GString) heading = g_string_new(i > SETTING_DIRECTED ? "\n[" : "[");
+        text_append_safe(heading, str_of(section->name));
+        cli_print(g_string_append(heading, "]\n"));
+        play(target, section->schedule, id, error);
+    }
+    return STATUS_OK;
+}
+
 static Status run(char **arguments, GError **error) {
     uint64_t seed = 1;
     StreamId id = ID_MIN;
@@ -85,7 +98,10 @@ static Status run(char **arguments, GError **error) {
     if (*error) return STATUS_USAGE;
 
     g_autoptr(Target) target = target_open(arguments[0], arguments[1], error);
-    g_autoptr(Schedule) schedule = target ? target_schedule(target, seed, token, error) : NULL;
+    if (!target || !target_reseed(target, seed, error)) return STATUS_USAGE;
+    if (target->lab && target->lab->kind == LAB_BREAK && !token)
+        return play_sections(target, id, error);
+    g_autoptr(Schedule) schedule = target_schedule(target, seed, token, error);
     return schedule ? play(target, schedule, id, error) : STATUS_USAGE;
 }
 

@@ -65,7 +65,7 @@ static void test_script(Tally *tally, const char *path) {
 
 /* In a folder, only what plainly is a test counts. Links to folders are left, as they can loop. */
 static void test_folder(Tally *tally, const char *folder) {
-    if (file_is_in(folder, "lab.lua")) {
+    if (lab_is_at(folder)) {
         test_lab(tally, folder);
         return;
     }
@@ -73,7 +73,7 @@ static void test_folder(Tally *tally, const char *folder) {
     for (char **path = paths; *path; path++) {
         g_autofree char *beside = g_str_has_suffix(*path, ".lua") ? expected_path(*path) : NULL;
         if (g_file_test(*path, G_FILE_TEST_IS_DIR)) {
-            if (!g_file_test(*path, G_FILE_TEST_IS_SYMLINK) || file_is_in(*path, "lab.lua"))
+            if (!g_file_test(*path, G_FILE_TEST_IS_SYMLINK) || lab_is_at(*path))
                 test_folder(tally, *path);
         } else if (g_str_has_suffix(*path, ".redis")) {
             test_transcript(tally, *path);

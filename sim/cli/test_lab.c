@@ -1,5 +1,6 @@
 /* A lab against its own files: what should pass does, and what should fail does so for the reason
  * that it states. */
+#include "base/diff.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/test.h"
@@ -25,6 +26,17 @@ static void should_pass(const Verdict *verdict, GString *report) {
 
 static void should_fail(const Verdict *verdict, GString *report) {
     if (verdict->passed) g_string_append(report, "The starter must fail, and it passes.\n");
+}
+
+static void should_be_the_worksheet(const Verdict *verdict, GString *report) {
+    const Source *starter = verdict->target->source;
+    g_autoptr(Source) worksheet = lab_starter(verdict->target->lab, 1, NULL);
+    if (worksheet)
+        diff_append(report, (Str){starter->text, starter->length},
+                    (Str){worksheet->text, worksheet->length});
+    if (report->len)
+        g_string_append(report, "The starter (-) must be what 'streamlab start' writes (+).\n");
+    should_fail(verdict, report);
 }
 
 static void should_score_nothing(const Verdict *verdict, GString *report) {
@@ -101,11 +113,12 @@ void test_lab(Tally *tally, const char *folder) {
         return;
     }
     g_autofree char *handout = g_build_filename(folder, "README.md", NULL);
-    g_autofree char *starter = g_strconcat(lab->folder, "/starter", lab_suffix(lab), NULL);
+    g_autofree char *starter = lab_starter_path(lab);
     g_auto(GStrv) solutions = lab_files(lab, "solutions");
     g_auto(GStrv) mistakes = lab_files(lab, "mistakes");
     test_page(tally, handout);
-    test_file(tally, lab, starter, should_fail);
+    test_file(tally, lab, starter,
+              lab->kind == LAB_PREDICT ? should_be_the_worksheet : should_fail);
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
     for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
     test_cheats(tally, lab);

@@ -1,34 +1,26 @@
 /* Finding labs, and the files in them. */
+#include "base/file.h"
 #include "base/kit.h"
 #include "base/text.h"
-#include "lab/lab.h"
+#include "lab/workspace.h"
 
-static bool is_lab(const char *folder) {
-    g_autofree char *file = g_build_filename(folder, "lab.lua", NULL);
-    return g_file_test(file, G_FILE_TEST_EXISTS);
+bool lab_is_at(const char *folder) {
+    return file_is_in(folder, "lab.lua");
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-/* The paths in the folder that end in `suffix`, or with no suffix the labs there, in order. */
+/* The paths in the folder that end in `suffix`, or with no suffix the labs there. */
 static char **list(const char *folder, const char *suffix) {
-    GPtrArray *paths = g_ptr_array_new();
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] != '.' && (suffix ? g_str_has_suffix(name, suffix) : is_lab(path)))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
-    }
-    g_ptr_array_sort(paths, by_name);
-    g_ptr_array_add(paths, NULL);
-    return (char **)g_ptr_array_free(paths, FALSE);
+    g_auto(GStrv) paths = file_list(folder);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **path = paths; *path; path++)
+        if (suffix ? g_str_has_suffix(*path, suffix) : lab_is_at(*path))
+            g_strv_builder_add(kept, *path);
+    return g_strv_builder_end(kept);
 }
 
 char **lab_list(const char *course) {
-    g_autofree char *built_in = kit_path("labs");
-    return list(course ? course : built_in, NULL);
+    g_autofree char *folder = course ? g_canonicalize_filename(course, NULL) : kit_path("labs");
+    return lab_is_at(folder) ? g_strdupv((char *[]){folder, NULL}) : list(folder, NULL);
 }
 
 char **lab_files(const Lab *lab, const char *subfolder) {
@@ -46,19 +38,33 @@ static bool answers_to(const char *name, const char *typed) {
     guint64 number;
     if (g_ascii_string_to_unsigned(typed, 10, 0, G_MAXUINT, &number, NULL))
         return g_ascii_isdigit(name[0]) && g_ascii_strtoull(name, NULL, 10) == number;
+    /* In a workspace, a shell completes "13" to the name of the handout or of the answer. */
+    const char *dot = strrchr(typed, '.');
+    if (dot && g_str_has_prefix(typed, name) && dot == typed + strlen(name))
+        return g_strv_contains((const char *[]){".", ".md", ".lua", ".redis", ".faults", NULL},
+                               dot);
     return !g_ascii_strcasecmp(name, typed) || !g_ascii_strcasecmp(after_number(name), typed);
 }
 
-char *lab_find(const char *name, GError **error) {
-    if (is_lab(name)) return g_strdup(name);
-    g_auto(GStrv) folders = lab_list(NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (char **folder = folders; *folder; folder++) {
-        char *own_name = strrchr(*folder, '/') + 1;
-        if (answers_to(own_name, name)) return g_strdup(*folder);
-        g_ptr_array_add(names, own_name);
-        g_ptr_array_add(names, (char *)after_number(own_name));
+/* The folder that answers to `typed`; the names that do not are added to `names`. */
+static char *look_among(char **folders, const char *typed, GPtrArray *names) {
+    for (; *folders; folders++) {
+        char *name = strrchr(*folders, '/') + 1;
+        if (answers_to(name, typed)) return g_strdup(*folders);
+        g_ptr_array_add(names, name);
+        g_ptr_array_add(names, (char *)after_number(name));
     }
+    return NULL;
+}
+
+char *lab_find(const char *name, GError **error) {
+    if (*name && lab_is_at(name)) return g_strdup(name);
+    g_auto(GStrv) course = workspace_labs(".", error);
+    if (!course) return NULL;
+    g_auto(GStrv) built_in = lab_list(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    char *folder = look_among(course, name, names);
+    if (folder || (folder = look_among(built_in, name, names))) return folder;
     g_ptr_array_add(names, NULL);
     const char *nearest = text_nearest(name, (const char *const *)names->pdata);
     if (nearest)
@@ -66,4 +72,16 @@ char *lab_find(const char *name, GError **error) {
     else
         status_fail(error, STATUS_USAGE, "There is no lab '%s'. 'streamlab' lists them.", name);
     return NULL;
+}
+
+char *lab_argument(const Lab *lab) {
+    g_autofree char *number = g_strndup(lab->name, strspn(lab->name, "0123456789"));
+    g_autofree char *own = g_canonicalize_filename(lab->folder, NULL);
+    const char *const choices[] = {number, lab->name};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        g_autofree char *found = *choices[i] ? lab_find(choices[i], NULL) : NULL;
+        g_autofree char *whole = found ? g_canonicalize_filename(found, NULL) : NULL;
+        if (g_strcmp0(whole, own) == 0) return g_strdup(choices[i]);
+    }
+    return g_strdup(lab->folder);
 }

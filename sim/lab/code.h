@@ -22,7 +22,8 @@ struct LabCode {
     GArray *allowed;  /* of Fault: what the explorer may place; `nth` is its to choose */
     int most_faults;  /* in one explored schedule */
     uint32_t least_jobs;
-    size_t own_checks; /* the index of the first check that lab.lua declares */
+    size_t own_checks;       /* the index of the first check that lab.lua declares */
+    char **lends, **victims; /* a break lab's: the kinds of fault and the actors that it allows */
 };
 
 /* The table that lab.lua returned is in the registry under this key. */
@@ -36,6 +37,9 @@ static inline uint32_t lab_jobs(const Lab *lab, const Schedule *schedule) {
     return schedule->jobs ? schedule->jobs : lab_setting(lab, schedule->setting)->jobs;
 }
 
+/* The index of the check of that name that lab.lua declares, or 0. */
+size_t lab_own_check(const Lab *lab, const char *name);
+
 /* declare.c: fills in the Lab from its table. A Lua C function whose argument is the Lab. */
 int declare_lab(lua_State *L);
 
@@ -43,6 +47,8 @@ int declare_lab(lua_State *L);
 void api_open_lab(lua_State *L);
 void api_open_events(lua_State *L);
 
-/* play.c: plays the lab on the stage and, if that reaches its end, judges it. */
+/* play.c: calls a Lua C function, whose one argument is `context`, in the lab's state. */
+void lab_call(Stage *stage, lua_CFunction function, void *context);
+/* Plays the lab on the stage and, if that reaches its end, judges it. */
 void play_lab(Stage *stage, Target *target, const Schedule *schedule, const RunOptions *options,
               Run *run);

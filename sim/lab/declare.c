@@ -144,7 +144,7 @@ static Check *add_check(Lab *lab, const char *name, const char *title) {
 static void read_check(lua_State *L, void *into) {
     Lab *lab = into;
     allow_keys(L, (const char *[]){"name", "title", "hint", "points", "progress", "judge", NULL});
-    require_function(L, "judge");
+    if (lab->kind != LAB_PREDICT) require_function(L, "judge");
     Check *check = add_check(lab, NULL, NULL);
     check->name = read_text(L, "name", true);
     check->title = read_text(L, "title", true);
@@ -172,6 +172,8 @@ static void read_checks(lua_State *L, Lab *lab) {
     bool has_progress = false;
     for (size_t i = lab->code->own_checks; i < lab->checks->len; i++)
         has_progress |= ((Check *)lab->checks->pdata[i])->progress;
+    if (lab->checks->len == lab->code->own_checks)
+        refuse(L, "checks", "'checks' must list a check");
     if (lab->kind == LAB_CODE && !has_progress)
         refuse(L, "checks", "one check must have progress = true, or doing nothing earns points");
 }
@@ -183,8 +185,8 @@ static void append(char ***list, const char *text) {
     (*list)[length + 1] = NULL;
 }
 
-static void read_hint(lua_State *L, void *hints) {
-    append(hints, lua_tostring(L, -1));
+static void read_string(lua_State *L, void *list) {
+    append(list, lua_tostring(L, -1));
 }
 
 static void read_services(lua_State *L, LabCode *code) {
@@ -198,12 +200,33 @@ static void read_services(lua_State *L, LabCode *code) {
     lua_pop(L, 1);
 }
 
+/* A break lab's settings are its checks: each is one run, with the faults of one section. */
+static void read_sections(lua_State *L, Lab *lab) {
+    LabCode *code = lab->code;
+    code->lends = g_new0(char *, 1);
+    code->victims = g_new0(char *, 1);
+    read_list(L, "lends", LUA_TSTRING, read_string, &code->lends);
+    read_list(L, "victims", LUA_TSTRING, read_string, &code->victims);
+    if (!*code->lends)
+        refuse(L, "lends", "'lends' must list the kinds of fault that a student may use");
+    if (code->settings->len > SETTING_DIRECTED)
+        refuse(L, "directed", "a break lab has no directed schedules");
+    for (size_t i = code->own_checks; i < lab->checks->len; i++) {
+        Setting section = *lab_setting(lab, SETTING_PLAIN);
+        section.name = g_strdup(((Check *)lab->checks->pdata[i])->name);
+        section.schedule = schedule_copy(section.schedule);
+        section.schedule->setting = code->settings->len;
+        g_array_append_val(code->settings, section);
+    }
+}
+
+const char *const lab_kind_names[LAB_KINDS] = {"code", "type", "predict", "break"};
+
 static LabKind read_kind(lua_State *L) {
-    static const char *const kinds[] = {"code", "type", "predict", "break"};
     if (!push_field(L, "kind", LUA_TSTRING, false)) return LAB_CODE;
     size_t kind = 0;
-    while (kind < G_N_ELEMENTS(kinds) && strcmp(kinds[kind], lua_tostring(L, -1)) != 0) kind++;
-    if (kind == G_N_ELEMENTS(kinds)) refuse(L, "kind", "'kind' is code, type, predict or break");
+    while (kind < LAB_KINDS && strcmp(lab_kind_names[kind], lua_tostring(L, -1)) != 0) kind++;
+    if (kind == LAB_KINDS) refuse(L, "kind", "'kind' is code, type, predict or break");
     lua_pop(L, 1);
     return (LabKind)kind;
 }
@@ -211,16 +234,17 @@ static LabKind read_kind(lua_State *L) {
 int declare_lab(lua_State *L) {
     Lab *lab = lua_touserdata(L, 1);
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
-    allow_keys(L, (const char *[]){"title", "kind", "version", "hints", "setting", "story",
-                                   "directed", "faults", "most_faults", "least_jobs", "services",
-                                   "play", "outcome", "checks", NULL});
+    allow_keys(L,
+               (const char *[]){"title", "kind", "version", "hints", "setting", "story", "directed",
+                                "faults", "most_faults", "least_jobs", "services", "play",
+                                "outcome", "checks", "problem", "lends", "victims", NULL});
     lab->title = read_text(L, "title", true);
     lab->kind = read_kind(L);
     lab->version = (uint32_t)read_number(L, "version", 1, 1);
     lab->hints = g_new0(char *, 1);
-    read_list(L, "hints", LUA_TSTRING, read_hint, &lab->hints);
+    read_list(L, "hints", LUA_TSTRING, read_string, &lab->hints);
 
-    require_function(L, "play");
+    require_function(L, lab->kind == LAB_PREDICT ? "problem" : "play");
     if (lab->kind == LAB_CODE) require_function(L, "outcome");
     read_services(L, lab->code);
     read_settings(L, lab->code);
@@ -228,5 +252,6 @@ int declare_lab(lua_State *L) {
     lab->code->most_faults = read_number(L, "most_faults", 1, 3);
     lab->code->least_jobs = (uint32_t)read_number(L, "least_jobs", 1, 1);
     read_checks(L, lab);
+    if (lab->kind == LAB_BREAK) read_sections(L, lab);
     return 0;
 }

@@ -85,12 +85,15 @@ static void try_chain(Explorer *explorer, const GArray *singles, uint64_t chain,
     }
 }
 
-static void explore_code(Explorer *explorer, size_t budget) {
+static void try_directed(Explorer *explorer) {
     Verdict *verdict = explorer->verdict;
     for (guint i = SETTING_DIRECTED; i < explorer->lab->code->settings->len; i++)
         run_free(
             try(explorer, lab_setting(explorer->lab, i)->schedule, &verdict->covered.directed));
+}
 
+static void explore_code(Explorer *explorer, size_t budget) {
+    Verdict *verdict = explorer->verdict;
     g_autoptr(Schedule) plain = plain_schedule(explorer, verdict->seed);
     g_autoptr(Run) baseline = try(explorer, plain, &verdict->covered.directed);
     if (!baseline) return;
@@ -107,7 +110,9 @@ static void explore_code(Explorer *explorer, size_t budget) {
 bool explore(Verdict *verdict, size_t budget, Finding *findings, GError **error) {
     Explorer explorer = {.verdict = verdict, .lab = verdict->target->lab, .findings = findings};
     g_autoptr(Schedule) story = target_schedule(verdict->target, verdict->seed, NULL, NULL);
-    run_free(try(&explorer, story, &verdict->covered.directed));
+    if (explorer.lab->kind != LAB_BREAK)
+        run_free(try(&explorer, story, &verdict->covered.directed));
+    try_directed(&explorer);
     if (explorer.lab->kind == LAB_CODE) explore_code(&explorer, budget);
     if (explorer.error) g_propagate_error(error, explorer.error);
     return !explorer.error;

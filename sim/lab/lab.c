@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "lab/code.h"
+#include "lab/problem.h"
 
 static void check_free(void *data) {
     Check *check = data;
@@ -39,7 +40,7 @@ static void declare(Stage *stage, void *context) {
     stage_call(stage, thread, 1, 0);
 }
 
-static Source *read_own(const Lab *lab, const char *file, GError **error) {
+Source *lab_read(const Lab *lab, const char *file, GError **error) {
     g_autofree char *path = g_build_filename(lab->folder, file, NULL);
     g_autoptr(GError) cause = NULL;
     Source *source = source_read(path, LIMIT_SCRIPT_BYTES, &cause);
@@ -49,7 +50,7 @@ static Source *read_own(const Lab *lab, const char *file, GError **error) {
 
 static bool load(Lab *lab, GError **error) {
     LabCode *code = lab->code;
-    if (!(code->source = read_own(lab, "lab.lua", error))) return false;
+    if (!(code->source = lab_read(lab, "lab.lua", error))) return false;
     code->program = program_new(code->source, ROLE_LAB);
     code->program->prepare = prepare;
 
@@ -62,7 +63,7 @@ static bool load(Lab *lab, GError **error) {
     if (!declared) return false;
 
     /* A lab that is still being written can be run, to see what to put there. */
-    if (lab->kind == LAB_CODE) lab->expected = read_own(lab, "expected.txt", NULL);
+    if (lab->kind == LAB_CODE) lab->expected = lab_read(lab, "expected.txt", NULL);
     return true;
 }
 
@@ -89,6 +90,8 @@ void lab_free(Lab *lab) {
     program_free(lab->code->program);
     source_free(lab->code->source);
     g_strfreev(lab->code->services);
+    g_strfreev(lab->code->lends);
+    g_strfreev(lab->code->victims);
     g_array_unref(lab->code->settings);
     g_array_unref(lab->code->allowed);
     g_free(lab->code);
@@ -101,6 +104,28 @@ void lab_free(Lab *lab) {
     g_free(lab);
 }
 
+size_t lab_own_check(const Lab *lab, const char *name) {
+    for (size_t i = lab->code->own_checks; i < lab->checks->len; i++)
+        if (strcmp(((Check *)lab->checks->pdata[i])->name, name) == 0) return i;
+    return 0;
+}
+
 const char *lab_suffix(const Lab *lab) {
     return lab->kind == LAB_CODE ? ".lua" : lab->kind == LAB_BREAK ? ".faults" : ".redis";
+}
+
+char *lab_answer_name(const Lab *lab) {
+    return g_strconcat(lab->name, lab_suffix(lab), NULL);
+}
+
+char *lab_starter_path(const Lab *lab) {
+    g_autofree char *name = g_strconcat("starter", lab_suffix(lab), NULL);
+    return g_build_filename(lab->folder, name, NULL);
+}
+
+Source *lab_starter(Lab *lab, uint64_t seed, GError **error) {
+    g_autofree char *path = lab_starter_path(lab);
+    if (lab->kind != LAB_PREDICT) return lab_read(lab, strrchr(path, '/') + 1, error);
+    g_autofree char *worksheet = problem_worksheet(lab, seed, error);
+    return worksheet ? source_new(path, str_of(worksheet), error) : NULL;
 }

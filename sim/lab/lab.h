@@ -4,7 +4,8 @@
 #include "base/source.h"
 #include "world/fault.h"
 
-typedef enum { LAB_CODE, LAB_TYPE, LAB_PREDICT, LAB_BREAK } LabKind;
+typedef enum { LAB_CODE, LAB_TYPE, LAB_PREDICT, LAB_BREAK, LAB_KINDS } LabKind;
+extern const char *const lab_kind_names[LAB_KINDS];
 
 typedef struct {
     char *name;  /* short and stable: what JSON and a mistake's first line call it */
@@ -28,11 +29,16 @@ typedef struct {
     LabCode *code;
 } Lab;
 
-/* The folders of the labs inside `course`, in order; NULL is the built-in course. */
+bool lab_is_at(const char *folder);
+/* The folders of the labs inside `course`, in order, or `course` alone if it is a lab. NULL is the
+ * built-in course. */
 char **lab_list(const char *course);
 
-/* The folder that a number, a name or a path stands for. A miss suggests the nearest name. */
+/* The folder that a number, a name or a path stands for: in the current workspace's course, else in
+ * the built-in one. A miss suggests the nearest name. */
 char *lab_find(const char *name, GError **error);
+/* What to type for it: its number if that finds it, else its name, else its folder. */
+char *lab_argument(const Lab *lab);
 
 /* An error in the lab is STATUS_BROKEN. */
 Lab *lab_load(const char *folder, GError **error);
@@ -43,5 +49,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lab, lab_free)
 
 /* What an answer's file name ends in: ".lua", ".redis" or ".faults". */
 const char *lab_suffix(const Lab *lab);
+/* "13-xclaim.lua", and the path of "starter.lua". The caller frees them. */
+char *lab_answer_name(const Lab *lab);
+char *lab_starter_path(const Lab *lab);
+/* A file in its folder. An error is STATUS_BROKEN. */
+Source *lab_read(const Lab *lab, const char *file, GError **error);
+/* What a student starts from. Only a predict lab's varies with the seed. */
+Source *lab_starter(Lab *lab, uint64_t seed, GError **error);
 /* The paths in its "solutions" or "mistakes", in order. */
 char **lab_files(const Lab *lab, const char *subfolder);

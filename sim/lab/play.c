@@ -1,7 +1,7 @@
 /* One run of a lab: its play function, then its outcome and its checks. */
 #include "base/diff.h"
 #include "base/text.h"
-#include "lab/code.h"
+#include "lab/kinds.h"
 
 #define RUN_KEY "run"
 
@@ -29,7 +29,7 @@ static void push_run(lua_State *L, int lab, const Playing *playing) {
     if (schedule->setting == SETTING_STORY) {
         lua_getfield(L, lab, "story");
         copy_fields(L, run);
-    } else if (schedule->setting >= SETTING_DIRECTED) {
+    } else if (schedule->setting >= SETTING_DIRECTED && playing->target->lab->kind != LAB_BREAK) {
         lua_getfield(L, lab, "directed");
         lua_rawgeti(L, -1, schedule->setting - SETTING_DIRECTED + 1);
         copy_fields(L, run);
@@ -119,6 +119,7 @@ static int judge(lua_State *L) {
     lua_getfield(L, -1, "checks");
     int checks = lua_gettop(L);
     for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
+        if (lab->kind == LAB_BREAK && check != section_check(lab, playing->schedule)) continue;
         lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->own_checks + 1));
         lua_getfield(L, -1, "judge");
         call_with_run(L, 2);
@@ -128,19 +129,19 @@ static int judge(lua_State *L) {
     return 0;
 }
 
-static void call_in_lab(Stage *stage, lua_CFunction function, Playing *playing) {
+void lab_call(Stage *stage, lua_CFunction function, void *context) {
     lua_State *thread = lua_newthread(stage->lab->state);
     lua_pushcfunction(thread, function);
-    lua_pushlightuserdata(thread, playing);
+    lua_pushlightuserdata(thread, context);
     stage_call(stage, thread, 1, 0);
 }
 
 static void call_outcome(Stage *stage, void *playing) {
-    call_in_lab(stage, take_outcome, playing);
+    lab_call(stage, take_outcome, playing);
 }
 
 static void call_judges(Stage *stage, void *playing) {
-    call_in_lab(stage, judge, playing);
+    lab_call(stage, judge, playing);
 }
 
 /* With one fault more or less it is another story, and expected.txt does not apply. */
@@ -164,11 +165,18 @@ static void compare_outcome(const Lab *lab, Run *run) {
 void play_lab(Stage *stage, Target *target, const Schedule *schedule, const RunOptions *options,
               Run *run) {
     Playing playing = {target, schedule, run};
+    LabKind kind = target->lab->kind;
+    if (kind == LAB_BREAK && !sections_plan(target, schedule, run)) return;
     bool ended = stage_guard(stage, play, &playing) && !world_is_over(stage->world);
     if (status_of(stage->error) == STATUS_BROKEN) return;
+    if (kind == LAB_TYPE && ended) {
+        if (!typed_play(stage, target->source, options, run)) return;
+        ended = !world_is_over(stage->world);
+    }
     bool is_story = is_the_story(target->lab, schedule);
     if (is_story || !options->no_outcome) stage_guard(stage, call_outcome, &playing);
     if (!ended || stage->error) return;
     if (is_story && target->lab->expected) compare_outcome(target->lab, run);
     stage_guard(stage, call_judges, &playing);
+    if (kind == LAB_BREAK) sections_explain(target, schedule, run);
 }

@@ -1,7 +1,7 @@
 #include "lab/run.h"
 
 #include "base/limits.h"
-#include "lab/code.h"
+#include "lab/kinds.h"
 #include "script/transcript.h"
 
 static void failure_clear(void *data) {
@@ -26,9 +26,11 @@ static void play_lua(Target *target, const Schedule *schedule, const RunOptions 
         play_lab(stage, target, schedule, options, run);
     else
         stage_guard(stage, play_script, target->program);
-    run->error = g_steal_pointer(&stage->error);
-    run->error_source = stage->error_source;
-    run->error_line = stage->error_line;
+    if (stage->error) {
+        run->error = g_steal_pointer(&stage->error);
+        run->error_source = stage->error_source;
+        run->error_line = stage->error_line;
+    }
     run->ran_away = stage->ran_away;
     stage_free(stage);
 }
@@ -42,7 +44,9 @@ static Run *play(Target *target, const Schedule *schedule, const RunOptions *opt
     run->failures = g_array_new(FALSE, TRUE, sizeof(Failure));
     g_array_set_clear_func(run->failures, failure_clear);
 
-    if (target->kind != TARGET_TRANSCRIPT)
+    if (target->lab && target->lab->kind == LAB_PREDICT)
+        predict_play(target, options, run);
+    else if (target->kind != TARGET_TRANSCRIPT)
         play_lua(target, schedule, options, run);
     else if (!transcript_play(target->source, run->world, options->output, options->output_context,
                               &run->error_line, &run->error))

@@ -27,6 +27,9 @@ Target *target_new(TargetKind kind, Lab *lab, Source *source);
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
 
+/* Turns a predict lab's starter into that of another seed. Any other file keeps its own. */
+bool target_reseed(Target *target, uint64_t seed, GError **error);
+
 /* What a replay token says; without one, a lab's story or a file with no faults. */
 Schedule *target_schedule(const Target *target, uint64_t seed, const char *token, GError **error);
 char *target_token(const Target *target, const Schedule *schedule);

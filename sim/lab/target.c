@@ -1,6 +1,7 @@
 /* From what a person typed to what is played, and back to a command that they can type. */
 #include "base/limits.h"
-#include "lab/code.h"
+#include "base/text.h"
+#include "lab/kinds.h"
 #include "lab/token.h"
 
 Target *target_new(TargetKind kind, Lab *lab, Source *source) {
@@ -23,10 +24,10 @@ void target_free(Target *target) {
 }
 
 static char *default_answer(const Lab *lab) {
-    char *own = g_strconcat(lab->name, lab_suffix(lab), NULL);
+    char *own = lab_answer_name(lab);
     if (g_file_test(own, G_FILE_TEST_EXISTS)) return own;
     g_free(own);
-    return g_strconcat(lab->folder, "/starter", lab_suffix(lab), NULL);
+    return lab_starter_path(lab);
 }
 
 Target *target_open_lab(const char *name, const char *file, GError **error) {
@@ -57,45 +58,35 @@ Target *target_open(const char *what, const char *file, GError **error) {
     return source ? target_new(is_script ? TARGET_SCRIPT : TARGET_TRANSCRIPT, NULL, source) : NULL;
 }
 
+bool target_reseed(Target *target, uint64_t seed, GError **error) {
+    if (!target->lab || target->lab->kind != LAB_PREDICT) return true;
+    g_autofree char *path = lab_starter_path(target->lab);
+    if (strcmp(target->source->name, path) != 0) return true;
+    Source *starter = lab_starter(target->lab, seed, error);
+    if (!starter) return false;
+    source_free(target->source);
+    target->source = starter;
+    return true;
+}
+
 Schedule *target_schedule(const Target *target, uint64_t seed, const char *token, GError **error) {
     if (token) return token_read(token, target->lab, error);
     if (!target->lab) return schedule_new(seed);
-    return schedule_copy(lab_setting(target->lab, SETTING_STORY)->schedule);
+    size_t setting = target->lab->kind == LAB_BREAK ? sections_latest(target) : SETTING_STORY;
+    return schedule_copy(lab_setting(target->lab, setting)->schedule);
 }
 
 char *target_token(const Target *target, const Schedule *schedule) {
     return token_write(schedule, target->lab);
 }
 
-static void append_argument(GString *command, const char *argument) {
-    bool is_plain = true;
-    for (const char *at = argument; *at; at++)
-        is_plain &= g_ascii_isalnum(*at) || strchr("-_./", *at) || (unsigned char)*at >= 0x80;
-    g_autofree char *path = g_strconcat(argument[0] == '-' ? "./" : "", argument, NULL);
-    g_autofree char *quoted = g_shell_quote(path);
-    g_string_append_printf(command, " %s", is_plain ? path : quoted);
-}
-
-/* The lab's number if that finds it, else its name, else its folder. */
-static char *lab_argument(const Lab *lab) {
-    g_autofree char *number = g_strndup(lab->name, strspn(lab->name, "0123456789"));
-    g_autofree char *own = g_canonicalize_filename(lab->folder, NULL);
-    const char *const choices[] = {number, lab->name};
-    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
-        g_autofree char *found = *choices[i] ? lab_find(choices[i], NULL) : NULL;
-        g_autofree char *whole = found ? g_canonicalize_filename(found, NULL) : NULL;
-        if (g_strcmp0(whole, own) == 0) return g_strdup(choices[i]);
-    }
-    return g_strdup(lab->folder);
-}
-
 char *target_command(const Target *target, const char *verb, const char *token) {
     GString *command = g_string_new("streamlab");
-    append_argument(command, verb);
+    text_append_argument(command, verb);
     g_autofree char *lab = target->lab ? lab_argument(target->lab) : NULL;
-    if (lab) append_argument(command, lab);
+    if (lab) text_append_argument(command, lab);
     bool is_sandbox = target->kind == TARGET_TRANSCRIPT && target->source->length == 0;
-    if (!is_sandbox) append_argument(command, target->source->name);
+    if (!is_sandbox) text_append_argument(command, target->source->name);
     if (token) g_string_append_printf(command, " --replay %s", token);
     return g_string_free(command, FALSE);
 }

@@ -105,11 +105,16 @@ static void start(Process *process) {
     if (!actor->staff) world_record(actor->world, actor, &(Step){.kind = STEP_START, .text = told});
 }
 
+void process_end(Process *process) {
+    process->actor->state = ACTOR_FINISHED;
+    process->actor->line = 0;
+    actor_disconnect(process->actor);
+    process->ticket++;
+}
+
 static void finish(Process *process) {
     Actor *actor = process->actor;
-    actor->state = ACTOR_FINISHED;
-    actor->line = 0;
-    actor_disconnect(actor);
+    process_end(process);
     if (!actor->staff)
         world_record(actor->world, actor, &(Step){.kind = STEP_EXIT, .text = STR("ends")});
 }

@@ -47,6 +47,8 @@ Process *process_spawn(Stage *stage, const char *name, Program *program);
 /* A process on a thread that already holds a function and its arguments. It cannot restart. */
 Process *process_adopt(Stage *stage, const char *name, lua_State *thread);
 void process_free(Process *process);
+/* It never runs again, wherever it stands. */
+void process_end(Process *process);
 
 /* The process that is running L. Raises a Lua error when there is none: a lab is being loaded or
  * judged. */

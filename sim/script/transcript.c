@@ -66,11 +66,12 @@ static bool refuse(const Player *player, const TranscriptLine *line, const char 
 static bool refuse_blocked(const Player *player, const TranscriptLine *line, const Actor *actor,
                            GError **error) {
     g_autofree char *since = g_strdup_printf(" since line %d", actor->line);
+    g_autofree char *way_out = g_strdup_printf(", or end the wait with SIM ADVANCE or SIM CRASH %s",
+                                               *actor->name ? actor->name : "\"\"");
     g_autofree char *why = g_strdup_printf(
-        "%s is blocked%s and cannot send a command. Send it from another client (%s> ...), or "
-        "end the wait with SIM ADVANCE or SIM CRASH %s",
+        "%s is blocked%s and cannot send a command. Send it from another client (%s> ...)%s",
         *actor->name ? actor->name : "the default client", player->source ? since : "",
-        strcmp(actor->name, "bob") ? "bob" : "alice", *actor->name ? actor->name : "\"\"");
+        strcmp(actor->name, "bob") != 0 ? "bob" : "alice", actor->untrusted ? "" : way_out);
     return refuse(player, line, why, error);
 }
 
@@ -83,7 +84,7 @@ bool player_send(Player *player, const TranscriptLine *line, GString *out, GErro
     if (actor_is_paused(actor)) world_advance(world, actor_free_at_ms(actor) - world->now_ms);
     if (world_is_over(world)) return true;
     bool waiting = actor->state == ACTOR_WAITING;
-    if (waiting && !str_is(line->words[0], "SIM"))
+    if (waiting && (actor->untrusted || !str_is(line->words[0], "SIM")))
         return refuse_blocked(player, line, actor, error);
 
     int waiting_line = actor->line;

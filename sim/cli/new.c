@@ -1,0 +1,61 @@
+/* streamlab new: a working lab, copied from assets/skeleton under a new name. */
+#include "base/file.h"
+#include "base/kit.h"
+#include "base/limits.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "cli/cli.h"
+
+static bool copy_file(const char *from, const char *to, const char *name, GError **error) {
+    g_autoptr(Source) source = source_read(from, LIMIT_SCRIPT_BYTES, error);
+    if (!source) return false;
+    g_autoptr(GString) text = g_string_new(source->text);
+    g_string_replace(text, "NN-name", name, 0);
+    return file_create(to, str_of_buffer(text), error);
+}
+
+static bool copy_folder(const char *from, const char *to, const char *name, GError **error) {
+    g_auto(GStrv) paths = file_list(from);
+    if (!*paths)
+        return status_fail(error, STATUS_BROKEN, "%s is missing. Install streamlab again.", from);
+    if (!file_make_folder(to, error)) return false;
+    for (char **path = paths; *path; path++) {
+        g_autofree char *copy = g_build_filename(to, strrchr(*path, '/') + 1, NULL);
+        bool is_folder = g_file_test(*path, G_FILE_TEST_IS_DIR);
+        if (!(is_folder ? copy_folder : copy_file)(*path, copy, name, error)) return false;
+    }
+    return true;
+}
+
+static Status new_lab(char **arguments, GError **error) {
+    const char *folder = arguments[0];
+    g_auto(GStrv) present = file_list(folder);
+    if (*present) {
+        status_fail(error, STATUS_USAGE, "%s has files in it already. Give the lab a new folder.",
+                    folder);
+        return STATUS_USAGE;
+    }
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    g_autoptr(GString) name = g_string_new(NULL);
+    text_append_short(name, str_of(strrchr(whole, '/') + 1), 200);
+    g_autofree char *skeleton = kit_path("assets/skeleton");
+    if (!copy_folder(skeleton, folder, name->str, error)) return STATUS_USAGE;
+
+    g_autoptr(GString) out =
+        g_string_new("Made a working lab. Edit README.md and lab.lua, then the "
+                     "starter, solutions and mistakes.\nTo prove it:\n\n    streamlab test");
+    text_append_argument(out, folder);
+    g_autofree char *guide = kit_path("docs/writing-a-lab.md");
+    text_append_safe(g_string_append(out, "\n\nThe guide is "), str_of(guide));
+    cli_print(g_string_append_c(out, '\n'));
+    return STATUS_OK;
+}
+
+const Verb verb_new = {
+    .name = "new",
+    .arguments = "DIR",
+    .summary = "Make a working skeleton of a lab, for a teacher to edit",
+    .least = 1,
+    .most = 1,
+    .run = new_lab,
+};

@@ -1,0 +1,22 @@
+/* What the answers that are not code have in common. */
+#include "lab/kinds.h"
+#include "script/transcript.h"
+
+bool answer_refuse(Run *run, const Source *answer, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    run->error_source = answer;
+    run->error_line = line;
+    return source_fail(&run->error, STATUS_WRONG, answer, line, "%s", message);
+}
+
+bool answer_play(const Source *answer, const RunOptions *options, Run *run) {
+    if (transcript_play(answer, run->world, options->output, options->output_context,
+                        &run->error_line, &run->error))
+        return true;
+    run->error->code = STATUS_WRONG;
+    run->error_source = answer;
+    return false;
+}

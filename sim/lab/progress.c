@@ -1,0 +1,184 @@
+/* A verdict is a pure function of the program, the lab, the answer and the options, so a mark can
+ * be kept under a digest of those. It is kept in the user's cache, never in the workspace, and
+ * losing it costs only time. */
+#include "lab/progress.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/kit.h"
+#include "base/limits.h"
+#include "lab/workspace.h"
+
+static void digest_file(GChecksum *digest, const char *path) {
+    uint64_t stamp = file_stamp(path);
+    g_checksum_update(digest, (const guchar *)&stamp, sizeof stamp);
+}
+
+static void digest_folder(GChecksum *digest, const char *folder) {
+    g_auto(GStrv) paths = file_list(folder);
+    for (char **path = paths; *path; path++) digest_file(digest, *path);
+}
+
+/* The start of the line under which this verdict's mark is kept. */
+static char *memo_key(const Target *target, uint64_t seed, size_t schedules) {
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *library = kit_path("labs/lib");
+    digest_file(digest, "/proc/self/exe");
+    digest_folder(digest, library);
+    digest_folder(digest, target->lab->folder);
+    g_checksum_update(digest, (const guchar *)target->source->text, (gssize)target->source->length);
+    return g_strdup_printf("%s %" G_GUINT64_FORMAT " %zu ", g_checksum_get_string(digest), seed,
+                           schedules);
+}
+
+/* One file for each answer file, so the cache does not grow with every edit. */
+static char *memo_path(const Target *target) {
+    g_autofree char *answer = g_canonicalize_filename(target->source->name, NULL);
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, answer, -1);
+    return g_build_filename(g_get_user_cache_dir(), "streamlab", name, NULL);
+}
+
+static Mark mark_of(const Verdict *verdict) {
+    return (Mark){verdict->passed ? MARK_PASSES : MARK_FAILS, verdict->score, verdict->max_score};
+}
+
+void progress_remember(const Verdict *verdict, size_t schedules) {
+    g_autofree char *answer = lab_answer_name(verdict->target->lab);
+    if (strcmp(answer, verdict->target->source->name) != 0) return;
+    g_autofree char *path = memo_path(verdict->target);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *key = memo_key(verdict->target, verdict->seed, schedules);
+    g_autofree char *memo =
+        g_strdup_printf("%s%d %d %d\n", key, verdict->passed, verdict->score, verdict->max_score);
+    g_mkdir_with_parents(folder, 0700);
+    g_file_set_contents_full(path, memo, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+}
+
+static bool recall(const Target *target, uint64_t seed, size_t schedules, Mark *mark) {
+    g_autofree char *path = memo_path(target);
+    g_autofree char *key = memo_key(target, seed, schedules);
+    g_autofree char *memo = NULL;
+    int passed;
+    if (!g_file_get_contents(path, &memo, NULL, NULL) || !g_str_has_prefix(memo, key) ||
+        !g_str_has_suffix(memo, "\n") ||
+        sscanf(memo + strlen(key), "%d %d %d", &passed, &mark->score, &mark->max_score) != 3)
+        return false;
+    mark->kind = passed ? MARK_PASSES : MARK_FAILS;
+    return true;
+}
+
+static bool is_untouched(Lab *lab, const Source *answer) {
+    const char *seed =
+        g_str_has_prefix(answer->text, "# seed: ") ? strchr(answer->text, ':') + 1 : "1";
+    g_autoptr(Source) starter = lab_starter(lab, g_ascii_strtoull(seed, NULL, 10), NULL);
+    return starter && strcmp(starter->text, answer->text) == 0;
+}
+
+/* An answer that has to be checked. */
+typedef struct {
+    Target *target;
+    guint standing;
+    Mark mark;
+} Job;
+
+/* In memory that the checking processes share. */
+typedef struct {
+    uint64_t seed;
+    size_t schedules, count;
+    atomic_size_t taken;
+    Job jobs[];
+} Queue;
+
+static void work_through(Queue *queue) {
+    for (size_t i; (i = atomic_fetch_add(&queue->taken, 1)) < queue->count;) {
+        g_autoptr(Verdict) verdict =
+            verdict_reach(queue->jobs[i].target, queue->seed, queue->schedules, NULL);
+        if (!verdict) continue;
+        queue->jobs[i].mark = mark_of(verdict);
+        progress_remember(verdict, queue->schedules);
+    }
+}
+
+static void work_on_all_cores(Queue *queue) {
+    size_t helpers = 0;
+    for (size_t i = MIN(queue->count, g_get_num_processors()); i > 1; i--) {
+        pid_t child = fork();
+        helpers += child > 0;
+        if (child != 0) continue;
+        work_through(queue);
+        _exit(0);
+    }
+    work_through(queue);
+    while (helpers-- > 0) wait(NULL);
+}
+
+/* Finds the mark without checking, or else gives what must be checked. */
+static Target *glance(Standing *standing, uint64_t seed, size_t schedules) {
+    standing->mark.kind = MARK_BROKEN;
+    if (!(standing->lab = lab_load(standing->folder, NULL))) return NULL;
+    standing->answer = lab_answer_name(standing->lab);
+    standing->mark.kind = file_is_in(".", standing->answer) ? MARK_UNREADABLE : MARK_MISSING;
+    Source *source = source_read(standing->answer, LIMIT_ANSWER_BYTES, NULL);
+    if (!source) return NULL;
+    g_autoptr(Target) target = target_new(TARGET_LAB, standing->lab, source);
+    standing->mark.kind = MARK_UNTOUCHED;
+    if (is_untouched(standing->lab, source) || recall(target, seed, schedules, &standing->mark))
+        return NULL;
+    return g_steal_pointer(&target);
+}
+
+static void standing_clear(void *data) {
+    Standing *standing = data;
+    lab_free(standing->lab);
+    g_free(standing->answer);
+    g_free(standing->folder);
+}
+
+GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
+    g_auto(GStrv) folders = workspace_labs(".", error);
+    if (!folders) return NULL;
+    size_t bytes = sizeof(Queue) + g_strv_length(folders) * sizeof(Job);
+    Queue *queue = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    g_assert(queue != MAP_FAILED);
+    queue->seed = seed;
+    queue->schedules = schedules;
+
+    GArray *standings = g_array_new(FALSE, FALSE, sizeof(Standing));
+    g_array_set_clear_func(standings, standing_clear);
+    for (guint i = 0; folders[i]; i++) {
+        Standing standing = {.folder = g_strdup(folders[i])};
+        standing.name = strrchr(standing.folder, '/') + 1;
+        Target *target = glance(&standing, seed, schedules);
+        if (target) queue->jobs[queue->count++] = (Job){target, i, {.kind = MARK_BROKEN}};
+        g_array_append_val(standings, standing);
+    }
+    work_on_all_cores(queue);
+    for (Job *job = queue->jobs; job < queue->jobs + queue->count; job++) {
+        g_array_index(standings, Standing, job->standing).mark = job->mark;
+        target_free(job->target);
+    }
+    munmap(queue, bytes);
+    return standings;
+}
+
+bool progress_is_in_workspace(const GArray *standings) {
+    for (guint i = 0; i < standings->len; i++) {
+        const Standing *standing = &g_array_index(standings, Standing, i);
+        if (standing->lab && standing->mark.kind != MARK_MISSING) return true;
+    }
+    return file_is_in(".", WORKSPACE_COURSE_FILE);
+}
+
+const Standing *progress_next(const GArray *standings, guint start) {
+    for (guint i = 0; i < standings->len; i++) {
+        const Standing *standing =
+            &g_array_index(standings, Standing, (start + i) % standings->len);
+        if (standing->mark.kind != MARK_PASSES) return standing;
+    }
+    return NULL;
+}

@@ -1,0 +1,127 @@
+/* A break lab: the answer is a list of faults under each "[check]", and each section is one run of
+ * the given code. */
+#include "base/text.h"
+#include "lab/kinds.h"
+#include "script/lookalike.h"
+#include "world/plan.h"
+
+typedef struct {
+    size_t check;
+    int line;
+    Fault fault;
+} Written;
+
+typedef struct {
+    const Lab *lab;
+    const Source *answer;
+    Run *run;
+    GArray *written;
+    size_t check, count; /* of the section being read */
+    bool *seen;
+    int line;
+} Reading;
+
+static bool refuse_choice(const Reading *reading, const char *complaint, char **choices) {
+    g_autofree char *list = g_strjoinv(", ", choices);
+    return answer_refuse(reading->run, reading->answer, reading->line, "%s %s.", complaint, list);
+}
+
+static bool refuse_section(const Reading *reading, const char *complaint) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = reading->lab->code->own_checks; i < reading->lab->checks->len; i++) {
+        g_autofree char *name =
+            g_strdup_printf("[%s]", ((Check *)reading->lab->checks->pdata[i])->name);
+        g_strv_builder_add(builder, name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    return refuse_choice(reading, complaint, names);
+}
+
+static bool read_heading(Reading *reading, const char *text) {
+    g_auto(GStrv) parts = g_regex_split_simple("^\\[ ?(.*?) ?\\]( #.*)?$", text, 0, 0);
+    reading->check = parts[1] ? lab_own_check(reading->lab, parts[1]) : 0;
+    reading->count = 0;
+    if (!reading->check) return refuse_section(reading, "there is no such section, only");
+    if (reading->seen[reading->check])
+        return answer_refuse(reading->run, reading->answer, reading->line,
+                             "this section is here twice. Put its faults together.");
+    return reading->seen[reading->check] = true;
+}
+
+static bool read_fault(Reading *reading, const char *text) {
+    const LabCode *code = reading->lab->code;
+    Written written = {.check = reading->check, .line = reading->line};
+    const char *comment = strstr(text, " # "); /* a colon in it must not start a command */
+    g_autoptr(GError) slip = NULL;
+    if (!fault_parse(comment ? (Str){text, (size_t)(comment - text)} : str_of(text), &written.fault,
+                     &slip))
+        return answer_refuse(reading->run, reading->answer, reading->line, "%s", slip->message);
+    if (!reading->check) return refuse_section(reading, "a fault belongs below one of the lines");
+    if (!g_strv_contains((const char *const *)code->lends, fault_kind_name(written.fault.kind)))
+        return refuse_choice(reading, "the faults that this lab lends you are", code->lends);
+    if (*written.fault.actor &&
+        !g_strv_contains((const char *const *)code->victims, written.fault.actor))
+        return refuse_choice(reading, "a fault here names nobody, or one of", code->victims);
+    if (++reading->count > (size_t)code->most_faults)
+        return answer_refuse(reading->run, reading->answer, reading->line,
+                             "too many faults: a section may have %d.", code->most_faults);
+    g_array_append_val(reading->written, written);
+    return true;
+}
+
+/* An array of Written; NULL, with the run's error set, if a line is wrong. */
+static GArray *read_answer(const Target *target, Run *run) {
+    g_autoptr(GArray) written = g_array_new(FALSE, FALSE, sizeof(Written));
+    g_autofree bool *seen = g_new0(bool, target->lab->checks->len);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    Reading reading = {target->lab, target->source, run, written, .seen = seen};
+    Str rest = {target->source->text, target->source->length}, line;
+    for (reading.line = 1; source_next_line(&rest, &line); reading.line++) {
+        line = lookalike_skip_blanks(line);
+        if (!line.length || line.data[0] == '#' || g_str_has_prefix(line.data, "//")) continue;
+        const char *problem = lookalike_mend(line, plain);
+        bool read = problem ? answer_refuse(run, target->source, reading.line, "%s.", problem)
+                    : plain->str[0] == '[' ? read_heading(&reading, plain->str)
+                                           : read_fault(&reading, plain->str);
+        if (!read) return NULL;
+    }
+    return g_steal_pointer(&written);
+}
+
+uint32_t sections_latest(const Target *target) {
+    Run unplayed = {0};
+    g_autoptr(GArray) written = read_answer(target, &unplayed);
+    g_clear_error(&unplayed.error);
+    if (!written || written->len == 0) return SETTING_DIRECTED;
+    size_t check = g_array_index(written, Written, written->len - 1).check;
+    return (uint32_t)(SETTING_DIRECTED + check - target->lab->code->own_checks);
+}
+
+bool sections_plan(const Target *target, const Schedule *schedule, Run *run) {
+    g_autoptr(GArray) written = read_answer(target, run);
+    for (guint i = 0; written && i < written->len; i++) {
+        const Written *one = &g_array_index(written, Written, i);
+        if (one->check == section_check(target->lab, schedule)) plan_add(run->world, &one->fault);
+    }
+    return written != NULL;
+}
+
+void sections_explain(const Target *target, const Schedule *schedule, Run *run) {
+    size_t check = section_check(target->lab, schedule);
+    const char *name = ((Check *)target->lab->checks->pdata[check])->name;
+    const GArray *planned = run->world->plan->faults;
+    if (run->failures->len == 0) return;
+    Failure *failure = &g_array_index(run->failures, Failure, 0);
+    GString *message = g_string_new(failure->message);
+    if (planned->len == 0) {
+        g_string_printf(message, "There is no fault under [%s] yet.", name);
+        failure->step = 0; /* so there is no story to tell */
+    }
+    for (guint i = 0; i < planned->len; i++) {
+        const Planned *one = &g_array_index(planned, Planned, i);
+        if (!one->struck)
+            fault_append(g_string_append(message, "\nThis fault never fired: "), &one->fault);
+    }
+    g_free(failure->message);
+    failure->message = g_string_free(message, FALSE);
+}

@@ -1,0 +1,42 @@
+/* A type lab: the answer is a transcript. */
+#include "base/limits.h"
+#include "base/text.h"
+#include "command/table.h"
+#include "lab/kinds.h"
+#include "script/transcript.h"
+
+/* One pasted prompt turns every line without a prompt into a reply, to be ignored. */
+static bool is_stray_command(Str line) {
+    g_auto(Words) words = {0};
+    return !words_split(&words, line, true) && words.count > 1 && command_find(words.items[0]);
+}
+
+static bool vet(const Source *answer, Run *run) {
+    g_auto(TranscriptReader) reader = transcript_reader((Str){answer->text, answer->length});
+    size_t bytes = 0;
+    for (TranscriptLine line; transcript_next(&reader, &line);) {
+        if (line.kind == LINE_REPLY && is_stray_command(line.text))
+            return answer_refuse(
+                run, answer, line.number,
+                "this command has no prompt, and others here have one, so it would "
+                "be taken for a recorded reply. Put '> ' before it.");
+        if (line.kind != LINE_COMMAND) continue;
+        if ((bytes += line.text.length) > LIMIT_ANSWER_COMMAND_BYTES)
+            return answer_refuse(
+                run, answer, line.number,
+                "the commands of an answer may total %ld KiB, and these pass that.",
+                LIMIT_ANSWER_COMMAND_BYTES / KIB);
+        Actor *actor = world_actor(run->world, line.client);
+        if (actor->driver)
+            return answer_refuse(run, answer, line.number,
+                                 "the lab has a client named '%s'. Choose another name.",
+                                 line.client);
+        actor->untrusted = true;
+    }
+    return true;
+}
+
+bool typed_play(Stage *stage, const Source *answer, const RunOptions *options, Run *run) {
+    for (guint i = 0; i < stage->processes->len; i++) process_end(stage->processes->pdata[i]);
+    return vet(answer, run) && answer_play(answer, options, run);
+}

@@ -1,0 +1,14 @@
+"""Everything that records what it should do: transcripts, labs, demos and the docs' examples."""
+import pytest
+
+from kit import LABS, ROOT, streamlab
+
+PAGES = [page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+         if page.exists() and "```redis" in page.read_text()]
+RECORDS = [*ROOT.glob("tests/transcripts/**/*.redis"), *LABS.glob("demos/*.lua"),
+           *(lab.parent for lab in LABS.glob("*/lab.lua")), *PAGES]
+
+
+@pytest.mark.parametrize("path", sorted(str(path.relative_to(ROOT)) for path in RECORDS))
+def test_it_does_what_it_records(path):
+    assert streamlab("test", path).stdout.endswith(" passed, 0 failed\n")
