@@ -1,0 +1,47 @@
+-- docs/writing-a-lab.md describes each key, and labs/lib/ has these three modules.
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+
+return {
+  title = "Ship every order",
+  hints = {
+    "What becomes of an order if its worker dies just after the XACK?",
+    "Acknowledge after the work. A worker that comes back must first finish what it had.",
+    "Read with the ID 0 until the reply has no entries, and only then with >.",
+  },
+
+  -- The plain set-up, and what differs in the story, whose outcome is expected.txt.
+  setting = { jobs = 8, gap = { 0, 400 } },
+  story = { jobs = 4, faults = { "crash during ship 2 restart 500ms" } },
+  -- A schedule that always runs, for each mistake that you know of.
+  directed = {
+    { name = "a crash in mid-work", jobs = 1, faults = { "crash during ship restart 500ms" } },
+  },
+  -- What the explorer may place anywhere.
+  faults = { "crash before|during|after action restart 500ms" },
+
+  -- The student calls ship(entry.fields), which takes 100 to 300 ms and has the effect "shipped".
+  services = { ship = ledger.service("shipped", 100, 300) },
+
+  play = function(run)
+    redis.call("XGROUP", "CREATE", "orders", "depot", "$", "MKSTREAM")
+    cast.start_all { "alice", "bob" }
+    ledger.produce("orders", run)
+    cast.finish {
+      goal = function() return ledger.all("shipped") and cast.pending("orders", "depot") == 0 end,
+      deadline = 20000,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job) return ledger.fate(job, "shipped") end)
+  end,
+
+  checks = {
+    check.nothing_lost { what = "shipped", points = 2, hint = "what does a crash leave undone?" },
+    check.no_effect_twice { what = "shipped" },
+    check.pending_drained { stream = "orders", group = "depot" },
+    check.no_busy_polling {},
+  },
+}
