@@ -1,0 +1,34 @@
+"""Measures streamlab, and prints the tables of docs/performance.md.
+
+    bench.py [beside | growth | verbs | viewer]...
+
+`beside` needs Redis 8.8: REDIS_SERVER names its binary.
+"""
+import os
+import shutil
+import subprocess
+import sys
+
+import beside
+import growth
+import verbs
+
+
+def measure_beside() -> None:
+    redis = shutil.which(os.path.expanduser(os.environ.get("REDIS_SERVER") or "redis-server"))
+    version = subprocess.check_output([redis, "--version"], text=True) if redis else ""
+    if redis and " v=8.8." in version:
+        beside.measure(redis)
+    else:
+        print("Not measured beside Redis: set REDIS_SERVER to a redis-server 8.8, as "
+              "docs/performance.md describes.", file=sys.stderr)
+
+
+PARTS = {"beside": measure_beside, "growth": growth.measure, "verbs": verbs.measure,
+         "viewer": verbs.measure_viewer}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(__doc__)
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
