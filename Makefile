@@ -6,7 +6,7 @@
 #   make setup      install the missing packages   make lint       every linter
 #   make install    under PREFIX, within DESTDIR   make dist       a tarball of the source
 #   make uninstall  remove that again              make deb        a Debian package
-#   make fuzz       the parsers, under libFuzzer
+#   make fuzz       the parsers, under libFuzzer  make bench      speed, beside Redis 8.8
 #
 # HEADLESS=1 leaves out the window and its packages.
 
@@ -17,7 +17,7 @@ NEEDS := core $(if $(HEADLESS),,view)
 INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) \
          -f scripts/build.mk BUILD=$(BUILD)
 
-.PHONY: all setup demo test sanitize fuzz lint format install uninstall dist deb clean
+.PHONY: all bench setup demo test sanitize fuzz lint format install uninstall dist deb clean
 
 all:
 	@scripts/setup check $(NEEDS)
@@ -43,6 +43,10 @@ sanitize:
 fuzz:
 	@scripts/setup install core fuzz
 	@+$(INNER) BUILD=$(BUILD)/fuzz HEADLESS=1 SANITIZE=1 FUZZ=1 CC=clang fuzz
+
+bench: setup
+	@scripts/setup install test
+	@+$(INNER) bench
 
 lint format:
 	@scripts/setup install core view test lint

@@ -73,6 +73,10 @@ $(HARNESSES): %: %.o $(BUILD)/tests/fuzz/mutate.o $(BUILD)/core.a
 fuzz: $(HARNESSES)
 	@scripts/fuzz $(FUZZ_SECONDS) $^
 
+.PHONY: bench
+bench: programs
+	@BUILD=$(BUILD) $(PYTHON) -B scripts/bench/bench.py $(PARTS)
+
 C_FILES := $(wildcard sim/*/*.[ch] tests/*/*.[ch] scripts/*.[ch] scripts/*/*.[ch])
 scripts_for = $(shell grep -rlE '^.!.*\b$(1)$$' scripts .ci)
 
