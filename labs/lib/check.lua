@@ -49,12 +49,13 @@ end
 function check.whereabouts(job)
   if not job.id then return "It never reached the stream." end
   if job.shadowed_by then return "It was given the same key as " .. job.shadowed_by.key .. "." end
-  local event =
-    check.last(job.id, nil, "read", "delivered", "redelivered", "claimed", "acked", "dropped")
+  local event = check.last(job.id, nil,
+    "read", "delivered", "redelivered", "claimed", "acked", "released", "dropped")
   if not event then return "No worker ever read it." end
   local who = event.consumer or event.actor
   if event.kind == "acked" then return event.actor .. " acknowledged it all the same." end
   if event.kind == "dropped" then return event.actor .. " dropped it from the pending list." end
+  if event.kind == "released" then return event.actor .. " released it, and nobody claimed it." end
   if event.kind == "read" then return event.actor .. " read it, and no more came of it." end
   if event.deliveries == 0 then return who .. " read it with NOACK, so Redis forgot it." end
   return "It is still pending for " .. who .. (is_down(event.actor) and ", who is dead." or ".")

@@ -80,7 +80,15 @@ function dead.nothing_lost(policy, options)
 end
 
 -- A crash can waste a delivery, or come between the last failure and the dead letter. So in both
--- checks below, each crash excuses being one attempt out.
+-- checks below, each crash excuses being one attempt out; or each fault of a kind in the set
+-- policy.excuses, if there is one.
+local function leeway(policy, before)
+  local excuses, count = policy.excuses or { crash = true }, 0
+  for _, event in ipairs(sim.events("fault")) do
+    if excuses[event.fault] and event.step < before then count = count + 1 end
+  end
+  return count
+end
 
 -- No job fails more than policy.attempts times.
 function dead.attempts_capped(policy, options)
@@ -88,7 +96,7 @@ function dead.attempts_capped(policy, options)
   return check.new({ name = "attempts-capped", title = title }, options, function()
     for _, job in ipairs(ledger.jobs) do
       for count, event in ipairs(failures(job, math.huge)) do
-        if count > policy.attempts and count > policy.attempts + ledger.crashes(0, event.step) then
+        if count > policy.attempts and count > policy.attempts + leeway(policy, event.step) then
           return ("%s was tried %d times, and the limit is %d."):format(
             job.key, count, policy.attempts), check.blame(job, event)
         end
@@ -108,7 +116,7 @@ function dead.not_too_soon(policy, options)
     for _, entry in ipairs(letters(policy)) do
       local job, event = ledger.by_key(entry.fields.job), added[entry.id]
       local count = job and event and #failures(job, event.step)
-      if count and count + ledger.crashes(0, event.step) < policy.attempts then
+      if count and count + leeway(policy, event.step) < policy.attempts then
         return ("%s copied %s to %s when it had failed %d of its %d attempts."):format(
           event.actor, job.key, policy.stream, count, policy.attempts), check.blame(job, event)
       end
