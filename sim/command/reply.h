@@ -94,10 +94,8 @@ static inline ReplyItem reply_next(Str *rest) {
     ReplyItem item = {.type = (ReplyType)rest->data[0]};
     uint32_t size;
     memcpy(&size, rest->data + 1, sizeof size);
-    if (reply_has_items(item.type))
-        item.count = size;
-    else
-        item.text = (Str){rest->data + REPLY_HEAD, size};
+    item.count = reply_has_items(item.type) ? size : 0;
+    item.text = (Str){rest->data + REPLY_HEAD, size - item.count};
     if (item.type == REPLY_INT) memcpy(&item.integer, item.text.data, sizeof item.integer);
     rest->data += REPLY_HEAD + item.text.length;
     rest->length -= REPLY_HEAD + item.text.length;
