@@ -57,6 +57,9 @@ $(BUILD)/streamlab-view: $(call objects,$(VIEW_MAIN)) $(BUILD)/view.a $(BUILD)/c
 $(UNITS): %: %.o $(BUILD)/support.a $(BUILD)/view.a $(BUILD)/core.a
 	$(LINK) $(VIEW_LIBS) -lcmocka
 
+$(BUILD)/scripts/bench/viewer: %: %.o $(BUILD)/view.a $(BUILD)/core.a
+	$(LINK) $(VIEW_LIBS)
+
 units: $(UNITS)
 	@set -e; for unit in $^; do $$unit; done
 
@@ -95,4 +98,4 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 format:
 	@clang-format -i $(C_FILES)
 
--include $(wildcard $(BUILD)/sim/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/sim/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/scripts/*/*.d)

@@ -19,7 +19,8 @@ static const GOptionEntry options[] = {
     {"why", TEXT(why), "Begin with this entry's life open", "ID"},
     {"export", TEXT(export), "Open no window: write the step, or as a GIF the run up to it",
      "OUT.png|.svg|.gif"},
-    {"size", TEXT(size), "The window's or the picture's, in pixels (default: 1280x800)", "WxH"},
+    {"size", TEXT(size), "The window's or the picture's, in pixels (a picture's default: 1280x800)",
+     "WxH"},
     {"zoom", TEXT(zoom), "From 50 to 160 (default: 100)", "PERCENT"},
     {"theme", TEXT(theme), "The colours (default: light)", "light|dark"},
     /* Taken so that any `run` command works as a `view` command. Every step is shown anyway. */

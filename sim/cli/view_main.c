@@ -6,7 +6,7 @@
 #include "view/export.h"
 #include "view/window.h"
 
-enum { EXPORT_WIDTH = 1280, EXPORT_HEIGHT = 800, LEAST_WIDTH = 640, LEAST_HEIGHT = 360 };
+enum { EXPORT_WIDTH = 1280, EXPORT_HEIGHT = 800 };
 
 static Film *open_film(char **arguments, GError **error) {
     const ViewOptions *options = &view_options;
@@ -32,11 +32,14 @@ static bool read_size(const char *text, int *width, int *height, GError **error)
     g_auto(GStrv) sides = g_strsplit(text, "x", 2);
     uint64_t wide, high;
     if (g_strv_length(sides) != 2 ||
-        !g_ascii_string_to_unsigned(sides[0], 10, LEAST_WIDTH, LIMIT_PICTURE_SIDE, &wide, NULL) ||
-        !g_ascii_string_to_unsigned(sides[1], 10, LEAST_HEIGHT, LIMIT_PICTURE_SIDE, &high, NULL))
+        !g_ascii_string_to_unsigned(sides[0], 10, WINDOW_LEAST_WIDTH, LIMIT_PICTURE_SIDE, &wide,
+                                    NULL) ||
+        !g_ascii_string_to_unsigned(sides[1], 10, WINDOW_LEAST_HEIGHT, LIMIT_PICTURE_SIDE, &high,
+                                    NULL))
         return status_fail(error, STATUS_USAGE,
                            "--size takes a width and a height, from %dx%d to %dx%d, not '%s'.",
-                           LEAST_WIDTH, LEAST_HEIGHT, LIMIT_PICTURE_SIDE, LIMIT_PICTURE_SIDE, text);
+                           WINDOW_LEAST_WIDTH, WINDOW_LEAST_HEIGHT, LIMIT_PICTURE_SIDE,
+                           LIMIT_PICTURE_SIDE, text);
     *width = (int)wide;
     *height = (int)high;
     return true;
@@ -62,8 +65,7 @@ static bool set_place(Viewer *viewer, GError **error) {
     uint64_t step = options->export || (film->run && film->run->error) ? trouble : 0;
     if (!cli_number("--step", options->step, 0, film_last(film), &step, error)) return false;
     viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = (int64_t)step});
-    if (!options->export && !film->what && film->run)
-        viewer_do(viewer, (Intent){.kind = INTENT_PROMPT});
+
     StreamId id;
     return !options->why ||
            (id_parse(str_of(options->why), 0, &id) && viewer_find_entry(viewer, id)) ||

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "script/process.h"
 #include "script/slips.h"
+#include "world/plan.h"
 
 Stage *stage_new(World *world) {
     Stage *stage = g_new(Stage, 1);
@@ -50,6 +51,8 @@ void stage_play(Stage *stage) {
                        "blocked for ever: nothing is scheduled that could wake this "
                        "command. Give BLOCK a timeout, or start an actor that adds entries.");
     }
+    /* Someone in the viewer may still want to send a command, or to let time pass. */
+    while (stage->world->steps >= stage->world->next_fault_step) plan_strike_at_step(stage->world);
 }
 
 bool stage_resume(Stage *stage, lua_State *thread, int arguments) {

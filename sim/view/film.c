@@ -175,6 +175,14 @@ size_t film_trouble(const Film *film, size_t from) {
     return first;
 }
 
+const Fault *film_unfired(const Film *film) {
+    const GArray *faults = film->run->world->plan->faults;
+    for (guint i = 0; !film->run->error && i < faults->len; i++)
+        if (!g_array_index(faults, Planned, i).struck)
+            return &g_array_index(faults, Planned, i).fault;
+    return NULL;
+}
+
 /* Whether the step after this one is a fault's doing. A typed command has no place in a file, and
  * while the clock is moved on others may time out first. */
 static bool struck_after(const Film *film, size_t step, FaultKind kind) {

@@ -51,6 +51,9 @@ const Failure *film_failure(const Film *film, size_t step);
 size_t film_trouble(const Film *film, size_t from);
 #define NO_TROUBLE SIZE_MAX
 
+/* A fault that the run went to its end without meeting, or NULL. */
+const Fault *film_unfired(const Film *film);
+
 /* Lets a fault strike just after that step, in place of any that were to strike from there on. In
  * a live film it strikes now. False, with nothing changed, if it has nothing to strike. */
 bool film_fork(Film *film, size_t step, Fault fault);

@@ -89,7 +89,7 @@ static void draw_body(Frame *frame, Rect room, const Moment *before) {
     if (wide || inspecting) {
         Rect side = rect_cut_right(&room, round(MIN(room.w * 0.335, 620)));
         rect_cut_right(&room, GAP);
-        (inspecting ? pane_entry : pane_side)(frame, side);
+        (wide ? pane_side : pane_entry)(frame, side);
     }
     pane_headline(frame, &room, !wide);
     if (before)

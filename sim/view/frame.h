@@ -94,6 +94,8 @@ const char *part_counted(const Frame *frame, uint64_t count, const char *one, co
 const char *part_command(const Frame *frame, const Step *step);
 const char *part_sentence(const Frame *frame, const Step *step);
 
-/* Whether the step has just changed this entry; with a group other than 0, in that group. */
+/* What the step does to this entry, or NULL; with a group other than 0, in that group. */
+const Change *part_change(const Frame *frame, uint64_t key, uint64_t group, StreamId id);
+/* Whether that is done, and in the picture. */
 bool part_touched(const Frame *frame, uint64_t key, uint64_t group, StreamId id);
 bool part_selected(const Frame *frame, uint64_t key, StreamId id);

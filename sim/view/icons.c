@@ -33,8 +33,8 @@ static const char *const drawings[ICONS] = {
     [ICON_CONTRAST] = "A8 8 6.5 0 1 S A8 8 6.5 0.25 0.75 F",
     [ICON_MORE] = "A2.5 8 1.5 0 1 A8 8 1.5 0 1 A13.5 8 1.5 0 1 F",
     [ICON_POSITION] = "M0 0 L16 0 L8 12 F",
-    [ICON_LOGO] = "M0 8 L4 8 L4 14 L0 14 M6 8 L10 8 L10 14 L6 14 M7.5 2 L14.5 2 L11 6.5 F "
-                  "M12.9 8.9 L15.1 8.9 L15.1 13.1 L12.9 13.1 Z S",
+    [ICON_LOGO] = "M1 3 L6.5 3 M3.5 8 L9.5 8 M1 13 L4.5 13 S A10.8 3 2.2 0 1 A13.8 8 2.2 0 1 A8.8 "
+                  "13 2.2 0 1 F",
 };
 
 void icon_draw(cairo_t *cairo, Icon icon) {

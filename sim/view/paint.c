@@ -119,14 +119,3 @@ void paint_scene(cairo_surface_t *surface, const Scene *scene, bool dark) {
     cairo_destroy(brush.cairo);
     cairo_surface_flush(surface);
 }
-
-cairo_surface_t *paint_logo(int side) {
-    cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, side, side);
-    Brush brush = {cairo_create(image), 1, false, 1};
-    Rect all = {0, 0, side, side};
-    paint_box(&brush, all, (Look){.fill = INK_NOW, .radius = side * 0.22});
-    paint_icon(&brush, rect_inset(all, side * 0.17, side * 0.17), ICON_LOGO, INK_PANEL);
-    cairo_destroy(brush.cairo);
-    cairo_surface_flush(image);
-    return image;
-}

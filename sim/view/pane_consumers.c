@@ -45,8 +45,12 @@ static void draw_held(Frame *frame, Rect row, const Card *card) {
         Rect rect = rect_cut_left(&row, width);
         rect_cut_left(&row, 5);
         Ink ink = token->gone ? INK_WRONG : INK_PENDING;
-        part_token(frame, rect, token,
-                   (Look){.fill = theme_soft(ink), .edge = ink, .dashed = token->gone}, ink);
+        const Change *change = frame->landed ? NULL : part_change(frame, token->key, 0, token->id);
+        bool leaving = change && change->kind >= CHANGE_CLAIMED && change->kind <= CHANGE_DROPPED &&
+                       str_hash(change->previous) == card->name.hash;
+        if (!leaving)
+            part_token(frame, rect, token,
+                       (Look){.fill = theme_soft(ink), .edge = ink, .dashed = token->gone}, ink);
         scene_hit(scene, rect, (Intent){.kind = INTENT_SELECT, .key = token->key, .id = token->id});
         part_spot(frame, (Spot){SPOT_CARD, token->key, card->name.hash, token->id, rect});
     }

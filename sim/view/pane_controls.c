@@ -191,7 +191,7 @@ void pane_header(Frame *frame, Rect room) {
     }
     if (!remark && film->listener)
         remark = scene_format(scene, LISTENER_HOST ":%d", listener_port(film->listener));
-    if (!remark && film->target->lab)
+    if (!remark && film->target->lab && frame->step)
         remark = scene_safe(scene, str_of(film->target->lab->title), 120);
     if (remark) scene_text(scene, room, ALIGN_LEFT, FONT_BODY, INK_MUTED, remark);
 }

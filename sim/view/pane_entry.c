@@ -1,7 +1,7 @@
 /* The selected entry: its fields, and its whole life, the part still to come included. */
 #include "view/frame.h"
 
-enum { FIELD_HEIGHT = 21, EVENT_HEIGHT = 42, TIME_WIDTH = 70 };
+enum { FIELD_HEIGHT = 21, EVENT_HEIGHT = 42 };
 
 static void draw_fields(Frame *frame, Rect *room, const char *fields) {
     Scene *scene = frame->scene;

@@ -1,18 +1,21 @@
 /* What is happening, in words: one sentence for the step, and under it what went wrong, if anything
  * has by now. */
+#include "base/text.h"
 #include "view/frame.h"
 
 enum { HEADLINE_HEIGHT = 66, ICON_ROOM = 34, TROUBLE_LINES = 3 };
 
+/* A script that opens with a comment says there what it is about. */
 static const char *opening(const Frame *frame) {
     const Film *film = frame->film;
-    if (film->listener)
-        return scene_format(frame->scene,
-                            "Waiting for a client. Try: redis-cli -p %d XADD jobs '*' n 1",
-                            listener_port(film->listener));
-    if (film_last(film) == 0)
-        return "An empty server. Press Enter and type a command, such as XADD jobs * n 1";
-    return "Press → to take a step, or Space to play.";
+    if (film->listener) return "Waiting for a client.";
+    if (!film->what) return "An empty server, with its clock stopped.";
+    if (film->target->lab) return scene_safe(frame->scene, str_of(film->target->lab->title), 200);
+    Str line = source_line(film->target->source, 1);
+    size_t marks = line.length ? strspn(line.data, "-#/") : 0;
+    if (marks == 0 || marks == line.length || line.data[marks] != ' ')
+        return "Nothing has happened yet.";
+    return scene_safe(frame->scene, text_trim((Str){line.data + marks, line.length - marks}), 200);
 }
 
 static Sign sign_of(const Step *step) {
@@ -36,6 +39,16 @@ static void draw_sentence(Frame *frame, Rect room, Sign sign, const char *text) 
     scene_paragraph(scene, &room, font, INK_TEXT, 3, text);
 }
 
+/* On one line, and without the indented quotation of the script, which is in the picture already.
+ */
+static const char *tell_trouble(const Frame *frame, const char *message) {
+    g_autoptr(GString) told = g_string_new(NULL);
+    for (Str rest = str_of(message), line; source_next_line(&rest, &line);)
+        if (line.length && line.data[0] != ' ')
+            g_string_append_printf(told, "%s%.*s", told->len ? " — " : "", STR_ARG(line));
+    return scene_safe(frame->scene, str_of_buffer(told), 600);
+}
+
 static void draw_trouble(Frame *frame, Rect *room) {
     Scene *scene = frame->scene;
     const Run *run = frame->film->run;
@@ -43,9 +56,7 @@ static void draw_trouble(Frame *frame, Rect *room) {
     const Check *check = failure ? frame->film->target->lab->checks->pdata[failure->check] : NULL;
     const char *title =
         check ? scene_format(scene, "Check failed: %s", check->title) : "The run ends in an error";
-    /* Below its first line an error quotes the script, which is in the picture already. */
-    const char *message = failure ? failure->message : run->error->message;
-    message = scene_safe(scene, (Str){message, strcspn(message, "\n")}, 600);
+    const char *message = tell_trouble(frame, failure ? failure->message : run->error->message);
     if (check && check->hint)
         message = scene_format(scene, "%s  Hint: %s", message,
                                scene_safe(scene, str_of(check->hint), 300));

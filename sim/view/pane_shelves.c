@@ -85,12 +85,27 @@ static void draw_others(Frame *frame, Rect row, int limit) {
                    part_counted(frame, unnamed, "more key", "more keys"), 0);
 }
 
+static const char *invitation(const Frame *frame) {
+    const Film *film = frame->film;
+    if (film->listener)
+        return scene_format(frame->scene, "Try:  redis-cli -p %d XADD jobs '*' n 1",
+                            listener_port(film->listener));
+    if (!film->what) return "Press Enter and type a command, such as  XADD jobs * n 1";
+    if (frame->viewer->step) return "";
+    if (film_trouble(film, 0) != NO_TROUBLE)
+        return "Press → to take a step, Space to play, or F to see what fails";
+    return "Press → to take a step, or Space to play";
+}
+
 static void draw_nothing(Frame *frame, Rect *room, double most_height) {
     double height = MIN(most_height, pane_stream_height((StreamFit){STREAM_GRAND, 1}));
     Rect panel = rect_cut_top(room, frame->moment->cards->len ? height : room->h);
     rect_cut_top(room, GAP);
     scene_box(frame->scene, panel, (Look){.edge = INK_FAINT, .radius = 10, .dashed = true});
-    part_empty(frame, rect_inset(panel, PADDING, 0), "No stream yet");
+    Rect words = rect_centre(panel, panel.w - 2 * PADDING, 56);
+    part_empty(frame, rect_cut_top(&words, 26), "No stream yet");
+    scene_text(frame->scene, words, ALIGN_CENTRE, panel.w > 760 ? FONT_LEAD : FONT_BODY, INK_NOW,
+               invitation(frame));
 }
 
 /* Gives up keys before groups, and groups only when a single stream is too tall. */

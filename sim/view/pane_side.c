@@ -180,6 +180,10 @@ void pane_side(Frame *frame, Rect room) {
     double height = room.h;
     draw_command(frame, rect_cut_top(&room, CLAMP(height * (judged ? 0.27 : 0.33), 110, 260)));
     rect_cut_top(&room, GAP);
+    if (!id_equal(frame->viewer->lens.id, ID_MIN)) {
+        pane_entry(frame, room);
+        return;
+    }
     if (judged) {
         pane_outcome(frame, &room, height * 0.31);
         rect_cut_bottom(&room, GAP);

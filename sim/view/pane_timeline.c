@@ -44,12 +44,15 @@ static void draw_span(const Axis *axis, Rect lane, size_t from, size_t to, Activ
 
 static void draw_lane(const Axis *axis, Rect rect, const Lane *lane) {
     Scene *scene = axis->frame->scene;
-    size_t from = 0, seen = 0;
+    World *live = axis->frame->film->world;
+    size_t from = 0, seen = 0, end = axis->last;
+    if (live && !world_find_actor(live, lane->actor))
+        end = g_array_index(lane->steps, Sample, lane->steps->len - 1).step;
     for (size_t bucket = 1; bucket <= axis->buckets; bucket++) {
         size_t step = edge(axis, bucket);
         Activity activity = (Activity)series_at(lane->steps, from);
         if (bucket < axis->buckets && series_at(lane->steps, step) == activity) continue;
-        draw_span(axis, rect, from, step, activity);
+        draw_span(axis, rect, MIN(from, end), MIN(step, end), activity);
         from = step;
     }
     scene->layer = LAYER_MARKERS;

@@ -3,7 +3,7 @@
 #include "report/story.h"
 #include "view/frame.h"
 
-enum { MOST_WORDS = 40, MOST_CHANGES = 2000, WORD_BYTES = 120, SENTENCE_CHARACTERS = 400 };
+enum { MOST_WORDS = 40, ENDS = 500, WORD_BYTES = 120, SENTENCE_CHARACTERS = 400 };
 
 Sign part_activity(Activity activity) {
     static const Sign signs[] = {
@@ -115,16 +115,20 @@ const char *part_sentence(const Frame *frame, const Step *step) {
     return scene_safe(frame->scene, str_of_buffer(text), SENTENCE_CHARACTERS);
 }
 
-bool part_touched(const Frame *frame, uint64_t key, uint64_t group, StreamId id) {
-    size_t count = frame->landed && frame->step ? frame->step->change_count : 0;
-    /* The tape shows where a long run of changes ends. */
-    for (size_t i = count - MIN(count, MOST_CHANGES); i < count; i++) {
+const Change *part_change(const Frame *frame, uint64_t key, uint64_t group, StreamId id) {
+    size_t count = frame->step ? frame->step->change_count : 0;
+    /* Of a long run of changes only the two ends can be in sight. */
+    for (size_t i = 0; i < count; i = i == ENDS && count > 2 * ENDS ? count - ENDS + 1 : i + 1) {
         const Change *change = &frame->step->changes[i];
         if (id_equal(change->id, id) && str_hash(change->key) == key &&
             (!group || str_hash(change->group) == group))
-            return true;
+            return change;
     }
-    return false;
+    return NULL;
+}
+
+bool part_touched(const Frame *frame, uint64_t key, uint64_t group, StreamId id) {
+    return frame->landed && part_change(frame, key, group, id);
 }
 
 bool part_selected(const Frame *frame, uint64_t key, StreamId id) {

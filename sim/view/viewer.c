@@ -353,5 +353,8 @@ void viewer_reload(Viewer *viewer) {
         return;
     }
     go(viewer, viewer->film->run->error ? INT64_MAX : (int64_t)viewer->step);
-    notify(viewer, "Reloaded %s.", viewer->film->target->source->name);
+    const Fault *unfired = film_unfired(viewer->film);
+    g_autoptr(GString) told = g_string_new(unfired ? " This fault never fires now: " : "");
+    if (unfired) fault_append(told, unfired);
+    notify(viewer, "Reloaded.%s", told->str);
 }

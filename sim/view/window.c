@@ -5,11 +5,12 @@
 #include <gio/gio.h>
 #include <math.h>
 
+#include "base/kit.h"
 #include "view/frame.h"
 #include "view/keys.h"
 #include "view/paint.h"
 
-enum { FRAME_US = 16000, ICON_SIDE = 128, LEAST_WIDTH = 640, LEAST_HEIGHT = 360 };
+enum { FRAME_US = 16000 };
 
 typedef struct {
     Viewer *viewer;
@@ -124,7 +125,11 @@ static bool handle(Window *window, const SDL_Event *event) {
 static void handle_events(Window *window) {
     Viewer *viewer = window->viewer;
     bool full_screen = viewer->full_screen;
-    for (SDL_Event event; SDL_PollEvent(&event);) {
+    /* SDL_PollEvent can stop short of the queue's end, and what it left would cut each sleep short.
+     */
+    SDL_PumpEvents();
+    for (SDL_Event event;
+         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) > 0;) {
         tick(window);
         if (handle(window, &event)) redraw_soon(window);
     }
@@ -211,6 +216,10 @@ static SDL_Window *open_window(int width, int height) {
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_Rect desktop;
     if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_GetDisplayUsableBounds(0, &desktop) != 0) return NULL;
+    /* X11 takes pixels as they are. SDL would send them through OpenGL, which is slow with no GPU.
+     */
+    if (!strcmp(SDL_GetCurrentVideoDriver(), "x11"))
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     if (width == 0) {
         width = MIN(desktop.w, MAX(1280, desktop.w * 3 / 4));
         height = MIN(desktop.h, MAX(800, desktop.h * 3 / 4));
@@ -219,8 +228,9 @@ static SDL_Window *open_window(int width, int height) {
         SDL_CreateWindow("streamlab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
                          SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!window) return NULL;
-    SDL_SetWindowMinimumSize(window, LEAST_WIDTH, LEAST_HEIGHT);
-    cairo_surface_t *logo = paint_logo(ICON_SIDE);
+    SDL_SetWindowMinimumSize(window, WINDOW_LEAST_WIDTH, WINDOW_LEAST_HEIGHT);
+    g_autofree char *path = kit_path("assets/icon.png");
+    cairo_surface_t *logo = cairo_image_surface_create_from_png(path);
     SDL_Surface *icon = wrap(logo, SDL_PIXELFORMAT_ARGB8888);
     SDL_SetWindowIcon(window, icon);
     SDL_FreeSurface(icon);

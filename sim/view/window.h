@@ -3,6 +3,9 @@
 
 #include "view/viewer.h"
 
-/* Runs until the viewer quits. Meanwhile GLib's default context is served, which is where a live
- * film's clients and the news of a saved file come from. Fails if no window can be opened. */
+enum { WINDOW_LEAST_WIDTH = 640, WINDOW_LEAST_HEIGHT = 360 };
+
+/* Runs until the viewer quits. A size of 0 by 0 is chosen to suit the screen. Meanwhile GLib's
+ * default context is served, which is where a live film's clients and the news of a saved file come
+ * from. Fails if no window can be opened. */
 bool window_run(Viewer *viewer, int width, int height, GError **error);

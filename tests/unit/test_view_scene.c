@@ -198,7 +198,7 @@ static void every_step_can_be_forked(G_GNUC_UNUSED void **state) {
                                           "tests/scenes/awkward.redis"};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
         g_autoptr(Viewer) viewer = open_viewer(targets[i], NULL);
-        for (size_t step = 0; step < film_last(viewer->film); step++) {
+        for (size_t step = 0; step <= film_last(viewer->film); step++) {
             go(viewer, (int64_t)step);
             enter(viewer, "me> ECHO forked");
             if (strcmp(film_step(viewer->film, MAX(viewer->step, 1))->actor, "me") != 0)

@@ -118,10 +118,37 @@ static void a_person_steps_scrubs_types_plays_saves_and_quits(G_GNUC_UNUSED void
     assert_true(person.waited <= PATIENCE);
 }
 
+static int count_wake_up(void *count, SDL_Event *event) {
+    if (event->type == SDL_USEREVENT) g_atomic_int_inc((int *)count);
+    return 0;
+}
+
+static gboolean start_counting(void *count) {
+    SDL_AddEventWatch(count_wake_up, count);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean quit(void *viewer) {
+    ((Viewer *)viewer)->quit = true;
+    return G_SOURCE_REMOVE;
+}
+
+/* It wakes for this test's two timers and a frame or two. A loop that spins wakes thousands of
+ * times. */
+static void a_paused_window_sleeps(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = viewer_new(film_open(NULL, NULL, 1, NULL, NULL));
+    int wake_ups = 0;
+    g_idle_add(start_counting, &wake_ups);
+    g_timeout_add(700, quit, viewer);
+    assert_true(window_run(viewer, WIDTH, HEIGHT, NULL));
+    assert_in_range(wake_ups, 0, 12);
+}
+
 int main(void) {
     g_setenv("SDL_VIDEODRIVER", "dummy", TRUE);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_person_steps_scrubs_types_plays_saves_and_quits),
+        cmocka_unit_test(a_paused_window_sleeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
