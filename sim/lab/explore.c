@@ -6,12 +6,17 @@
 
 enum { DEFAULT_SCHEDULES = 500, LEAST_COMBINED = 200, MOST_SINGLES = 1500, SEED_BITS = 21 };
 
+/* Once a check has failed, more schedules only refine the partial credit. That is not worth a long
+ * wait, which is what an answer that polls a thousand times a second would cause. */
+enum { MOST_EFFORT_AFTER_FAILING = 1000000 };
+
 typedef struct {
     Verdict *verdict;
     Lab *lab;
     Finding *findings;
     GError *error;
-    bool is_over;
+    bool has_failed, is_over;
+    size_t effort; /* since it first failed */
 } Explorer;
 
 static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
@@ -31,6 +36,11 @@ static Run *try(Explorer *explorer, const Schedule *schedule, size_t *tally) {
     verdict->commands += run->world->commands;
     for (guint i = 0; i < run->failures->len; i++)
         note(explorer, g_array_index(run->failures, Failure, i).check, schedule);
+    explorer->has_failed |= run->failures->len > 0;
+    if (explorer->has_failed) explorer->effort += run->effort;
+    /* The scripted schedules are there for known mistakes: they always run. */
+    if (tally != &verdict->covered.directed)
+        explorer->is_over = explorer->effort > MOST_EFFORT_AFTER_FAILING;
     if (!run->error) return g_steal_pointer(&run);
 
     explorer->is_over = true;

@@ -32,6 +32,8 @@ static void play_lua(Target *target, const Schedule *schedule, const RunOptions 
         run->error_line = stage->error_line;
     }
     run->ran_away = stage->ran_away;
+    const Spent *spent = &stage->spent[ROLE_STUDENT];
+    run->effort = (size_t)(spent->actions + spent->instructions / 100);
     stage_free(stage);
 }
 

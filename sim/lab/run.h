@@ -65,6 +65,7 @@ typedef struct {
     const Source *error_source; /* and where, if known */
     int error_line;
     bool ran_away;    /* the error is a spent budget, so playing it again is slow */
+    size_t effort;    /* a count that goes with the time it took: about one for each microsecond */
     char *outcome;    /* a code lab's: what the outside world has seen, one line each */
     GArray *failures; /* of Failure */
 } Run;

@@ -2,7 +2,8 @@
 
 #include "lab/code.h"
 
-enum { MOST_TRIES = 150, EARLY_PLACES = 3 };
+/* A long run counts as several tries. */
+enum { MOST_TRIES = 150, EFFORT_OF_A_TRY = 5000, EARLY_PLACES = 3 };
 
 typedef struct {
     Target *target;
@@ -22,7 +23,7 @@ static bool adopt(Shrinker *shrinker, Schedule *candidate) {
     Run *run = ++shrinker->tries <= MOST_TRIES
                    ? run_play(shrinker->target, candidate, &(RunOptions){.no_outcome = true})
                    : NULL;
-    if (run && run->ran_away) shrinker->tries = MOST_TRIES;
+    if (run) shrinker->tries += run->ran_away ? MOST_TRIES : (int)(run->effort / EFFORT_OF_A_TRY);
     bool keeps = run && fails_alike(shrinker, run);
     schedule_free(keeps ? shrinker->schedule : candidate);
     run_free(keeps ? shrinker->run : run);

@@ -38,7 +38,7 @@ static void append_failure(GString *out, const Verdict *verdict, const Result *r
                            bool colour) {
     append_heading(out, verdict->target->lab, result->check, colour);
     guint steps = result->story ? result->story->len : 0;
-    if (verdict->target->lab->kind == LAB_CODE && steps > 1) {
+    if (verdict->target->lab->kind == LAB_CODE && in_full && steps > 1) {
         g_autofree char *where = g_strdup_printf("    (schedule %zu of %zu, shrunk to %u steps)",
                                                  result->schedule, verdict->schedules, steps);
         append_in(out, colour, DIM, where);
@@ -80,6 +80,18 @@ void verdict_append_coverage(GString *out, const Verdict *verdict) {
     g_string_append_c(out, '.');
 }
 
+/* Two checks often fail by the same steps of the same run. */
+static bool was_told(const Result *results, guint index) {
+    const GPtrArray *story = results[index].story;
+    for (guint i = 0; i < index; i++) {
+        const GPtrArray *earlier = results[i].story;
+        if (earlier && earlier->len == story->len &&
+            !g_strcmp0(results[i].token, results[index].token))
+            return true;
+    }
+    return false;
+}
+
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
     const Result *results = &g_array_index(verdict->results, Result, 0);
     int stories = 0;
@@ -87,8 +99,8 @@ void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
     for (guint i = 0; i < verdict->results->len; i++) {
         is_withheld |= results[i].passed && results[i].points < results[i].check->points;
         if (results[i].passed || !results[i].judged) continue;
-        stories += results[i].story && results[i].story->len > 0;
-        append_failure(out, verdict, &results[i], stories <= MOST_STORIES, colour);
+        bool is_new = results[i].story && results[i].story->len > 0 && !was_told(results, i);
+        append_failure(out, verdict, &results[i], is_new && ++stories <= MOST_STORIES, colour);
     }
     for (guint i = 0; i < verdict->results->len; i++) append_check(out, &results[i], colour);
     if (is_withheld)

@@ -76,7 +76,7 @@ static void push_item(lua_State *L, Str *rest) {
 }
 
 void api_push_reply(lua_State *L, Str reply) {
-    budget_spend_traffic(L, reply.length);
+    budget_owe_copying(L, 4 * reply.length); /* for the model's part in it, too */
     push_item(L, &reply); /* no reply nests as deep as the stack that Lua guarantees */
 }
 

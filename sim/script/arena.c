@@ -5,6 +5,7 @@
 /* Blocks come in sizes: steps of 16 bytes up to 512, then four to each doubling. */
 enum { STEP = 16, SMALL = 512, SIZES = SMALL / STEP + 4 * 24 };
 
+#define FIRST_BYTES ((size_t)1 << 19)
 #define ALIGNMENT ((uintptr_t)1 << 32)
 
 /* Stands at the start of the memory that it describes, so the image includes it. */
@@ -15,7 +16,7 @@ typedef struct {
 
 struct Arena {
     Heap *heap;
-    char *end;
+    size_t mapped_bytes, most_bytes;
     GString *image;
     size_t gap_start, gap_end; /* the part of the arena that the image leaves out */
 };
@@ -35,16 +36,16 @@ static void *map_aligned(size_t bytes) {
 }
 
 Arena *arena_new(size_t bytes) {
-    Heap *heap = map_aligned(bytes);
+    Heap *heap = map_aligned(FIRST_BYTES);
     if (!heap) return NULL;
     heap->top = (char *)heap + (sizeof *heap + STEP - 1) / STEP * STEP;
     Arena *arena = g_new(Arena, 1);
-    *arena = (Arena){.heap = heap, .end = (char *)heap + bytes, .image = g_string_new(NULL)};
+    *arena = (Arena){heap, FIRST_BYTES, bytes, .image = g_string_new(NULL)};
     return arena;
 }
 
 void arena_free(Arena *arena) {
-    munmap(arena->heap, (size_t)(arena->end - (char *)arena->heap));
+    munmap(arena->heap, arena->mapped_bytes);
     g_string_free(arena->image, TRUE);
     g_free(arena);
 }
@@ -61,13 +62,23 @@ static inline size_t round_up(size_t *bytes) {
     return SMALL / STEP + 4 * (shift - 7) + (last >> shift) - 4;
 }
 
+/* Nothing else is mapped within 4 GiB, so the arena can grow where it is. */
+static bool reach(Arena *arena, size_t bytes) {
+    if (bytes <= arena->mapped_bytes) return true;
+    size_t wanted = MIN((size_t)1 << g_bit_storage(bytes - 1), arena->most_bytes);
+    if (bytes > wanted || mremap(arena->heap, arena->mapped_bytes, wanted, 0) == MAP_FAILED)
+        return false;
+    arena->mapped_bytes = wanted;
+    return true;
+}
+
 static inline void *allocate(Arena *arena, size_t bytes) {
     Heap *heap = arena->heap;
     if (G_UNLIKELY(bytes >= ALIGNMENT)) return NULL;
     void **list = &heap->free[round_up(&bytes)], *block = *list;
     if (block) {
         *list = *(void **)block;
-    } else if (bytes <= (size_t)(arena->end - heap->top)) {
+    } else if (reach(arena, (size_t)(heap->top - (char *)heap) + bytes)) {
         block = heap->top;
         heap->top += bytes;
     }

@@ -9,7 +9,7 @@
 
 typedef struct Arena Arena;
 
-/* Reserves address space; memory is used only as it is touched. NULL if there is none to be had. */
+/* It can grow to `bytes`. NULL if the machine has no room even to begin. */
 Arena *arena_new(size_t bytes);
 void arena_free(Arena *arena);
 

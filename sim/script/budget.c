@@ -143,10 +143,10 @@ void budget_spend_traffic(lua_State *L, size_t bytes) {
     watchdog.progress += (int64_t)bytes / 8;
     spent->traffic_bytes += (int64_t)bytes;
     if (spent->traffic_bytes > limit)
-        stage_stop_runaway(vm->stage,
-                           "the budget of %ld MiB of commands and replies is spent. Does a loop "
-                           "fill Redis's memory, or read everything again and again?",
-                           (long)(limit / MIB));
+        stage_stop_runaway(
+            vm->stage,
+            "the budget of %ld MiB of commands is spent. Does a loop fill Redis's memory?",
+            (long)(limit / MIB));
 }
 
 void budget_spend_output(lua_State *L, size_t bytes) {

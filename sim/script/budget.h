@@ -9,7 +9,7 @@ typedef struct {
     int64_t instructions;         /* copying 64 bytes counts as one */
     int64_t instructions_at_once; /* with no action in between */
     int64_t actions;              /* commands, service calls and sleeps */
-    int64_t traffic_bytes;        /* commands and replies */
+    int64_t traffic_bytes;        /* of commands, which bounds what the model holds */
     int64_t output_bytes;
 } Budget;
 
@@ -29,6 +29,11 @@ void budget_spend_instructions(lua_State *L, int64_t instructions);
 void budget_spend_action(lua_State *L);
 void budget_spend_traffic(lua_State *L, size_t bytes);
 void budget_spend_output(lua_State *L, size_t bytes);
+
+/* Charged, as instructions, when the budget next looks. */
+static inline void budget_owe_copying(lua_State *L, size_t bytes) {
+    vm_of(L)->allocated_bytes += bytes;
+}
 
 /* The stage that the watchdog is to mind from now on, or NULL. Returns the one it minded. */
 Stage *budget_mind(Stage *stage);

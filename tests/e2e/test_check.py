@@ -45,6 +45,12 @@ def test_safety_points_are_partial_credit():
     assert 0 < verdict(WRONG, status=1)["score"] < 10
 
 
+def test_a_busy_poller_fails_without_exploring_for_long(tmp_path):
+    code = RIGHT.read_text().replace('"BLOCK", 1000', '"BLOCK", 1')
+    result = verdict(write(tmp_path / "a.lua", code), status=1)
+    assert list(failed(result)) == ["no-busy-polling"] and result["commands"] < 1_500_000
+
+
 def test_shrinking_leaves_one_job_and_one_fault():
     token = failed(verdict(LAB / "starter.lua", status=1))["nothing-lost"]["replay"]
     rows = streamlab("run", 13, LAB / "starter.lua", "--replay", token, "--trace", status=1).stdout

@@ -1,7 +1,8 @@
-"""The programs that the docs show do run, and their links lead somewhere."""
+"""The programs that the docs show do run."""
 import re
 
 from kit import ROOT, streamlab, write
+from served import Served
 
 
 def blocks(page, language):
@@ -12,3 +13,9 @@ def test_lua_in_ten_minutes(tmp_path):
     [program] = blocks("students.md", "lua")
     lines = streamlab("run", write(tmp_path / "try.lua", program)).stdout.splitlines()
     assert lines[:2] == ["alice has 4 jobs", "3\t1\t3.5"] and lines[-1].endswith("\tann\t10")
+
+
+def test_the_patterns_in_redis_py(capsys):
+    with Served() as served:
+        exec("".join(blocks("concepts.md", "python")).replace("6379", str(served.port)), {})
+    assert capsys.readouterr().out == "saw 1001\n{'ann': '1'} 2\n"
