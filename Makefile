@@ -7,6 +7,7 @@
 #   make install    under PREFIX, within DESTDIR   make dist       a tarball of the source
 #   make uninstall  remove that again              make deb        a Debian package
 #   make fuzz       the parsers, under libFuzzer  make bench      speed, beside Redis 8.8
+#   make conformance REDIS_SERVER=...              every reply beside a real Redis 8.8's
 #
 # HEADLESS=1 leaves out the window and its packages.
 
@@ -17,7 +18,7 @@ NEEDS := core $(if $(HEADLESS),,view)
 INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) \
          -f scripts/build.mk BUILD=$(BUILD)
 
-.PHONY: all bench setup demo test sanitize fuzz lint format install uninstall dist deb clean
+.PHONY: all bench setup demo test sanitize fuzz conformance lint format install uninstall dist deb clean
 
 all:
 	@scripts/setup check $(NEEDS)
@@ -47,6 +48,16 @@ fuzz:
 bench: setup
 	@scripts/setup install test
 	@+$(INNER) bench
+
+COMMANDS ?= 1000000
+SEED ?= 1
+COMPARE = scripts/conformance/compare.py $(BUILD)/streamlab --keep $(BUILD)/conformance --seed $(SEED)
+conformance: export PYTHONDONTWRITEBYTECODE := 1
+conformance: all
+	@scripts/conformance/record.py --check tests/transcripts/*/*.redis
+	@$(COMPARE) --commands $(COMMANDS)
+	@$(COMPARE) --commands $$(($(COMMANDS) / 20)) --resp 2
+	@$(COMPARE) --commands $$(($(COMMANDS) / 20)) --resp 3
 
 lint format:
 	@scripts/setup install core view test lint

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from connection import Connection
 from generate import CLIENTS, Generator
-from session import RealRedis, Session
+from session import RealRedis, Session, redis_server
 
 COMMANDS_PER_SEED = 1000
 CORES = sorted(os.sched_getaffinity(0))
@@ -131,6 +131,7 @@ def main() -> int:
                         help="the folder for the transcripts of differences")
     options = parser.parse_args()
     trial = Trial(options.program, options.resp, options.keep)
+    redis_server()
     seeds = range(options.seed, options.seed - (-options.commands // COMMANDS_PER_SEED))
     differences = 0
     with ProcessPoolExecutor(options.jobs) as pool:

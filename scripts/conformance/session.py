@@ -2,6 +2,7 @@
 import mmap
 import os
 import re
+import shutil
 import socket
 import struct
 import subprocess
@@ -103,6 +104,16 @@ class Session(ABC):
 
 
 @cache
+def redis_server() -> str:
+    """The path of a Redis 8.8. Other releases answer differently."""
+    name = os.path.expanduser(os.environ.get("REDIS_SERVER", "redis-server"))
+    path = shutil.which(name)
+    if not path or b" v=8.8." not in subprocess.check_output([path, "--version"]):
+        sys.exit(f"'{name}' is not Redis 8.8. Set REDIS_SERVER, as docs/redis.md shows.")
+    return os.path.abspath(path)
+
+
+@cache
 def clock_shim() -> bytes:
     """A library that makes Redis read its time from a file."""
     with tempfile.TemporaryDirectory() as folder:
@@ -123,6 +134,7 @@ class RealRedis(Session):
 
     def __init__(self, resp: int = 0) -> None:
         super().__init__(resp)
+        self.program = redis_server()
         self.folder = tempfile.TemporaryDirectory(prefix="redis")
         self.path = Path(self.folder.name)
         (self.path / "clock.so").write_bytes(clock_shim())
@@ -135,7 +147,7 @@ class RealRedis(Session):
 
     def start(self, settings: list[str]) -> None:
         self.server = subprocess.Popen(
-            [os.environ.get("REDIS_SERVER", "redis-server"), "--port", "0", "--unixsocket", "sock",
+            [self.program, "--port", "0", "--unixsocket", "sock",
              "--logfile", "log", "--enable-debug-command", "yes", "--hz", "100", *settings],
             cwd=self.path, env={**os.environ, "LD_PRELOAD": str(self.path / "clock.so"),
                                 "ORACLE_CLOCK": str(self.path / "clock")})

@@ -49,16 +49,18 @@ bool str_to_int(Str s, int64_t *value) {
 }
 
 size_t uint_to_text(uint64_t value, char *text) {
-    size_t length = 1;
-    for (uint64_t power = 10; length < 20 && value >= power; power *= 10) length++;
+    /* Every entry ID in every reply comes through here, so digits are written two at a time. */
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    bool is_long = value >= 1000000000000;
+    size_t length = is_long ? 13 : 1;
+    for (uint64_t power = is_long ? 10000000000000 : 10; length < 20 && value >= power; power *= 10)
+        length++;
     char *at = text + length;
-    for (; value >= 100; value /= 100) {
-        unsigned pair = (unsigned)(value % 100);
-        *--at = (char)('0' + pair % 10);
-        *--at = (char)('0' + pair / 10);
-    }
-    *--at = (char)('0' + value % 10);
-    if (value >= 10) *--at = (char)('0' + value / 10);
+    for (; value >= 10; value /= 100) memcpy(at -= 2, pairs + 2 * (value % 100), 2);
+    if (at > text) *text = (char)('0' + value);
     return length;
 }
 

@@ -33,6 +33,7 @@ static inline bool str_equal(Str a, Str b) {
 /* Whether `word` is `keyword` in any case. The keyword is written in capitals. */
 static inline bool str_is(Str word, const char *keyword) {
     if (word.length != strlen(keyword)) return false;
+    if (memcmp(word.data, keyword, strlen(keyword)) == 0) return true;
     for (size_t i = 0; i < word.length; i++) {
         char c = word.data[i];
         if ((c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c) != keyword[i]) return false;

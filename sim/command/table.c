@@ -19,9 +19,9 @@ static struct {
 } table;
 
 static size_t first_slot(Str name) {
-    size_t hash = 0;
-    for (size_t i = 0; i < name.length; i++) hash = hash * 31 + (name.data[i] & 0x1f);
-    return hash % INDEX_SLOTS;
+    if (name.length < 3) return 0;
+    size_t first = name.data[0] & 0x1f, third = name.data[2] & 0x1f;
+    return (first * 131 + third * 17 + (name.data[name.length - 1] & 0x1f) + name.length * 53) % INDEX_SLOTS;
 }
 
 static int compare_names(const void *a, const void *b) {

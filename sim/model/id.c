@@ -11,33 +11,39 @@ size_t id_to_text(StreamId id, char text[ID_TEXT_MAX]) {
     return length;
 }
 
-/* Laxer than Redis's other integers: blanks and a plus sign may lead, and so may zeros. */
-static bool parse_part(const char *at, const char *end, uint64_t *value) {
-    int64_t ordinary;
-    if (at < end && *at == '-' && str_to_int((Str){at, (size_t)(end - at)}, &ordinary))
-        return false;
-    while (at < end && (*at == ' ' || (*at >= '\t' && *at <= '\r'))) at++;
-    bool negative = at < end && *at == '-';
-    if (negative || (at < end && *at == '+')) at++;
-    if (at == end) return false;
+/* Takes digits off the front, and returns where they end; NULL if there is none or too many. */
+static inline const char *take_digits(const char *at, const char *end, uint64_t *value) {
+    const char *start = at;
     uint64_t number = 0;
-    for (; at < end; at++) {
-        unsigned digit = (unsigned)(*at - '0');
-        if (digit > 9 || __builtin_mul_overflow(number, 10, &number) ||
-            __builtin_add_overflow(number, digit, &number))
-            return false;
+    for (unsigned digit; at < end && (digit = (unsigned)(*at - '0')) <= 9; at++) {
+        if (number >= UINT64_MAX / 10 && (number > UINT64_MAX / 10 || digit > UINT64_MAX % 10))
+            return NULL;
+        number = number * 10 + digit;
     }
-    *value = negative ? 0 - number : number;
-    return true;
+    *value = number;
+    return at > start ? at : NULL;
+}
+
+/* Laxer than Redis's other integers: blanks, a sign and zeros may lead. Only a sequence can have a
+ * minus sign, and then it wraps round, unless it is written as an ordinary negative number. */
+static inline const char *take_part(const char *at, const char *end, bool is_seq, uint64_t *value) {
+    if (at < end && g_ascii_isdigit(*at)) return take_digits(at, end, value);
+    int64_t ordinary;
+    if (str_to_int((Str){at, (size_t)(end - at)}, &ordinary)) return NULL;
+    while (at < end && (*at == ' ' || (*at >= '\t' && *at <= '\r'))) at++;
+    bool negative = is_seq && at < end && *at == '-';
+    if (negative || (at < end && *at == '+')) at++;
+    at = take_digits(at, end, value);
+    if (at && negative) *value = 0 - *value;
+    return at;
 }
 
 bool id_parse(Str text, uint64_t missing_seq, StreamId *id) {
     if (text.length == 0 || text.length > ID_INPUT_MAX) return false;
-    const char *end = text.data + strnlen(text.data, text.length);
-    const char *dash = memchr(text.data, '-', (size_t)(end - text.data));
+    const char *end = text.data + text.length, *at = take_part(text.data, end, false, &id->ms);
     id->seq = missing_seq;
-    return parse_part(text.data, dash ? dash : end, &id->ms) &&
-           (!dash || parse_part(dash + 1, end, &id->seq));
+    if (at && at < end && *at == '-') at = take_part(at + 1, end, true, &id->seq);
+    return at == end;
 }
 
 bool id_increment(StreamId *id) {

@@ -1,6 +1,6 @@
 #include "model/idempotence.h"
 
-#include "base/draw.h"
+#include <xxhash.h>
 
 typedef struct {
     Str message;
@@ -117,9 +117,10 @@ Str idempotence_content_id(const Str *words, size_t count, char id[CONTENT_ID_BY
     /* A sum of the pairs' hashes does not depend on their order. */
     uint64_t sums[2] = {0, 0};
     for (size_t i = 0; i < count; i += 2) {
-        uint64_t name = str_hash(words[i]), value = str_hash(words[i + 1]);
-        sums[0] += draw(0, name, value);
-        sums[1] += draw(words[i + 1].length, value, name);
+        XXH128_hash_t pair = XXH3_128bits_withSeed(words[i + 1].data, words[i + 1].length,
+                                                   XXH3_64bits(words[i].data, words[i].length));
+        sums[0] += pair.low64;
+        sums[1] += pair.high64;
     }
     return str_place(id, (Str){(const char *)sums, CONTENT_ID_BYTES});
 }
