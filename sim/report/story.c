@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "command/reply.h"
+#include "report/gist.h"
 
 enum { ACTOR_COLUMNS = 8, LINE_COLUMNS = 9, DEED_COLUMNS = 48, NAME_MOST = 24, TEXT_MOST = 200 };
 
@@ -111,11 +112,7 @@ static void append_command_sentence(GString *out, const Step *step) {
         append_reply(g_string_append(out, "receives "), step);
         return;
     }
-    if (step->word_count == 3 && str_is(step->words[0], "SIM") &&
-        str_is(step->words[1], "ADVANCE") && step->reply.data[0] != REPLY_ERROR) {
-        append_name(g_string_append(out, "lets time pass: "), step->words[2]);
-        return;
-    }
+    if (gist_append(out, step)) return;
     g_string_append(out, !step->reply.length        ? "waits in "
                          : step->kind == STEP_REPLY ? "stops waiting in "
                                                     : "sends ");
