@@ -39,10 +39,9 @@ static bool answers_to(const char *name, const char *typed) {
     if (g_ascii_string_to_unsigned(typed, 10, 0, G_MAXUINT, &number, NULL))
         return g_ascii_isdigit(name[0]) && g_ascii_strtoull(name, NULL, 10) == number;
     /* In a workspace, a shell completes "13" to the name of the handout or of the answer. */
-    const char *dot = strrchr(typed, '.');
-    if (dot && g_str_has_prefix(typed, name) && dot == typed + strlen(name))
-        return g_strv_contains((const char *[]){".", ".md", ".lua", ".redis", ".faults", NULL},
-                               dot);
+    const char *suffixes[] = {".md", ".lua", ".redis", ".faults", NULL};
+    if (g_str_has_prefix(typed, name) && g_strv_contains(suffixes, typed + strlen(name)))
+        return file_is_in(".", typed);
     return !g_ascii_strcasecmp(name, typed) || !g_ascii_strcasecmp(after_number(name), typed);
 }
 

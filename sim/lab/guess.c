@@ -1,5 +1,6 @@
 #include "lab/guess.h"
 
+#include "base/limits.h"
 #include "model/id.h"
 
 #define NOISE "(?<![^\\s)])\\d+\\)|\\binteger\\b|(?<!\\S)#.*|[][(){},\"'`“”‘’、]"
@@ -46,6 +47,8 @@ static bool lists_the_ids(char **predicted, char **reply) {
 }
 
 Guess guess_judge(const char *predicted, const char *reply, Str command) {
+    /* No way of writing the reply is this long, and normalising is slow on huge texts. */
+    if (strlen(predicted) > 4 * strlen(reply) + 4 * KIB) return GUESS_WRONG;
     bool open = false;
     g_auto(GStrv) said = values_of(predicted, &open);
     g_auto(GStrv) meant = values_of(reply, NULL);

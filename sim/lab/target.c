@@ -52,7 +52,7 @@ Target *target_open(const char *what, const char *file, GError **error) {
     bool is_file =
         is_script || has_suffix(what, ".redis") || strcmp(what, "-") == 0 ||
         (g_file_test(what, G_FILE_TEST_EXISTS) && !g_file_test(what, G_FILE_TEST_IS_DIR));
-    if (!is_file || file) return target_open_lab(what, file, error);
+    if (!is_file || file || has_suffix(what, ".faults")) return target_open_lab(what, file, error);
     Source *source =
         source_read(what, is_script ? LIMIT_SCRIPT_BYTES : LIMIT_TRANSCRIPT_BYTES, error);
     return source ? target_new(is_script ? TARGET_SCRIPT : TARGET_TRANSCRIPT, NULL, source) : NULL;

@@ -47,7 +47,7 @@ static void style_word(const Page *page, GString *styled, const char *word, Styl
             style->bold = !style->bold;
             append_style(page, styled, *style);
             word++;
-        } else {
+        } else if (!g_str_has_prefix(word, "\\|")) {
             style->code ^= *word == '`';
             g_string_append_c(styled, *word);
         }
@@ -142,7 +142,7 @@ static void fit_columns(const Page *page, const GPtrArray *rows, size_t *widths,
     for (;;) {
         size_t total = 0, widest = 0;
         for (size_t c = 0; c < count; c++) {
-            total += widths[c] + (c && widths[c] ? CELL_GAP : 0);
+            total += widths[c] + (c ? CELL_GAP : 0);
             if (widths[c] > widths[widest]) widest = c;
         }
         if (total <= page->columns || widths[widest] <= NARROWEST) return;
@@ -174,8 +174,11 @@ static void append_row(const Page *page, char **cells, const size_t *widths, siz
 
 static char **append_table(const Page *page, char **line) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    for (; *line && **line == '|'; line++)
-        if ((*line)[strspn(*line, "|-: ")]) g_ptr_array_add(rows, g_strsplit(*line + 1, "|", -1));
+    for (; *line && **line == '|'; line++) {
+        if (!(*line)[strspn(*line, "|-: ")]) continue;
+        if (g_str_has_suffix(g_strchomp(*line), "|")) *strrchr(*line, '|') = '\0';
+        g_ptr_array_add(rows, g_regex_split_simple("(?<!\\\\)\\|", *line + 1, 0, 0));
+    }
     if (rows->len == 0) return line;
     size_t count = g_strv_length(rows->pdata[0]);
     g_autofree size_t *widths = g_new0(size_t, count + 1);

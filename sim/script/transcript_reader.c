@@ -78,7 +78,7 @@ static LineKind classify(Str *text, Str *client, bool prompted) {
         kind = LINE_COMMENT;
     else if (take_prompt(&bare, client))
         kind = bare.length ? LINE_COMMAND : LINE_EMPTY_PROMPT;
-    else if (prompted)
+    else if (prompted && bare.data[0] != '\033')
         kind = LINE_REPLY;
     if (kind == LINE_REPLY)
         text->length = (size_t)(bare.data - text->data) + bare.length;
@@ -113,7 +113,9 @@ static void read_command(TranscriptReader *reader, TranscriptLine *line, Str cli
     line->client = reader->client->str;
     line->prompted = reader->prompted;
     if (!is_plain_ascii(line->text)) {
-        line->problem = lookalike_mend(line->text, reader->plain);
+        line->problem = line->text.data[0] == '\033'
+                            ? "the line starts with a terminal's colour code. Copy it as plain text"
+                            : lookalike_mend(line->text, reader->plain);
         if (line->problem) return;
         line->text = str_of_buffer(reader->plain);
     }

@@ -117,6 +117,13 @@ def test_show_and_hint(work):
     assert "Did you mean 'xclaim'" in streamlab("show", "xclam", status=2).stderr
 
 
+def test_an_answers_file_name_stands_for_its_lab(work):
+    solve(work / "10-break-it.faults", LABS / "10-break-it")
+    streamlab("check", "10-break-it.faults", cwd=work)
+    assert "sent again" in streamlab("run", "10-break-it.faults", cwd=work).stdout
+    streamlab("check", "10-break-it.faults", status=2)
+
+
 def test_a_private_course_is_found_from_a_copy_and_after_a_move(private, tmp_path):
     assert sorted(files(private)) == ["01-first.md", "01-first.redis", "03-ship.lua", "03-ship.md",
                                       "streamlab.course"]

@@ -23,8 +23,8 @@ static void prose_is_folded_and_code_is_not(G_GNUC_UNUSED void **state) {
 }
 
 static void tables_line_up_with_wide_characters(G_GNUC_UNUSED void **state) {
-    assert_shown("| A | B |\n|---|---|\n| 消费者 | one who reads a stream |\n", false,
-                 "A       B\n消费者  one who reads a\n        stream\n");
+    assert_shown("| A | B\\|C |\n|---|---|\n| 消费者 | one who reads a stream |\n", false,
+                 "A       B|C\n消费者  one who reads a\n        stream\n");
 }
 
 static void only_our_own_escapes_reach_the_terminal(G_GNUC_UNUSED void **state) {

@@ -78,6 +78,7 @@ static void what_is_ambiguous_is_refused_with_its_cause(G_GNUC_UNUSED void **sta
     assert_refused("XADD s ＊ a b", "full-width character");
     assert_refused("ＰＩＮＧ", "full-width character");
     assert_refused("XRANGE s – +", "long dash");
+    assert_refused("> PING\n\033[1mbob> PING\033[0m", "colour code");
     assert_refused("SET k \"v", "unbalanced quote");
 }
 
