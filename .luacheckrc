@@ -9,3 +9,7 @@ files["labs/12-crash"] = { read_globals = { "send_mail" } }
 files["labs/19-trim"] = { read_globals = { "send_mail", "report_lost", "show_length" } }
 files["labs/10-break-it"] = { read_globals = { "send_mail" } }
 files["assets/skeleton"] = { read_globals = { "ship" } }
+files["labs/18-producer-retry"] = { read_globals = { "next_order", "confirm" } }
+files["labs/20-retention"] = { read_globals = { "send_mail" } }
+files["labs/21-shutdown"] = { read_globals = { "send_mail" } }
+files["labs/24-reward-mail"] = { read_globals = { "send_reward" } }

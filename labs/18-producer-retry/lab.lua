@@ -1,0 +1,93 @@
+local cast = require "cast"
+local check = require "check"
+local downstream = require "downstream"
+local ledger = require "ledger"
+
+local items = { "tea", "rice", "soap", "ink" }
+
+-- The second customer is the first one again, so only its number tells an order from another.
+local function fill_in(job)
+  local n = job.n == 2 and 1 or job.n
+  job.fields.item = items[sim.draw("item", n, 1, #items)]
+  if job.n == 2 then job.fields.to = ledger.jobs[1].fields.to end
+end
+
+local function next_order()
+  for _, job in ipairs(ledger.jobs) do
+    if not job.effects.confirmed then
+      sim.work(sim.draw("checkout", job.n, 20, 200), job.key)
+      return job.fields
+    end
+  end
+  while true do sim.sleep(3600000) end
+end
+
+return {
+  title = "Retry without ordering twice",
+  hints = {
+    "After a CONNECTION error you cannot know whether the entry is there. Could sending it again "
+      .. "be made harmless?",
+    "Repeat the XADD until it is answered, and give every attempt the same key. It must also be "
+      .. "the same after a crash, so take it from the order.",
+    'while not pcall(redis.call, "XADD", "orders", "IDMP", "shop", order.job, "*", '
+      .. "redis.flatten(order)) do sim.sleep(100) end",
+  },
+
+  setting = { jobs = 6 },
+  story = { faults = { "lose-reply during XADD 2", "lose-request during XADD 5" } },
+  directed = {
+    { name = "a lost reply", jobs = 2, faults = { "lose-reply during XADD" } },
+    { name = "an outage", jobs = 2, faults = { "lose-request during command 1|2|3|4|5" } },
+    { name = "every XADD is lost", jobs = 2, faults = { "lose-request during XADD 1|2|3|4|5" } },
+    { name = "a crash before the confirmation", jobs = 3,
+      faults = { "crash before confirm 2 restart 1500ms" } },
+    { name = "a crash before the XADD", jobs = 3,
+      faults = { "crash before XADD 2 restart 1500ms" } },
+  },
+  faults = { "lose-request|lose-reply during command", "crash before|after action restart 1500ms" },
+
+  services = { next_order = next_order, confirm = ledger.service("confirmed", 10, 50) },
+
+  play = function(run)
+    for _ = 1, run.jobs do ledger.new(fill_in) end
+    downstream.start { name = "depot", stream = "orders", what = "shipped", unique = "key" }
+    cast.start("shop")
+    cast.finish {
+      goal = function() return ledger.all("shipped", "confirmed") end,
+      deadline = 60000,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job)
+      return (job.effects.confirmed and "confirmed, " or "NOT confirmed, ")
+        .. ledger.fate(job, "shipped", {})
+    end)
+  end,
+
+  checks = {
+    downstream.nothing_lost {
+      what = "shipped",
+      title = "every order is shipped",
+      points = 3,
+      hint = "confirm only once an XADD has been answered. Can two orders get the same key?",
+    },
+    downstream.no_effect_twice {
+      what = "shipped",
+      title = "no order is shipped twice",
+      points = 3,
+      hint = "does every attempt at one order carry the same key, even after a restart?",
+    },
+    check.new({ name = "all-confirmed", title = "every order is confirmed" }, {
+      progress = true,
+      points = 2,
+      hint = "next_order returns the same order until you call confirm(order).",
+    }, function()
+      for _, job in ipairs(ledger.jobs) do
+        if not job.effects.confirmed then
+          return job.key .. " was not confirmed within the 60 s allowed.", check.blame(job)
+        end
+      end
+    end),
+  },
+}
