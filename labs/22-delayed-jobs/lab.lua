@@ -1,0 +1,106 @@
+local cast = require "cast"
+local check = require "check"
+local downstream = require "downstream"
+local ledger = require "ledger"
+
+local late_ms = 3000
+local lasts_ms = { crash = 500, pause = 4000 }
+
+-- When the job is due, in ms since the run began.
+local function due_ms(job)
+  return tonumber(job.fields.due) - (sim.now() - sim.elapsed())
+end
+
+local function not_early()
+  for _, job in ipairs(ledger.jobs) do
+    local sent = ledger.effects(job, "sent")[1]
+    if sent and sent.time < due_ms(job) then
+      return ("%s was sent %d ms before it was due."):format(job.key, due_ms(job) - sent.time),
+        check.blame(job, sent)
+    end
+  end
+end
+
+local function not_late()
+  local faults = sim.events("fault")
+  for _, job in ipairs(ledger.jobs) do
+    local sent, since = ledger.effects(job, "sent")[1], due_ms(job)
+    for _, event in ipairs(faults) do
+      if event.time <= since + late_ms then
+        since = math.max(since, event.time + (lasts_ms[event.fault] or 0))
+      end
+    end
+    if sent and sent.time > since + late_ms then
+      return ("%s was sent %d ms after it was due."):format(job.key, sent.time - due_ms(job)),
+        check.blame(job, sent)
+    end
+  end
+end
+
+return {
+  title = "Send it later",
+  hints = {
+    "Do not wait for one request with others behind it. Where can a request be put by, so that "
+      .. "Redis can tell you which are due?",
+    "On reading a request, ZADD its ID with its due time as the score. On each turn, ask "
+      .. "ZRANGEBYSCORE for what is due, and move it. What if you crash between two commands?",
+    "Two transactions. MULTI, ZADD, XACK, EXEC. And, until nothing is due: WATCH delayed, "
+      .. "ZRANGEBYSCORE delayed -inf now LIMIT 0 1, XRANGE for the fields, MULTI, ZREM, XADD, "
+      .. "EXEC.",
+  },
+
+  -- A request is due after `delay` ms, or at the time that `due_at` gives for it.
+  setting = { jobs = 4, gap = { 0, 1000 }, delay = { 0, 5000 } },
+  story = { jobs = 5, due_at = { 20000, 16000, 12000, 8000, 8000 },
+    faults = { "crash after XADD restart 500ms" } },
+  directed = {
+    { name = "the last is due first", jobs = 4, gap = { 1000, 1000 },
+      due_at = { 40000, 40000, 40000, 5000 } },
+    { name = "all at once", jobs = 20, gap = { 0, 0 }, delay = { 2000, 2000 } },
+    { name = "a crash in the move", jobs = 1, faults = { "crash before XADD restart 500ms" } },
+    { name = "two race to move it", jobs = 1, faults = { "pause before XADD for 4s" } },
+    { name = "sent before it is acknowledged", jobs = 1, delay = { 0, 0 },
+      faults = { "pause after ZADD for 4s", "crash before ack restart 500ms" } },
+  },
+  faults = { "crash before|during|after command restart 500ms", "pause before command for 4s" },
+  most_faults = 2,
+
+  play = function(run)
+    redis.call("XGROUP", "CREATE", "requests", "scheduler", "$", "MKSTREAM")
+    downstream.start { name = "mailer", stream = "jobs", what = "sent" }
+    cast.start_all { "alice", "bob" }
+    local began, last_due = sim.now(), 0
+    ledger.produce("requests", run, function(job)
+      local due = run.due_at and began + run.due_at[job.n]
+        or sim.now() + sim.draw("delay", job.n, run.delay[1], run.delay[2])
+      job.fields.due, last_due = tostring(due), math.max(last_due, due)
+    end)
+    sim.sleep(math.max(0, last_due - sim.now()))
+    cast.finish {
+      goal = function() return ledger.all("sent") and cast.pending("requests") == 0 end,
+      deadline = 40000,
+      settle = late_ms,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job)
+      local sent = ledger.effects(job, "sent")[1]
+      return ledger.fate(job, "sent", {}) .. (sent and sent.time < due_ms(job) and " EARLY" or "")
+    end)
+  end,
+
+  checks = {
+    downstream.nothing_lost { what = "sent", title = "every mail is sent",
+      why = function() return "Nobody added it to the stream jobs." end,
+      hint = "between any two of your commands, is the request still on record in Redis?" },
+    check.new({ name = "not-early", title = "no mail is sent before it is due" }, { progress = true,
+      hint = "an entry can be read as soon as it is added, whatever its ID." }, not_early),
+    check.new({ name = "not-late", title = "a mail is sent within 3 s of its time" }, { points = 2,
+      hint = "what is the scheduler doing while this request waits?" }, not_late),
+    downstream.no_effect_twice { what = "sent", title = "no mail is sent twice", points = 2,
+      hint = "is each move one transaction? And what stops both schedulers from making it?" },
+    check.pending_drained { stream = "requests", hint = "a request needs its XACK." },
+    check.no_busy_polling {},
+  },
+}
