@@ -1,0 +1,27 @@
+-- The game server: it adds the rewards, and adds one twice, as after a lost reply.
+local ledger = require "ledger"
+
+local game = {}
+
+local players = { "青衫剑客", "月下独酌", "小笼包", "风之旅人", "北冥有鱼", "一叶知秋" }
+local rewards = { "金币 ×500", "钻石 ×20", "体力药水 ×3", "传说宝箱 ×1" }
+
+-- The fourth reward equals the first in all but its number.
+local function fill_in(job)
+  local n = job.n == 4 and 1 or job.n
+  job.fields.to = players[sim.draw("player", n, 1, #players)]
+  job.fields.reward = rewards[sim.draw("reward", n, 1, #rewards)]
+end
+
+-- The rewards that are waiting before any worker starts.
+function game.open(run)
+  for _ = 1, math.min(run.jobs, run.backlog) do ledger.add("rewards", fill_in) end
+  redis.call("XGROUP", "CREATE", "rewards", "audit", "0")
+end
+
+function game.play(run)
+  ledger.produce("rewards", run, fill_in)
+  if not sim.poisoned(1) then ledger.add_again("rewards", ledger.jobs[1]) end
+end
+
+return game

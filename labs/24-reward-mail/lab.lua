@@ -1,0 +1,85 @@
+local cast = require "cast"
+local check = require "check"
+local dead = require "dead"
+local game = require "game"
+local ledger = require "ledger"
+
+local policy = { stream = "rewards:dead", what = "sent", attempts = 5,
+  excuses = { crash = true, pause = true, ["lose-request"] = true, ["lose-reply"] = true } }
+
+local function stream_kept()
+  for _, event in ipairs(sim.events("deleted", "trimmed")) do
+    if event.stream == "rewards" then
+      return ("%s removed %s, which audit has yet to read."):format(event.actor, event.id), event
+    end
+  end
+end
+
+return {
+  title = "Capstone: a game's reward mail",
+  hints = {
+    "Add one thing at a time, and check after each: the backlog (lab 7), the place of XACK "
+      .. "(11), a dead worker (13), a key (15), a poison message (17).",
+    "Claiming covers three cases at once: a dead worker, a failed mail, and a read whose reply was "
+      .. "lost. The delivery count says when to give up. Which field names a reward?",
+    "Create the group at 0, and read with CLAIM 5000. If entry.deliveries >= 5, XADD the dead "
+      .. "letter, then XACK. Else XACK only if pcall(send_reward, fields, fields.job) succeeds.",
+  },
+
+  setting = { jobs = 4, backlog = 1, gap = { 0, 400 }, faults = { "poison job 2" } },
+  story = { points = 1, jobs = 7, backlog = 3,
+    faults = { "poison job 3", "fail during send_reward 2", "crash alice after send_reward 2",
+      "lose-reply during ack 3" } },
+  directed = {
+    { name = "a backlog", jobs = 25, backlog = 25, faults = { "crash alice after delivery" } },
+    { name = "a late crash", jobs = 3, gap = { 20000, 25000 },
+      faults = { "crash during send_reward 3 restart 500ms" } },
+    { name = "a crash in mid-mail", jobs = 1,
+      faults = { "crash during send_reward restart 500ms" } },
+    { name = "a pause in mid-mail", jobs = 1, faults = { "pause during send_reward for 8s" } },
+    { name = "a lost read", jobs = 1, faults = { "lose-reply during XREADGROUP 1|2" } },
+    { name = "no group yet", jobs = 1, faults = { "lose-request during XGROUP 1|2" } },
+    { name = "fifth time lucky", jobs = 2, faults = { "fail during send_reward 1|2|3|4" } },
+    { name = "a crash between attempts", jobs = 1,
+      faults = { "poison job 1", "crash after send_reward 4 restart 500ms" } },
+    { name = "a lost dead letter", jobs = 1,
+      faults = { "poison job 1", "lose-request during XADD" } },
+    { name = "a crash before the dead letter", jobs = 1,
+      faults = { "poison job 1", "crash before XADD restart 500ms" } },
+  },
+  faults = { "crash during|after action restart 500ms", "crash alice after action",
+    "pause after action for 8s", "lose-request|lose-reply during command", "fail during effect" },
+
+  services = { send_reward = ledger.keyed_service("sent", 30, 100) },
+
+  play = function(run)
+    game.open(run)
+    cast.start_all { "alice", "bob" }
+    game.play(run)
+    cast.finish {
+      goal = function() return cast.is_drained("rewards", "mail") and dead.all_settled(policy) end,
+      deadline = 120000,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job)
+      return job.fields.reward .. " " .. dead.fate(policy, job, {})
+    end)
+  end,
+
+  checks = {
+    dead.nothing_lost(policy, { points = 2,
+      hint = "does the group start at 0, does XACK come last, and who claims what is left?" }),
+    check.no_effect_twice { what = "sent", excuses = {}, title = "no reward is sent twice",
+      hint = "does send_reward get the same key for every delivery and every copy of a reward?" },
+    dead.attempts_capped(policy, { hint = "count attempts in Redis, not in a variable." }),
+    dead.not_too_soon(policy, { hint = "does your count include the delivery in hand, or not?" }),
+    check.pending_drained { stream = "rewards", group = "mail",
+      hint = "duplicates and dead letters need their XACK too." },
+    check.least_idle { ms = 5000, hint = "a shorter time takes rewards from a living worker." },
+    check.new({ name = "stream-kept", title = "audit loses nothing" },
+      { hint = "done for your group is not done for the others." }, stream_kept),
+    check.no_busy_polling {},
+  },
+}
