@@ -13,3 +13,8 @@ files["labs/18-producer-retry"] = { read_globals = { "next_order", "confirm" } }
 files["labs/20-retention"] = { read_globals = { "send_mail" } }
 files["labs/21-shutdown"] = { read_globals = { "send_mail" } }
 files["labs/24-reward-mail"] = { read_globals = { "send_reward" } }
+files["labs/11-ack"] = { read_globals = { "send_mail" } }
+files["labs/14-sweeper"] = { read_globals = { "send_mail" } }
+files["labs/15-idempotent"] = { read_globals = { "send_mail" } }
+files["labs/16-slow-worker"] = { read_globals = { "write_page" } }
+files["labs/17-dead-letter"] = { read_globals = { "send_mail" } }

@@ -78,8 +78,8 @@ end
 
 local function why_twice(job, again, first)
   if ledger.crashes(first.step, again.step, first.actor) > 0 then
-    return ("%s did it and crashed, and nothing stopped %s from doing it again."):format(
-      first.actor, again.actor)
+    return ("%s did it and crashed. %s then did it again."):format(
+      first.actor, again.actor == first.actor and "Restarted, " .. again.actor or again.actor)
   end
   for _, event in ipairs { again, first } do
     local claim = check.last(job.id, event.step, "claimed")
@@ -99,8 +99,9 @@ local function why_twice(job, again, first)
 end
 
 -- No job has had options.what twice, unless options.excuses covers it (see ledger.repeated).
+-- options.why(job, again, first) may say how it came about.
 function check.no_effect_twice(options)
-  local what = options.what
+  local what, why = options.what, options.why or why_twice
   local defaults = { name = "no-effect-twice", title = "no job is " .. what .. " twice" }
   return check.new(defaults, options, function()
     for _, job in ipairs(ledger.jobs) do
@@ -108,7 +109,7 @@ function check.no_effect_twice(options)
       if events and events[2] then
         local again, first = ledger.repeated(job, what, options.excuses)
         if again then
-          return ("%s was %s twice. %s"):format(job.key, what, why_twice(job, again, first)),
+          return ("%s was %s twice. %s"):format(job.key, what, why(job, again, first)),
             check.blame(job, again)
         end
       end
@@ -259,6 +260,12 @@ function check.largest_count(options)
   }.judge)
 end
 
+-- The min-idle-time that an XCLAIM, an XAUTOCLAIM or an XREADGROUP asked for, if it did.
+function check.min_idle(event)
+  if event.command == "XREADGROUP" then return tonumber(check.option(event.words, "CLAIM")) end
+  return tonumber(event.words[5])
+end
+
 -- Every claim, of any kind, asks for an idle time of at least options.ms.
 function check.least_idle(options)
   local ms = options.ms
@@ -266,10 +273,8 @@ function check.least_idle(options)
   return check.new(defaults, options, check.commands {
     commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
     by_words = true,
-    wrong = function(words, event)
-      local idle = words[5]
-      if event.command == "XREADGROUP" then idle = check.option(words, "CLAIM") end
-      idle = tonumber(idle)
+    wrong = function(_, event)
+      local idle = check.min_idle(event)
       if idle and idle < ms then return ("claimed with a min-idle-time of %s ms."):format(idle) end
     end,
   }.judge)

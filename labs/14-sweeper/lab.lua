@@ -1,0 +1,88 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+local others = require "others"
+
+local send_mail = ledger.service("sent", 50, 150)
+
+return {
+  title = "Sweep the whole pending list",
+  hints = {
+    "One XAUTOCLAIM looks at only 10 x COUNT pending entries. Where should the next one start?",
+    'reply[1] is where to go on, even when no entry came back; "0-0" means that the pass is over. '
+      .. "And a read that waits for ever leaves no time for sweeping.",
+    'Before the loop: local cursor = "0-0". In it: BLOCK 1000, then reply = redis.call('
+      .. '"XAUTOCLAIM", "jobs", "mail", me, 5000, cursor, "COUNT", 10); cursor = reply[1].',
+  },
+
+  -- At `start`, nina takes `newsletter` entries and dave `orphans` jobs. All the work together
+  -- takes under 5 s.
+  setting = { jobs = 7, start = 0, newsletter = 3, orphans = 2, gap = { 0, 300 } },
+  story = { jobs = 6, orphans = 3, newsletter = 110 },
+  directed = {
+    { name = "a long newsletter", jobs = 1, start = 7000, newsletter = 210 },
+    { name = "orphans at the head", jobs = 1, newsletter = 110, dave_first = true },
+    { name = "a crash after all was done", jobs = 2, newsletter = 0, orphans = 1,
+      gap = { 20000, 25000 }, faults = { "crash during send_mail 2" } },
+    { name = "more than a page of orphans", jobs = 12, orphans = 12 },
+    { name = "a late crash", jobs = 3, orphans = 1, newsletter = 110, gap = { 40000, 45000 },
+      faults = { "crash during send_mail 3" } },
+    { name = "the sweeper dies too", jobs = 2, newsletter = 110,
+      faults = { "crash during send_mail 1" } },
+  },
+  faults = { "crash before|during|after action" },
+  most_faults = 1,
+
+  services = {
+    -- Taking nina's entries is for the checks to tell, not for an error about their fields.
+    send_mail = function(fields)
+      return type(fields) == "table" and fields.newsletter ~= nil or send_mail(fields)
+    end,
+  },
+
+  play = function(run)
+    redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
+    others.start(run)
+    cast.start_all { "alice", "bob" }
+    ledger.produce("jobs", run)
+    cast.finish {
+      goal = function() return ledger.all("sent") and others.only_nina_is_pending() end,
+      deadline = 60000,
+    }
+    others.finish()
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job) return ledger.fate(job, "sent") end)
+  end,
+
+  checks = {
+    check.nothing_lost {
+      what = "sent",
+      title = "every mail is sent",
+      points = 2,
+      hint = "does the sweep go on when no job arrives? Does it follow the cursor past an empty "
+        .. "page, and then start over?",
+      why = others.why_lost,
+    },
+    check.no_effect_twice { what = "sent", hint = "send only what a read or a claim returned." },
+    check.least_idle { ms = 5000, hint = "min-idle-time is in milliseconds." },
+    check.commands {
+      name = "small-pages",
+      title = "XAUTOCLAIM has a COUNT of at most 10",
+      hint = "a pending list can outgrow any COUNT, and Redis serves nobody else while it scans.",
+      commands = { "XAUTOCLAIM" },
+      by_words = true,
+      wrong = function(words)
+        local count = tonumber(check.option(words, "COUNT"))
+        if not count then return "swept with no COUNT, which means 100." end
+        if count > 10 then return ("swept with COUNT %s."):format(count) end
+      end,
+    },
+    check.new({ name = "live-work", title = "nina keeps her entries" }, {
+      hint = "nina is alive. Step over her entries with the cursor.",
+    }, others.judge_live_work),
+    check.pending_drained { stream = "jobs", hint = "a claimed entry needs its XACK too." },
+    check.no_busy_polling {},
+  },
+}

@@ -1,0 +1,15 @@
+-- fails: small-pages. A large COUNT hides the dropped cursor, until the list is larger still.
+local me = sim.name()
+
+local function handle(reply)
+  for _, entry in ipairs(redis.entries(reply)) do
+    send_mail(entry.fields)
+    redis.call("XACK", "jobs", "mail", entry.id)
+  end
+end
+
+while true do
+  handle(redis.call("XREADGROUP", "GROUP", "mail", me,
+    "COUNT", 10, "BLOCK", 1000, "STREAMS", "jobs", ">"))
+  handle(redis.call("XAUTOCLAIM", "jobs", "mail", me, 5000, "0-0", "COUNT", 1000))
+end

@@ -1,0 +1,14 @@
+-- CLAIM needs no cursor, and wakes a blocked reader when an entry has been idle long enough.
+local me = sim.name()
+
+local function handle(reply)
+  for _, entry in ipairs(redis.entries(reply)) do
+    send_mail(entry.fields)
+    redis.call("XACK", "jobs", "mail", entry.id)
+  end
+end
+
+while true do
+  handle(redis.call("XREADGROUP", "GROUP", "mail", me,
+    "COUNT", 10, "CLAIM", 5000, "BLOCK", 0, "STREAMS", "jobs", ">"))
+end

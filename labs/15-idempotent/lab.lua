@@ -1,0 +1,71 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+
+local no_excuses = {}
+
+-- Every third job is for the same customer as the one before it.
+local function repeat_customer(job)
+  if job.n % 3 == 0 then job.fields.to = ledger.jobs[job.n - 1].fields.to end
+end
+
+return {
+  title = "At least once in, exactly one effect",
+  hints = {
+    "A worker can die between any two of its lines. Who can send a mail and remember that it did, "
+      .. "in one step?",
+    "Let send_mail do the remembering: give it a key. It must be the same for every delivery and "
+      .. "every copy of a job, and differ between jobs. Is entry.id? Is the address?",
+    "Call send_mail(entry.fields, entry.fields.job), and then XACK, whatever it returned.",
+  },
+
+  -- The producer adds job number `doubled` again, `later` ms after the last job.
+  setting = { jobs = 6, gap = { 0, 300 }, doubled = 2, later = 100 },
+  story = { faults = { "crash after send_mail 4 restart 500ms" } },
+  directed = {
+    { name = "a crash after the mail", jobs = 1,
+      faults = { "crash after send_mail restart 500ms" } },
+    { name = "a crash in mid-mail", jobs = 1, faults = { "crash during send_mail restart 500ms" } },
+    { name = "a pause in mid-mail", jobs = 1, faults = { "pause during send_mail for 12s" } },
+    { name = "a late copy", jobs = 1, doubled = 1, later = 20000 },
+  },
+  faults = { "crash before|during|after action restart 500ms", "pause before|after action for 8s" },
+
+  services = { send_mail = ledger.keyed_service("sent", 100, 400) },
+
+  play = function(run)
+    redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
+    cast.start_all { "alice", "bob" }
+    ledger.produce("jobs", run, repeat_customer)
+    sim.sleep(run.later)
+    if ledger.jobs[run.doubled] then ledger.add_again("jobs", ledger.jobs[run.doubled]) end
+    cast.finish {
+      goal = function() return ledger.all("sent") and cast.is_drained("jobs", "mail") end,
+      deadline = 60000,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job) return ledger.fate(job, "sent", no_excuses) end)
+  end,
+
+  checks = {
+    check.nothing_lost {
+      what = "sent",
+      title = "every mail is sent",
+      points = 3,
+      hint = "a mark made before the mail outlives a crash, and a key that two jobs share hides "
+        .. "the second.",
+    },
+    check.no_effect_twice {
+      what = "sent",
+      excuses = no_excuses,
+      title = "no mail is sent twice, whatever happens",
+      points = 3,
+      hint = "only send_mail can send and remember in one step. Does it get the same key for every "
+        .. "delivery and every copy of a job?",
+    },
+    check.pending_drained { stream = "jobs", hint = "a duplicate needs its XACK too." },
+    check.no_busy_polling {},
+  },
+}

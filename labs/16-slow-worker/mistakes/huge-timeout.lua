@@ -1,0 +1,18 @@
+-- fails: nothing-lost. A minute spares the slow, and leaves a dead worker's report waiting.
+local me = sim.name()
+
+local function write_report(entry)
+  local token = entry.deliveries + 1
+  for page = 1, tonumber(entry.fields.pages) do
+    if not write_page(entry.fields, page, token) then return end
+  end
+  redis.call("XACK", "jobs", "reports", entry.id)
+end
+
+while true do
+  local reply = redis.call("XREADGROUP", "GROUP", "reports", me,
+    "COUNT", 1, "CLAIM", 60000, "BLOCK", 1000, "STREAMS", "jobs", ">")
+  for _, entry in ipairs(redis.entries(reply)) do
+    write_report(entry)
+  end
+end

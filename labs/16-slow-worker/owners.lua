@@ -1,0 +1,118 @@
+-- Who held each report when: the judges of this lab's own three rules.
+local check = require "check"
+local ledger = require "ledger"
+
+local owners = {}
+
+local function handings()
+  return sim.events("delivered", "redelivered", "claimed")
+end
+
+-- The last step before `before` at which the job's entry was handed to the actor, or 0.
+local function last_handed(events, job, actor, before)
+  local found = 0
+  for _, event in ipairs(events) do
+    if event.step < before and event.actor == actor and event.id == job.id then
+      found = event.step
+    end
+  end
+  return found
+end
+
+-- A claim inside EXEC has no words of its own, so there the entry's real idle time must do.
+local function min_idle(claim)
+  return check.min_idle(claim) or claim.idle
+end
+
+-- A grab takes an entry from another worker without asking that it has been idle for 5 s.
+local function is_grab(claim)
+  return claim.previous and claim.previous ~= claim.consumer and min_idle(claim) < 5000
+end
+
+local function was_grabbed(job)
+  for _, claim in ipairs(sim.events("claimed")) do
+    if claim.id == job.id and is_grab(claim) then return true end
+  end
+  return false
+end
+
+local looks = { XPENDING = true, XINFO = true, XREADGROUP = true }
+
+-- Redis has no "claim if still mine". A worker that asked since its last page, and lost the entry
+-- only after that, has done all it can.
+local function was_unlucky(grab)
+  local looked, lost
+  for _, event in ipairs(sim.events("command", "reply", "service", "claimed")) do
+    if event.step >= grab.step then break end
+    if event.kind == "claimed" then
+      if event.id == grab.id and event.previous == grab.consumer then lost = event.step end
+      if event.actor == grab.actor then looked = event.step end
+    elseif event.actor == grab.actor then
+      if event.kind == "service" then looked = nil end
+      if looks[event.command] then looked = event.step end
+    end
+  end
+  return looked and lost and looked < lost
+end
+
+function owners.judge_stealing()
+  for _, claim in ipairs(sim.events("claimed")) do
+    local job = is_grab(claim) and ledger.by_id(claim.id)
+    if job and not was_unlucky(claim) then
+      return ("%s took %s from %s, with a min-idle-time of %d ms."):format(
+        claim.actor, job.key, claim.previous, min_idle(claim)), check.blame(job, claim)
+    end
+  end
+end
+
+-- After a grab, two workers have good reason to think that the report is theirs, so the next two
+-- judges leave that report alone.
+
+-- Until the first fault, a report that has been begun is written once, by one worker.
+function owners.judge_heartbeat()
+  local fault = sim.events("fault")[1]
+  for _, job in ipairs(ledger.jobs) do
+    local first, has = job.writes[1], {}
+    for _, write in ipairs(job.writes) do
+      if fault and write.event.step > fault.step then break end
+      if write.actor ~= first.actor and not was_grabbed(job) then
+        local claim = check.last(job.id, write.event.step, "claimed")
+        if not claim or claim.step > first.event.step then
+          return ("%s took up %s, which %s had begun and was still alive to finish."):format(
+            write.actor, job.key, first.actor), check.blame(job, write.event)
+        end
+        first, has = write, {} -- it was claimed while it waited its turn in a batch
+      elseif has[write.page] == write.actor then
+        return ("%s wrote page %d of %s twice."):format(write.actor, write.page, job.key),
+          check.blame(job, write.event)
+      end
+      has[write.page] = write.actor
+    end
+  end
+end
+
+-- The job's first page from a former owner that follows one from a later owner, and that one.
+function owners.stale_write(job)
+  for i = 2, #job.writes do
+    local earlier, write = job.writes[i - 1], job.writes[i]
+    if write.actor ~= earlier.actor then
+      local events = handings()
+      local is_stale = last_handed(events, job, write.actor, write.event.step)
+        < last_handed(events, job, earlier.actor, earlier.event.step)
+      if is_stale and not was_grabbed(job) then return write, earlier end
+    end
+  end
+end
+
+function owners.judge_fencing()
+  for _, job in ipairs(ledger.jobs) do
+    local write, earlier = owners.stale_write(job)
+    if write then
+      return ("%s had lost %s, yet stored page %d with token %s, after %s had written with %s.")
+        :format(write.actor, job.key, write.page, write.token, earlier.actor, earlier.token),
+        check.blame(job, write.event)
+    end
+  end
+end
+
+return owners
