@@ -1,6 +1,6 @@
 #include "lab/explain.h"
 
-enum { MOST_STEPS = 15, OPENING_STEPS = 6, LAST_WORDS = 2, ACTOR_STEPS = 6 };
+enum { MOST_STEPS = 15, OPENING_STEPS = 6, TURNING_POINTS = 3, LAST_WORDS = 2, ACTOR_STEPS = 6 };
 
 /* An entry and the job that it carries. Either may be unknown. */
 typedef struct {
@@ -81,6 +81,25 @@ static bool repeats(const GPtrArray *story, const Step *step) {
     return false;
 }
 
+/* A fault that struck, or an entry that changed hands: what a long story cannot do without. */
+static bool is_turning_point(const Step *step) {
+    for (size_t i = 0; i < step->change_count; i++) {
+        const Change *change = &step->changes[i];
+        if (change->kind == CHANGE_CLAIMED && !str_equal(change->previous, change->consumer))
+            return true;
+    }
+    return step->kind == STEP_FAULT && step->fault != FAULT_FAIL;
+}
+
+/* Cuts from the middle, sparing the first few turning points there. */
+static void shorten(GPtrArray *story) {
+    guint excess = story->len - MOST_STEPS, kept = OPENING_STEPS;
+    for (guint i = OPENING_STEPS; i - kept < excess; i++)
+        if (kept < OPENING_STEPS + TURNING_POINTS && is_turning_point(story->pdata[i]))
+            story->pdata[kept++] = story->pdata[i];
+    g_ptr_array_remove_range(story, kept, excess);
+}
+
 static GPtrArray *gather(const Trace *trace, const bool *chosen, size_t end) {
     GPtrArray *story = g_ptr_array_new();
     for (size_t number = 1; number <= end; number++) {
@@ -88,8 +107,7 @@ static GPtrArray *gather(const Trace *trace, const bool *chosen, size_t end) {
         if (chosen[number] && (number == end || !repeats(story, step)))
             g_ptr_array_add(story, (void *)step);
     }
-    if (story->len > MOST_STEPS)
-        g_ptr_array_remove_range(story, OPENING_STEPS, story->len - MOST_STEPS);
+    if (story->len > MOST_STEPS) shorten(story);
     return story;
 }
 

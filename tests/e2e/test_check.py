@@ -41,6 +41,14 @@ def test_a_failure_is_a_short_story_with_lines_a_hint_and_a_command():
     assert "unit" in check["hint"] and check["watch"].endswith("--replay " + check["replay"])
 
 
+def test_a_long_story_keeps_the_fault_and_the_takeover():
+    mistake = LABS / "16-slow-worker" / "mistakes" / "acks-what-it-lost.lua"
+    done = streamlab("check", 16, mistake, "--schedules", 1, "--json", status=1)
+    story = failed(json.loads(done.stdout))["nothing-lost"]["story"]
+    assert len(story) == 15 and any("is paused" in row for row in story)
+    assert any("XREADGROUP" in row and "took" in row for row in story)
+
+
 def test_safety_points_are_partial_credit():
     assert 0 < verdict(WRONG, status=1)["score"] < 10
 
