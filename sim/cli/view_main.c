@@ -57,32 +57,47 @@ static bool set_look(Viewer *viewer, GError **error) {
            status_fail(error, STATUS_USAGE, "--theme takes light or dark, not '%s'.", theme);
 }
 
-/* A window opens at the start, unless there is an error to show. A picture is of the end. */
-static bool set_place(Viewer *viewer, GError **error) {
-    const ViewOptions *options = &view_options;
-    const Film *film = viewer->film;
-    size_t trouble = MIN(film_trouble(film, 0), film_last(film));
-    uint64_t step = options->export || (film->run && film->run->error) ? trouble : 0;
-    if (!cli_number("--step", options->step, 0, film_last(film), &step, error)) return false;
+static bool set_place(Viewer *viewer, uint64_t step, GError **error) {
+    const char *why = view_options.why;
+    if (!cli_number("--step", view_options.step, 0, film_last(viewer->film), &step, error))
+        return false;
     viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = (int64_t)step});
-
     StreamId id;
-    return !options->why ||
-           (id_parse(str_of(options->why), 0, &id) && viewer_find_entry(viewer, id)) ||
-           status_fail(error, STATUS_USAGE, "--why: no entry of this run has the ID '%s'.",
-                       options->why);
+    return !why || (id_parse(str_of(why), 0, &id) && viewer_find_entry(viewer, id)) ||
+           status_fail(error, STATUS_USAGE, "--why: no entry of this run has the ID '%s'.", why);
+}
+
+/* It opens at the start, unless there is an error to show. */
+static bool show_window(Viewer *viewer, GError **error) {
+    const Film *film = viewer->film;
+    int width = 0, height = 0;
+    return read_size(view_options.size, &width, &height, error) &&
+           set_place(viewer, film->run && film->run->error ? film_last(film) : 0, error) &&
+           window_run(viewer, width, height, error);
+}
+
+static bool write_picture(Viewer *viewer, const char *path, GError **error) {
+    const Film *film = viewer->film;
+    int width = EXPORT_WIDTH, height = EXPORT_HEIGHT;
+    ExportFormat format;
+    if (!export_format(path, &format, error) ||
+        !read_size(view_options.size, &width, &height, error))
+        return false;
+    size_t step = MIN(format == EXPORT_GIF ? NO_TROUBLE : film_trouble(film, 0), film_last(film));
+    if (!set_place(viewer, step, error)) return false;
+    if (film->run && film->run->error) cli_report(film->run->error);
+    g_autoptr(GBytes) picture = export_picture(viewer, format, width, height);
+    return g_file_set_contents(path, g_bytes_get_data(picture, NULL),
+                               (gssize)g_bytes_get_size(picture), error);
 }
 
 static Status view(char **arguments, GError **error) {
-    const char *export = view_options.export;
-    int width = export ? EXPORT_WIDTH : 0, height = export ? EXPORT_HEIGHT : 0;
-    Film *film =
-        read_size(view_options.size, &width, &height, error) ? open_film(arguments, error) : NULL;
+    Film *film = open_film(arguments, error);
     if (!film) return status_of(*error);
     g_autoptr(Viewer) viewer = viewer_new(film);
-    bool shown = set_look(viewer, error) && set_place(viewer, error) &&
-                 (export ? export_picture(viewer, export, width, height, error)
-                         : window_run(viewer, width, height, error));
+    const char *path = view_options.export;
+    bool shown = set_look(viewer, error) &&
+                 (path ? write_picture(viewer, path, error) : show_window(viewer, error));
     return shown ? STATUS_OK : status_of(*error);
 }
 

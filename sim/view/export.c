@@ -69,20 +69,24 @@ static void make_gif(const Export *export) {
     cairo_surface_destroy(image);
 }
 
-bool export_picture(Viewer *viewer, const char *path, int width, int height, GError **error) {
+static const struct {
+    const char *ending;
+    void (*make)(const Export *export);
+} formats[] = {[EXPORT_PNG] = {".png", make_png},
+               [EXPORT_SVG] = {".svg", make_svg},
+               [EXPORT_GIF] = {".gif", make_gif}};
+
+bool export_format(const char *path, ExportFormat *format, GError **error) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
+    for (*format = 0; *format < G_N_ELEMENTS(formats); ++*format)
+        if (g_str_has_suffix(lower, formats[*format].ending)) return true;
+    return status_fail(error, STATUS_USAGE,
+                       "--export takes a name that ends in .png, .svg or .gif, not '%s'.", path);
+}
+
+GBytes *export_picture(Viewer *viewer, ExportFormat format, int width, int height) {
     g_autoptr(Type) type = type_new();
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
-    Export export = {viewer, type, width, height, bytes};
-    if (g_str_has_suffix(lower, ".png"))
-        make_png(&export);
-    else if (g_str_has_suffix(lower, ".svg"))
-        make_svg(&export);
-    else if (g_str_has_suffix(lower, ".gif"))
-        make_gif(&export);
-    else
-        return status_fail(error, STATUS_USAGE,
-                           "--export takes a name that ends in .png, .svg or .gif, not '%s'.",
-                           path);
-    return g_file_set_contents(path, (const char *)bytes->data, bytes->len, error);
+    Export export = {viewer, type, width, height, g_byte_array_new()};
+    formats[format].make(&export);
+    return g_byte_array_free_to_bytes(export.bytes);
 }

@@ -155,12 +155,17 @@ Moment *film_moment(Film *film, size_t step, Lens lens) {
     return g_rc_box_acquire(moment);
 }
 
+/* A failure that names no step is about the run as a whole. */
+static size_t step_of(const Film *film, const Failure *failure) {
+    return failure->step ? MIN(failure->step, film_last(film)) : film_last(film);
+}
+
 const Failure *film_failure(const Film *film, size_t step) {
     const Failure *found = NULL;
     for (guint i = 0; film->run && i < film->run->failures->len; i++) {
         const Failure *failure = &g_array_index(film->run->failures, Failure, i);
         /* That the outcome differs says less than any other check, and has a pane of its own. */
-        if (failure->step == step && (!found || found->diff)) found = failure;
+        if (step_of(film, failure) == step && (!found || found->diff)) found = failure;
     }
     return found;
 }
@@ -169,7 +174,7 @@ size_t film_trouble(const Film *film, size_t from) {
     if (!film->run || from > film_last(film)) return NO_TROUBLE;
     size_t first = film->run->error ? film_last(film) : NO_TROUBLE;
     for (guint i = 0; i < film->run->failures->len; i++) {
-        size_t step = g_array_index(film->run->failures, Failure, i).step;
+        size_t step = step_of(film, &g_array_index(film->run->failures, Failure, i));
         if (step >= from) first = MIN(first, step);
     }
     return first;

@@ -13,7 +13,7 @@
 /* In points. The design's size, the least that still holds everything, and the least with a side.
  */
 enum { WIDTH = 1280, HEIGHT = 720, LEAST_WIDTH = 800, LEAST_HEIGHT = 450, SIDE_FROM = 1040 };
-enum { HEADER_HEIGHT = 52, LEAST_LOWER_HEIGHT = 104 };
+enum { HEADER_HEIGHT = 52, LOWER_HEIGHT = 124, LEAST_LOWER_HEIGHT = 104 };
 
 /* A larger picture first gains a fifth more room, and from there on grows larger letters. */
 static double choose_scale(const Viewer *viewer, double width, double height, double density) {
@@ -22,24 +22,13 @@ static double choose_scale(const Viewer *viewer, double width, double height, do
     return MIN(scale, MIN(width / LEAST_WIDTH, height / LEAST_HEIGHT));
 }
 
-static int count_digits(uint64_t number) {
-    return number ? 1 + count_digits(number / 10) : 0;
-}
-
-/* Enough to tell apart the IDs in sight, and those that the rest of the run will generate. */
-static int choose_id_digits(const Film *film, const Moment *moment) {
+/* The least power of ten, from 10,000, above which the clock's digits are the same all run long. */
+static uint64_t choose_id_span(const Film *film, const Moment *moment) {
     const Step *last = film_step(film, film_last(film));
-    int digits = MAX(4, last ? count_digits((uint64_t)last->time_ms) : 0);
-    for (guint i = 0; i < moment->shelves->len; i++) {
-        const GArray *cells = g_array_index(moment->shelves, Shelf, i).cells;
-        if (cells->len == 0) continue;
-        uint64_t low = g_array_index(cells, Cell, 0).id.ms;
-        uint64_t high = g_array_index(cells, Cell, cells->len - 1).id.ms;
-        int differing = 0;
-        for (; low != high; low /= 10, high /= 10) differing++;
-        digits = MAX(digits, differing);
-    }
-    return digits;
+    uint64_t start_ms = (uint64_t)MAX(moment->wall_ms - moment->now_ms, 0), span_ms = 10000;
+    uint64_t end_ms = start_ms + (uint64_t)MAX(last ? last->time_ms : 0, moment->now_ms);
+    while (start_ms / span_ms != end_ms / span_ms) span_ms *= 10;
+    return span_ms;
 }
 
 static bool has_groups(const Moment *moment) {
@@ -52,8 +41,12 @@ static void draw_stage(Frame *frame, Rect room) {
     const Moment *moment = frame->moment;
     bool groups = has_groups(moment), lower = groups || moment->cards->len;
     double kept = lower ? CLAMP(room.h * 0.36, LEAST_LOWER_HEIGHT, 260) : 0;
-    pane_shelves(frame, &room, room.h - kept);
-    if (!lower || room.h < 2 * CAPTION_HEIGHT + PADDING) return;
+    pane_shelves(frame, &room, room.h - kept, room.h - MIN(kept, LOWER_HEIGHT));
+    if (room.h < 2 * CAPTION_HEIGHT + PADDING) return;
+    if (!lower) {
+        part_vacancy(frame, room, "No consumer group yet", "");
+        return;
+    }
     if (groups) {
         double share = moment->cards->len > 8 ? 0.44 : 0.52;
         pane_pending(frame, rect_cut_right(&room, round(room.w * share)));
@@ -113,7 +106,7 @@ Scene *frame_compose(Viewer *viewer, Type *type, int width, int height, double d
                    .landed = true,
                    .now_ms = moment->now_ms,
                    .wall_ms = moment->wall_ms,
-                   .id_digits = choose_id_digits(viewer->film, moment),
+                   .id_span_ms = choose_id_span(viewer->film, moment),
                    .spots = spots};
 
     Rect room = rect_inset((Rect){0, 0, frame.scene->width, frame.scene->height}, 16, 0);

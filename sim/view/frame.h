@@ -29,21 +29,21 @@ typedef struct {
     const Moment *moment; /* while the step's entries travel, still that of the step before */
     bool landed;
     int64_t now_ms, wall_ms; /* which run on between two moments */
-    int id_digits;
-    GArray *spots; /* of Spot */
+    uint64_t id_span_ms;     /* see part_id */
+    GArray *spots;           /* of Spot */
 } Frame;
 
 void pane_header(Frame *frame, Rect room);
-/* These two cut what they need off the top of `room`, and the timeline off the bottom. */
+/* A pane that is given a pointer to its room cuts off what it needs. */
 void pane_headline(Frame *frame, Rect *room, bool with_command);
-void pane_shelves(Frame *frame, Rect *room, double most_height);
+/* It goes past `fair_height` only to show more keys or groups. */
+void pane_shelves(Frame *frame, Rect *room, double fair_height, double most_height);
 void pane_timeline(Frame *frame, Rect *room);
 void pane_toolbar(Frame *frame, Rect room);
 void pane_consumers(Frame *frame, Rect room);
 void pane_pending(Frame *frame, Rect room);
 void pane_side(Frame *frame, Rect room);
-/* Cut off the bottom of `room`. */
-void pane_outcome(Frame *frame, Rect *room, double most_height);
+void pane_outcome(Frame *frame, Rect room);
 void pane_entry(Frame *frame, Rect room);
 void pane_help(Frame *frame);
 
@@ -76,11 +76,13 @@ Rect part_panel(Frame *frame, Rect room);
 void part_caption(Frame *frame, Rect *inside, const char *title, const char *remark);
 /* In place of what there is none of. */
 void part_empty(Frame *frame, Rect room, const char *text);
+/* In place of a whole panel, with what to do about it. */
+void part_vacancy(Frame *frame, Rect room, const char *text, const char *advice);
 /* An entry as a small labelled box. */
 void part_token(Frame *frame, Rect rect, const Token *token, Look look, Ink ink);
 void part_spot(Frame *frame, Spot spot);
 
-/* "…0020-0": without the digits that every ID in sight shares. */
+/* "…0020-0": without the digits that it shares with the clock throughout the run. */
 const char *part_id(const Frame *frame, StreamId id);
 /* An entry's first value, which stands for it. */
 const char *part_label(const Frame *frame, const char *fields);

@@ -130,14 +130,10 @@ static void measure_stream(History *history, const Stream *stream, const Step *s
     if (!stream) return;
     uint64_t key = str_hash(stream->key);
     note(history, measure_name(MEASURE_LENGTH, key, 0), step, (int64_t)stream->length);
-    /* A count of entries ever added that has fallen belongs to a new stream of the same name. */
-    int64_t added = (int64_t)MIN(stream->entries_added, INT64_MAX), was_added = 0;
-    for (size_t i = 0; i < step->change_count; i++)
-        was_added +=
-            step->changes[i].kind == CHANGE_ADDED && str_equal(step->changes[i].key, stream->key);
-    if (added <= was_added)
-        note(history, measure_name(MEASURE_BORN, key, 0), step, (int64_t)step->number);
-    note(history, measure_name(MEASURE_ADDED, key, 0), step, added);
+    if (stream->entries_added == stream->length)
+        note(history, measure_name(MEASURE_INTACT, key, 0), step, (int64_t)step->number);
+    note(history, measure_name(MEASURE_ADDED, key, 0), step,
+         (int64_t)MIN(stream->entries_added, INT64_MAX));
 
     int left = MOST_GROUPS;
     FOR_EACH (Group, group, stream->groups) {
@@ -168,7 +164,9 @@ static void see_changes(History *history, Keyspace *keyspace, const Step *step) 
             life->events = g_array_new(FALSE, FALSE, sizeof(Event));
             g_tree_insert(history->lives, life, life);
         }
-        Event event = {step, change, NULL};
+        Event event = {.step = step, .change = change};
+        if (change->kind != CHANGE_ADDED && life->events->len)
+            event.age = g_array_index(life->events, Event, life->events->len - 1).age + 1;
         Entry entry = {0};
         if (change->kind == CHANGE_ADDED && stream) entry = stream_find(stream, change->id);
         if (entry.node) event.fields = entry_describe(history->strings, entry);
@@ -235,12 +233,13 @@ const Event *history_life(const History *history, uint64_t key, StreamId id, siz
     const Life *life = g_tree_lookup(history->lives, &(Life){key, id, NULL});
     *count = 0;
     if (!life) return NULL;
-    const Event *events = &g_array_index(life->events, Event, 0), *first = events;
-    for (guint i = 0; i < life->events->len && events[i].step->number <= step; i++) {
-        if (events[i].change->kind == CHANGE_ADDED) first = &events[i];
-        *count = (size_t)(&events[i] - first) + 1;
-    }
-    return first;
+    const Event *events = &g_array_index(life->events, Event, 0);
+    size_t past = 0;
+    for (size_t leap = (size_t)1 << g_bit_storage(life->events->len); leap; leap /= 2)
+        if (past + leap <= life->events->len && events[past + leap - 1].step->number <= step)
+            past += leap;
+    if (past) *count = events[past - 1].age + 1;
+    return events + past - *count;
 }
 
 bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction) {

@@ -45,6 +45,7 @@ typedef struct {
     const Step *step;
     const Change *change;
     const char *fields; /* when it is added: see entry_describe */
+    guint age;          /* how many events since then */
 } Event;
 
 typedef struct {
@@ -59,8 +60,7 @@ typedef enum {
     MEASURE_LAG,
     MEASURE_MOST_PENDING,
     /* so far */ MEASURE_ADDED, /* entries, ever */
-    MEASURE_BORN,
-    /* the step at which the key was last made anew */
+    MEASURE_INTACT,             /* the last step at which it had never lost an entry */
 } Measure;
 
 typedef struct {

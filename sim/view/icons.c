@@ -3,7 +3,7 @@
 #include <glib.h>
 
 /* Each is a list of orders: M x y moves, L x y draws a line, A x y radius from to draws an arc in
- * turns of a circle, Z closes; then S strokes and F fills. */
+ * turns of a circle, Z closes, W sets the lines' width; then S strokes and F fills. */
 static const char *const drawings[ICONS] = {
     [ICON_NONE] = "",
     [ICON_RING] = "A8 8 5 0 1 S",
@@ -33,8 +33,8 @@ static const char *const drawings[ICONS] = {
     [ICON_CONTRAST] = "A8 8 6.5 0 1 S A8 8 6.5 0.25 0.75 F",
     [ICON_MORE] = "A2.5 8 1.5 0 1 A8 8 1.5 0 1 A13.5 8 1.5 0 1 F",
     [ICON_POSITION] = "M0 0 L16 0 L8 12 F",
-    [ICON_LOGO] = "M1 3 L6.5 3 M3.5 8 L9.5 8 M1 13 L4.5 13 S A10.8 3 2.2 0 1 A13.8 8 2.2 0 1 A8.8 "
-                  "13 2.2 0 1 F",
+    [ICON_LOGO] = "W3.2 M1.6 7.5 L1.6 12.5 M6.2 7.5 L6.2 12.5 M14.4 7.5 L14.4 12.5 S "
+                  "W1.2 M10.3 4 L10.3 14.8 S M7.1 0.6 L13.5 0.6 L10.3 5.2 F",
 };
 
 void icon_draw(cairo_t *cairo, Icon icon) {
@@ -50,6 +50,7 @@ void icon_draw(cairo_t *cairo, Icon icon) {
             cairo_new_sub_path(cairo);
             cairo_arc(cairo, n[0], n[1], n[2], n[3] * 2 * G_PI, n[4] * 2 * G_PI);
             break;
+        case 'W': cairo_set_line_width(cairo, n[0]); break;
         case 'Z': cairo_close_path(cairo); break;
         case 'S': cairo_stroke(cairo); break;
         case 'F': cairo_fill(cairo); break;

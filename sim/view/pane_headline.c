@@ -58,7 +58,7 @@ static void draw_trouble(Frame *frame, Rect *room) {
         check ? scene_format(scene, "Check failed: %s", check->title) : "The run ends in an error";
     const char *message = tell_trouble(frame, failure ? failure->message : run->error->message);
     if (check && check->hint)
-        message = scene_format(scene, "%s  Hint: %s", message,
+        message = scene_format(scene, "%s Hint: %s", message,
                                scene_safe(scene, str_of(check->hint), 300));
 
     double width = room->w - 2 * PADDING - ICON_ROOM;

@@ -31,6 +31,16 @@ static bool agrees(const Pair *pair) {
     return !g_strcmp0(pair->seen, pair->expected);
 }
 
+/* The expected line, from the first word in which the other differs. */
+static const char *tell_expected(const Frame *frame, const Pair *pair) {
+    if (agrees(pair)) return "the same";
+    size_t shared = 0;
+    for (size_t i = 0; pair->seen && pair->seen[i] == pair->expected[i]; i++)
+        if (pair->seen[i] == ' ') shared = i;
+    return scene_format(frame->scene, "%s%s", shared ? "…" : "",
+                        scene_safe(frame->scene, str_of(pair->expected + shared), 120));
+}
+
 /* A line that differs may yet come right, so it is wrong only once the run is over. */
 static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
     Scene *scene = frame->scene;
@@ -39,24 +49,26 @@ static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
                              : (Sign){ICON_RING, INK_MUTED, ""};
     scene_icon(scene, rect_cut_left(&row, 12), 12, sign.icon, sign.ink);
     rect_cut_left(&row, 8);
-    Rect right = rect_cut_right(&row, row.w / 2);
-    rect_cut_right(&row, 8);
+    if (pair->expected) {
+        const char *text = tell_expected(frame, pair);
+        double width =
+            MIN(scene_measure(scene, FONT_SMALL, text), pair->seen ? row.w * 0.45 : row.w);
+        scene_name(scene, rect_cut_right(&row, width), FONT_SMALL, INK_MUTED, text);
+        rect_cut_right(&row, GAP);
+    }
     if (pair->seen)
         scene_name(scene, row, FONT_SMALL, sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT,
                    scene_safe(scene, str_of(pair->seen), 120));
-    if (pair->expected)
-        scene_name(scene, right, FONT_SMALL, INK_MUTED,
-                   scene_safe(scene, str_of(pair->expected), 120));
 }
 
-void pane_outcome(Frame *frame, Rect *room, double most_height) {
+void pane_outcome(Frame *frame, Rect room) {
     Scene *scene = frame->scene;
     /* expected.txt is the story's: another schedule has other jobs. */
     bool story = frame->film->schedule->setting == 0 && frame->film->schedule->jobs == 0;
     g_auto(GStrv) seen = split(frame->moment->outcome);
     g_auto(GStrv) expected = split(story ? frame->film->target->lab->expected->text : "");
     g_autoptr(GArray) pairs = pair_up(seen, expected);
-    Rect inside = part_panel(frame, rect_cut_bottom(room, most_height));
+    Rect inside = part_panel(frame, room);
     Rect caption = rect_cut_top(&inside, CAPTION_HEIGHT);
 
     guint places = (guint)(inside.h / LINE), first = 0;
@@ -66,11 +78,10 @@ void pane_outcome(Frame *frame, Rect *room, double most_height) {
     const char *range = pairs->len > places ? scene_format(scene, "%u–%u of %u", first + 1,
                                                            first + places, pairs->len)
                                             : "";
-    if (story) {
-        Rect right = rect_cut_right(&caption, (caption.w - 20) / 2);
-        part_caption(frame, &right, "expected.txt", range);
-    }
-    part_caption(frame, &caption, "Outcome so far", story ? "" : range);
+    rect_cut_bottom(&caption, 4);
+    if (story) scene_right(scene, &caption, FONT_LABEL, INK_TEXT, "expected.txt", GAP);
+    scene_left(scene, &caption, FONT_LABEL, INK_TEXT, "Outcome so far", GAP);
+    scene_left(scene, &caption, FONT_SMALL, INK_MUTED, range, 0);
     if (pairs->len == 0) part_empty(frame, inside, "Nothing yet");
     for (guint i = first; i < MIN(pairs->len, first + places); i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);

@@ -44,11 +44,12 @@ static void draw_idle(Frame *frame, Rect rect, const Row *row, bool tall) {
                   (Look){.fill = row->entry.gone ? INK_WRONG : INK_PENDING, .radius = 7});
 }
 
-static void draw_id(Frame *frame, Rect *rect, const Token *entry) {
-    if (entry->gone) scene_icon(frame->scene, rect_cut_left(rect, 13), 13, ICON_WARNING, INK_WRONG);
-    if (entry->gone) rect_cut_left(rect, 4);
-    scene_left(frame->scene, rect, FONT_CODE, entry->gone ? INK_WRONG : INK_MUTED,
-               part_id(frame, entry->id), 8);
+static void draw_id(Frame *frame, Rect rect, const Token *entry) {
+    if (entry->gone)
+        scene_icon(frame->scene, rect_cut_left(&rect, 13), 13, ICON_WARNING, INK_WRONG);
+    if (entry->gone) rect_cut_left(&rect, 4);
+    scene_name(frame->scene, rect, FONT_CODE, entry->gone ? INK_WRONG : INK_MUTED,
+               part_id(frame, entry->id));
 }
 
 static void draw_tall_row(const Table *table, Rect rect, const Row *row) {
@@ -71,7 +72,7 @@ static void draw_tall_row(const Table *table, Rect rect, const Row *row) {
     const char *text = part_label(frame, row->entry.fields);
     if (label.w >= MIN(scene_measure(scene, FONT_STRONG, text), 60))
         rect_cut_left(&rect, scene_text(scene, label, ALIGN_LEFT, FONT_STRONG, INK_TEXT, text) + 8);
-    draw_id(frame, &rect, &row->entry);
+    draw_id(frame, rect, &row->entry);
 }
 
 static Rect cut_column(Rect *row, double width) {
@@ -82,8 +83,7 @@ static Rect cut_column(Rect *row, double width) {
 
 static void draw_plain_row(const Table *table, Rect rect, const Row *row) {
     Scene *scene = table->frame->scene;
-    Rect entry = cut_column(&rect, table->entry_width);
-    draw_id(table->frame, &entry, &row->entry);
+    draw_id(table->frame, cut_column(&rect, table->entry_width), &row->entry);
     scene_name(scene, cut_column(&rect, table->group_width), FONT_SMALL, INK_MUTED,
                row->group.text);
     scene_name(scene, cut_column(&rect, table->owner_width), FONT_LABEL, INK_PENDING,

@@ -101,32 +101,29 @@ static void draw_nothing(Frame *frame, Rect *room, double most_height) {
     double height = MIN(most_height, pane_stream_height((StreamFit){STREAM_GRAND, 1}));
     Rect panel = rect_cut_top(room, frame->moment->cards->len ? height : room->h);
     rect_cut_top(room, GAP);
-    scene_box(frame->scene, panel, (Look){.edge = INK_FAINT, .radius = 10, .dashed = true});
-    Rect words = rect_centre(panel, panel.w - 2 * PADDING, 56);
-    part_empty(frame, rect_cut_top(&words, 26), "No stream yet");
-    scene_text(frame->scene, words, ALIGN_CENTRE, panel.w > 760 ? FONT_LEAD : FONT_BODY, INK_NOW,
-               invitation(frame));
+    part_vacancy(frame, panel, "No stream yet", invitation(frame));
 }
 
 /* Gives up keys before groups, and groups only when a single stream is too tall. */
-static StreamFit choose_fit(const Frame *frame, double most_height, int *limit) {
+static StreamFit choose_fit(const Frame *frame, double fair_height, double most_height,
+                            int *limit) {
     StreamFit fit = {STREAM_TIGHT, MOMENT_GROUPS};
     *limit = (int)frame->moment->shelves->len;
     while (*limit > 1 && total_height(frame, fit, *limit) > most_height) --*limit;
     fit.size = STREAM_GRAND;
-    while (fit.size < STREAM_TIGHT && total_height(frame, fit, *limit) > most_height) fit.size++;
+    while (fit.size < STREAM_TIGHT && total_height(frame, fit, *limit) > fair_height) fit.size++;
     while (fit.groups > 1 && total_height(frame, fit, *limit) > most_height) fit.groups--;
     return fit;
 }
 
-void pane_shelves(Frame *frame, Rect *room, double most_height) {
+void pane_shelves(Frame *frame, Rect *room, double fair_height, double most_height) {
     const GArray *shelves = frame->moment->shelves;
     if (shelves->len == 0) {
-        draw_nothing(frame, room, most_height);
+        draw_nothing(frame, room, fair_height);
         return;
     }
     int limit;
-    StreamFit fit = choose_fit(frame, most_height, &limit);
+    StreamFit fit = choose_fit(frame, fair_height, most_height, &limit);
     for (guint i = 0; i < shelves->len; i++) {
         const Shelf *shelf = shelf_at(frame, i);
         if (shelf->priority >= limit) continue;

@@ -185,7 +185,7 @@ void pane_side(Frame *frame, Rect room) {
         return;
     }
     if (judged) {
-        pane_outcome(frame, &room, height * 0.31);
+        pane_outcome(frame, rect_cut_bottom(&room, height * 0.31));
         rect_cut_bottom(&room, GAP);
     }
     (film->run && film->target->source->length ? draw_script : draw_log)(frame, room);

@@ -49,6 +49,14 @@ void part_empty(Frame *frame, Rect room, const char *text) {
         scene_text(frame->scene, room, ALIGN_CENTRE, FONT_BODY, INK_MUTED, text);
 }
 
+void part_vacancy(Frame *frame, Rect room, const char *text, const char *advice) {
+    scene_box(frame->scene, room, (Look){.edge = INK_FAINT, .radius = 10, .dashed = true});
+    Rect words = rect_centre(room, room.w - 2 * PADDING, *advice ? 58 : 26);
+    part_empty(frame, rect_cut_top(&words, 26), text);
+    scene_text(frame->scene, words, ALIGN_CENTRE, room.w > 760 ? FONT_LEAD : FONT_BODY, INK_NOW,
+               advice);
+}
+
 void part_token(Frame *frame, Rect rect, const Token *token, Look look, Ink ink) {
     const char *label = part_label(frame, token->fields);
     look.radius = 6;
@@ -65,9 +73,11 @@ void part_spot(Frame *frame, Spot spot) {
 const char *part_id(const Frame *frame, StreamId id) {
     char text[ID_TEXT_MAX];
     id_to_text(id, text);
-    int shared = (int)strcspn(text, "-") - frame->id_digits;
-    return shared > 2 ? scene_format(frame->scene, "…%s", text + shared)
-                      : scene_format(frame->scene, "%s", text);
+    uint64_t shared = id.ms / frame->id_span_ms;
+    if (shared < 100 || shared != (uint64_t)frame->wall_ms / frame->id_span_ms)
+        return scene_format(frame->scene, "%s", text);
+    char digits[INT_TEXT_MAX];
+    return scene_format(frame->scene, "…%s", text + uint_to_text(shared, digits));
 }
 
 const char *part_label(const Frame *frame, const char *fields) {

@@ -12,7 +12,7 @@ typedef struct {
     Shelf *shelf;
     const Stream *stream;
     const Group *groups[MOMENT_GROUPS];
-    size_t born_step;
+    size_t intact_step; /* earlier losses were those of another stream with this key */
 } Tape;
 
 static const Event *life_of(const Tape *tape, StreamId id, size_t *count) {
@@ -24,7 +24,7 @@ static const Event *life_of(const Tape *tape, StreamId id, size_t *count) {
 static Body fate_of(const Tape *tape, StreamId id) {
     size_t count;
     const Event *life = life_of(tape, id, &count);
-    while (count-- && life[count].step->number >= tape->born_step) {
+    while (count-- && life[count].step->number > tape->intact_step) {
         if (life[count].change->kind == CHANGE_DELETED) return BODY_DELETED;
         if (life[count].change->kind == CHANGE_TRIMMED) return BODY_TRIMMED;
     }
@@ -236,8 +236,8 @@ static void take_rows(const Tape *tape, int group) {
 
 void tape_take(Moment *moment, const Sitting *sitting, Shelf *shelf, const Stream *stream,
                GPtrArray *groups) {
-    const Series *births = history_measure(sitting->history, MEASURE_BORN, shelf->name.hash, 0);
-    Tape tape = {moment, sitting, shelf, stream, {NULL}, (size_t)series_at(births, sitting->step)};
+    const Series *intact = history_measure(sitting->history, MEASURE_INTACT, shelf->name.hash, 0);
+    Tape tape = {moment, sitting, shelf, stream, {NULL}, (size_t)series_at(intact, sitting->step)};
     take_groups(&tape);
     pick_cells(&tape);
     for (int i = 0; i < shelf->group_count; i++) {

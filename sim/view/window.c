@@ -238,26 +238,33 @@ static SDL_Window *open_window(int width, int height) {
     return window;
 }
 
+static bool refuse(GError **error, const char *cause) {
+    status_fail(error, STATUS_USAGE,
+                "No window can be opened: %s.\nWithout one, 'streamlab view ... --export OUT.png' "
+                "makes a picture,\nand 'streamlab run ... --trace' prints every step.",
+                cause);
+    SDL_Quit();
+    return false;
+}
+
 bool window_run(Viewer *viewer, int width, int height, GError **error) {
+    bool chosen = g_getenv("SDL_VIDEODRIVER");
+    if (!chosen && !g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY"))
+        return refuse(error, "there is no display");
     Window window = {.viewer = viewer,
                      .window = open_window(width, height),
                      .ticked_us = g_get_monotonic_time()};
-    /* With no display to be had, SDL falls back on a driver that shows nothing. */
-    bool unseen = window.window && !g_getenv("SDL_VIDEODRIVER") &&
-                  !strcmp(SDL_GetCurrentVideoDriver(), "offscreen");
-    bool opened = window.window && !unseen && SDL_GetWindowSurface(window.window);
-    if (opened) {
-        g_autoptr(Type) type = window.type = type_new();
-        g_autoptr(GFileMonitor) monitor = watch_script(viewer);
-        run_loop(&window);
-        scene_free(window.scene);
-    } else {
-        status_fail(error, STATUS_USAGE,
-                    "No window can be opened: %s.\nWithout one, 'streamlab view ... --export "
-                    "OUT.png' makes a "
-                    "picture, and 'streamlab run ... --trace' prints every step.",
-                    unseen ? "there is no display" : SDL_GetError());
-    }
+    if (!window.window) return refuse(error, SDL_GetError());
+    /* SDL's last resort is a driver that shows nothing. */
+    if (!chosen && !strcmp(SDL_GetCurrentVideoDriver(), "offscreen"))
+        return refuse(error, "the display does not answer");
+    if (!SDL_GetWindowSurface(window.window)) return refuse(error, SDL_GetError());
+
+    g_autoptr(Type) type = window.type = type_new();
+    GFileMonitor *monitor = watch_script(viewer);
+    run_loop(&window);
+    g_clear_object(&monitor);
+    scene_free(window.scene);
     SDL_Quit();
-    return opened;
+    return true;
 }

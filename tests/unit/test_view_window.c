@@ -123,22 +123,18 @@ static int count_wake_up(void *count, SDL_Event *event) {
     return 0;
 }
 
-static gboolean start_counting(void *count) {
-    SDL_AddEventWatch(count_wake_up, count);
-    return G_SOURCE_REMOVE;
-}
-
 static gboolean quit(void *viewer) {
     ((Viewer *)viewer)->quit = true;
     return G_SOURCE_REMOVE;
 }
 
-/* It wakes for this test's two timers and a frame or two. A loop that spins wakes thousands of
+/* It wakes for this test's timer and a frame or two. A loop that spins wakes thousands of
  * times. */
 static void a_paused_window_sleeps(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = viewer_new(film_open(NULL, NULL, 1, NULL, NULL));
     int wake_ups = 0;
-    g_idle_add(start_counting, &wake_ups);
+    SDL_Init(SDL_INIT_EVENTS);
+    SDL_AddEventWatch(count_wake_up, &wake_ups);
     g_timeout_add(700, quit, viewer);
     assert_true(window_run(viewer, WIDTH, HEIGHT, NULL));
     assert_in_range(wake_ups, 0, 12);
