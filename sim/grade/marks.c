@@ -15,7 +15,13 @@ typedef struct {
     const Assignment *assignment;
     const Answer *answer;
     json_t *mark;
+    Ending ending;
+    char *result;
 } Task;
+
+static void task_clear(gpointer task) {
+    g_free(((Task *)task)->result);
+}
 
 typedef struct {
     const Grading *grading;
@@ -83,20 +89,26 @@ static unsigned cpu_limit_s(const Grading *grading) {
     return LIMIT_GRADING_CPU_S * (unsigned)MAX((grading->schedules + 999) / 1000, 1);
 }
 
+/* The result stays text for now: a fork costs as much as this process holds. */
 static void done(void *context, size_t index, Ending ending, Str result) {
     Marking *marking = context;
-    json_t *mark = g_array_index(marking->tasks, Task, index).mark;
-    if (ending == ENDED_OVER_CPU)
-        set_state(mark, "stopped", "Checking it took more than %u s of CPU.",
-                  cpu_limit_s(marking->grading));
-    else if (ending == ENDED_OVER_MEMORY)
+    Task *task = &g_array_index(marking->tasks, Task, index);
+    task->ending = ending;
+    task->result = g_strndup(result.data, result.length);
+    marking->grading->progress(++marking->done, marking->tasks->len);
+}
+
+static void finish_mark(const Task *task, const Grading *grading) {
+    json_t *mark = task->mark;
+    if (task->ending == ENDED_OVER_CPU)
+        set_state(mark, "stopped", "Checking it took more than %u s of CPU.", cpu_limit_s(grading));
+    else if (task->ending == ENDED_OVER_MEMORY)
         set_state(mark, "stopped", "Checking it took more than %ld MiB of memory.",
                   LIMIT_GRADING_MEMORY_BYTES / MIB);
-    else if (ending == ENDED_OTHERWISE)
-        set_state(mark, "broken", "The checker ended with %.*s. Grade again.", STR_ARG(result));
-    else if (json_object_update_new(mark, json_loadb(result.data, result.length, 0, NULL)) != 0)
+    else if (task->ending == ENDED_OTHERWISE)
+        set_state(mark, "broken", "The checker ended with %s. Grade again.", task->result);
+    else if (json_object_update_new(mark, json_loads(task->result, 0, NULL)) != 0)
         set_state(mark, "broken", "The checker's result could not be read.");
-    marking->grading->progress(++marking->done, marking->tasks->len);
 }
 
 static json_t *describe_lab(const Assignment *assignment) {
@@ -123,7 +135,8 @@ static json_t *start_mark(Marking *marking, const Assignment *assignment, const 
     const char *note = answer->note->len ? answer->note->str : NULL;
     json_object_update_new(mark, json_pack("{ss* ss*}", "submitted", answer->path, "note", note));
     if (answer->state == ANSWER_FOUND)
-        g_array_append_val(marking->tasks, ((Task){assignment, answer, mark}));
+        g_array_append_val(marking->tasks,
+                           ((Task){.assignment = assignment, .answer = answer, .mark = mark}));
     return mark;
 }
 
@@ -149,6 +162,7 @@ static void add_up(json_t *object, const char *total, const char *part) {
 
 json_t *marks_gather(const Class *class, const Grading *grading, GError **error) {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_array_set_clear_func(list, task_clear);
     Marking marking = {.grading = grading, .tasks = list};
     json_t *labs = json_array(), *students = json_array(), *strays = json_array();
     for (guint i = 0; i < grading->assignments->len; i++)
@@ -171,6 +185,7 @@ json_t *marks_gather(const Class *class, const Grading *grading, GError **error)
     if (list->len) grading->progress(0, list->len);
     if (!isolate_run(&tasks, error)) return NULL;
 
+    for (guint i = 0; i < list->len; i++) finish_mark(&g_array_index(list, Task, i), grading);
     add_up(gradebook, "max_total", "max_score");
     FOR_EACH_AT(student, gradebook, "students") {
         add_up(student, "total", "score");
