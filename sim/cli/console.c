@@ -77,7 +77,8 @@ static EditLine *open_editor(Console *console, History *past) {
     el_set(editor, EL_SIGNAL, 1);
     el_set(editor, EL_PROMPT, give_prompt);
     el_set(editor, EL_HIST, history, past);
-    el_set(editor, EL_ADDFN, "complete", "Complete a word", complete);
+    /* The narrow form of this call leaks its copies of the strings. */
+    el_wset(editor, EL_ADDFN, L"complete", L"Complete a word", complete);
     el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
