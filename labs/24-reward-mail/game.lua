@@ -1,4 +1,4 @@
--- The game server: it adds the rewards, and adds one twice, as after a lost reply.
+-- The game server: it adds the rewards, one of them twice as after a lost reply, and audits them.
 local ledger = require "ledger"
 
 local game = {}
@@ -22,6 +22,19 @@ end
 function game.play(run)
   ledger.produce("rewards", run, fill_in)
   if not sim.poisoned(1) then ledger.add_again("rewards", ledger.jobs[1]) end
+end
+
+-- A judge: the group audit can still read every reward.
+function game.spares_audit()
+  for _, event in ipairs(sim.events("deleted", "trimmed")) do
+    if event.stream == "rewards" then
+      return ("%s removed %s, which audit has yet to read."):format(event.actor, event.id), event
+    end
+  end
+  for _, group in ipairs(redis.map(sim.peek("XINFO", "GROUPS", "rewards"))) do
+    if group.name == "audit" and group["last-delivered-id"] == "0-0" then return end
+  end
+  return "The group audit is no longer at the start of the stream."
 end
 
 return game

@@ -7,14 +7,6 @@ local ledger = require "ledger"
 local policy = { stream = "rewards:dead", what = "sent", attempts = 5,
   excuses = { crash = true, pause = true, ["lose-request"] = true, ["lose-reply"] = true } }
 
-local function stream_kept()
-  for _, event in ipairs(sim.events("deleted", "trimmed")) do
-    if event.stream == "rewards" then
-      return ("%s removed %s, which audit has yet to read."):format(event.actor, event.id), event
-    end
-  end
-end
-
 return {
   title = "Capstone: a game's reward mail",
   hints = {
@@ -79,7 +71,7 @@ return {
       hint = "duplicates and dead letters need their XACK too." },
     check.least_idle { ms = 5000, hint = "a shorter time takes rewards from a living worker." },
     check.new({ name = "stream-kept", title = "audit loses nothing" },
-      { hint = "done for your group is not done for the others." }, stream_kept),
+      { hint = "done for your group is not done for the others." }, game.spares_audit),
     check.no_busy_polling {},
   },
 }

@@ -64,7 +64,7 @@ local function has_partial_letter(policy, job)
   return false
 end
 
--- Every job is done or has a dead letter.
+-- Every job is done, or was tried and has a dead letter: giving up on them all is no progress.
 function dead.nothing_lost(policy, options)
   local title = ("every job is %s or in %s"):format(policy.what, policy.stream)
   return check.new({ name = "nothing-lost", title = title, progress = true }, options, function()
@@ -74,6 +74,9 @@ function dead.nothing_lost(policy, options)
           or check.whereabouts(job)
         return ("%s was neither %s nor copied to %s. %s"):format(
           job.key, policy.what, policy.stream, why), check.blame(job)
+      elseif not job.effects[policy.what] and not failures(job, math.huge)[1] then
+        return ("%s was copied to %s without a single attempt."):format(job.key, policy.stream),
+          check.blame(job)
       end
     end
   end)
