@@ -2,40 +2,7 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 local platform = require "platform"
-
-local function consumers()
-  return redis.map(sim.peek("XINFO", "CONSUMERS", "jobs", "mail"))
-end
-
--- The final shutdown has no part in why a mail was not sent, so the story ends before it.
-local function nothing_lost()
-  local message, blame = check.nothing_lost { what = "sent" }.judge()
-  if blame then blame.step = platform.closed_step end
-  return message, blame
-end
-
-local function leaves_in_time()
-  local kill = platform.killed[1]
-  if kill then
-    return kill.actor .. " was still running 10 s after it was asked to stop, and was killed.", kill
-  end
-end
-
-local function no_names_left()
-  local left = consumers()[1]
-  if left then return ("Every worker has gone, but the group still lists %s."):format(left.name) end
-end
-
-local function acknowledged()
-  local acked = {}
-  for _, event in ipairs(sim.events("acked")) do acked[event.id] = true end
-  for _, job in ipairs(ledger.jobs) do
-    if job.effects.sent and not acked[job.id] then
-      return ("%s was sent, but never acknowledged. %s"):format(job.key, check.whereabouts(job)),
-        check.blame(job)
-    end
-  end
-end
+local rules = require "rules"
 
 return {
   title = "Leave cleanly",
@@ -52,7 +19,8 @@ return {
   story = { jobs = 10, gap = { 0, 0 }, faults = { "stop during send_mail 1" } },
   directed = {
     { name = "a backlog", jobs = 20, gap = { 0, 0 }, faults = { "stop during send_mail 1|4" } },
-    { name = "asked while it reads", jobs = 2, gap = { 0, 0 }, faults = { "stop after delivery" } },
+    { name = "asked while it reads", jobs = 20, gap = { 0, 0 },
+      faults = { "stop after delivery" } },
     { name = "a quiet day", jobs = 2, gap = { 20000, 25000 }, faults = { "stop worker-1 at 3s" } },
   },
   faults = { "stop before|during|after action" },
@@ -70,22 +38,23 @@ return {
   outcome = function()
     local lines = ledger.outcome(function(job) return ledger.fate(job, "sent", {}) end)
     lines[#lines + 1] = "workers killed: " .. #platform.killed
-    lines[#lines + 1] = "consumers in the group: " .. #consumers()
+    lines[#lines + 1] = "consumers in the group: " .. #rules.consumers()
     return lines
   end,
 
   checks = {
     check.new({ name = "nothing-lost", title = "every mail is sent", progress = true },
-      { points = 2, hint = "who gets what a leaving worker will not send?" }, nothing_lost),
+      { points = 2, hint = "who gets what a leaving worker will not send?" }, rules.nothing_lost),
     check.no_effect_twice { what = "sent", title = "no mail is sent twice", excuses = {},
       hint = "give back only what you have not sent, and claim nothing from a living worker." },
-    check.new({ name = "leaves-in-time", title = "a worker ends within 10 s" }, { points = 2,
-      hint = "how long can it be until the worker next looks at sim.stopping()?" }, leaves_in_time),
+    check.new({ name = "leaves-in-time", title = "a worker ends within 10 s" },
+      { points = 2, hint = "how long can it be until the worker next looks at sim.stopping()?" },
+      rules.leaves_in_time),
     check.new({ name = "no-names-left", title = "a worker takes its name with it" },
       { hint = "end with XGROUP DELCONSUMER. Any read or claim after it brings the name back." },
-      no_names_left),
-    check.new({ name = "acknowledged", title = "what is sent is acknowledged" },
-      { hint = "the last mail before a shutdown needs its XACK too." }, acknowledged),
+      rules.no_names_left),
+    check.new({ name = "acknowledged", title = "what is sent is then acknowledged" },
+      { hint = "XACK comes after the mail, also for the last one." }, rules.acknowledged),
     check.no_busy_polling {},
   },
 }
