@@ -2,40 +2,7 @@ local cast = require "cast"
 local check = require "check"
 local downstream = require "downstream"
 local ledger = require "ledger"
-
-local late_ms = 3000
-local lasts_ms = { crash = 500, pause = 4000 }
-
--- When the job is due, in ms since the run began.
-local function due_ms(job)
-  return tonumber(job.fields.due) - (sim.now() - sim.elapsed())
-end
-
-local function not_early()
-  for _, job in ipairs(ledger.jobs) do
-    local sent = ledger.effects(job, "sent")[1]
-    if sent and sent.time < due_ms(job) then
-      return ("%s was sent %d ms before it was due."):format(job.key, due_ms(job) - sent.time),
-        check.blame(job, sent)
-    end
-  end
-end
-
-local function not_late()
-  local faults = sim.events("fault")
-  for _, job in ipairs(ledger.jobs) do
-    local sent, since = ledger.effects(job, "sent")[1], due_ms(job)
-    for _, event in ipairs(faults) do
-      if event.time <= since + late_ms then
-        since = math.max(since, event.time + (lasts_ms[event.fault] or 0))
-      end
-    end
-    if sent and sent.time > since + late_ms then
-      return ("%s was sent %d ms after it was due."):format(job.key, sent.time - due_ms(job)),
-        check.blame(job, sent)
-    end
-  end
-end
+local rules = require "rules"
 
 return {
   title = "Send it later",
@@ -79,14 +46,15 @@ return {
     cast.finish {
       goal = function() return ledger.all("sent") and cast.pending("requests") == 0 end,
       deadline = 40000,
-      settle = late_ms,
+      settle = rules.late_ms,
     }
   end,
 
   outcome = function()
     return ledger.outcome(function(job)
       local sent = ledger.effects(job, "sent")[1]
-      return ledger.fate(job, "sent", {}) .. (sent and sent.time < due_ms(job) and " EARLY" or "")
+      local is_early = sent and sent.time < rules.due_ms(job)
+      return ledger.fate(job, "sent", {}) .. (is_early and " EARLY" or "")
     end)
   end,
 
@@ -95,9 +63,9 @@ return {
       why = function() return "Nobody added it to the stream jobs." end,
       hint = "between any two of your commands, is the request still on record in Redis?" },
     check.new({ name = "not-early", title = "no mail is sent before it is due" }, { progress = true,
-      hint = "an entry can be read as soon as it is added, whatever its ID." }, not_early),
+      hint = "an entry can be read as soon as it is added, whatever its ID." }, rules.not_early),
     check.new({ name = "not-late", title = "a mail is sent within 3 s of its time" }, { points = 2,
-      hint = "what is the scheduler doing while this request waits?" }, not_late),
+      hint = "what is the scheduler doing while this request waits?" }, rules.not_late),
     downstream.no_effect_twice { what = "sent", title = "no mail is sent twice", points = 2,
       hint = "is each move one transaction? And what stops both schedulers from making it?" },
     check.pending_drained { stream = "requests", hint = "a request needs its XACK." },
