@@ -28,8 +28,10 @@ static void print_help(void) {
     puts("Learn reliable messaging with Redis Streams, on a simulator with a virtual clock.\n");
     for (const Verb *const *verb = verbs; *verb; verb++) {
         g_autofree char *usage = g_strconcat((*verb)->name, " ", (*verb)->arguments, NULL);
-        printf("  streamlab %-28s %.*s\n", usage, (int)strcspn((*verb)->summary, "\n"),
-               (*verb)->summary);
+        bool too_long = strlen(usage) > 28;
+        if (too_long) printf("  streamlab %s\n", usage);
+        printf("  %-9s %-28s %.*s\n", too_long ? "" : "streamlab", too_long ? "" : usage,
+               (int)strcspn((*verb)->summary, "\n"), (*verb)->summary);
     }
     puts("\n'streamlab VERB --help' lists a verb's options.");
 }

@@ -121,6 +121,7 @@ static AnswerState choose(Answer *answer, const GArray *scripts, const Wanted *w
             g_ptr_array_add(passed_over, (File *)all[i].file);
     }
     if (tied->len > 1 && !all_alike(tied)) {
+        if (best->fit == FIT_NONE) g_string_append(answer->note, "No file has the lab's name. ");
         g_string_append(answer->note, "More than one file could be the answer, and they differ: ");
         append_paths(answer->note, tied);
         g_string_append_printf(answer->note, "Keep one, as %s%s.", wanted->lab_name,

@@ -22,6 +22,7 @@ static char *safe_copy(const char *text) {
 
 static json_t *read_solutions(const Lab *lab) {
     json_t *solutions = json_object();
+    if (lab->kind == LAB_PREDICT) return solutions; /* every right prediction reads the same */
     g_auto(GStrv) paths = lab_files(lab, "solutions");
     for (char **path = paths; *path; path++) {
         g_autoptr(Source) source = source_read(*path, LIMIT_ANSWER_BYTES, NULL);

@@ -60,6 +60,33 @@ def test_replay_commands_work_in_a_students_folder(graded):
     assert rows and all(row in page for row in rows)
 
 
+def test_replay_commands_for_a_private_lab_work_in_a_workspace(tmp_path):
+    lab = shutil.copytree(LABS / LAB, tmp_path / "teacher/90-mine")
+    shutil.copytree(lab.parent, tmp_path / "handed-out")
+    streamlab("start", tmp_path / "in/ann", "--course", tmp_path / "handed-out")
+    graded = Graded(tmp_path / "in", tmp_path / "out", labs=[lab])
+    command = next(check["watch"] for check in graded.mark("ann")["checks"] if "watch" in check)
+    shutil.rmtree(lab)
+    assert "FAIL" in streamlab("run", *shlex.split(command)[2:], cwd=tmp_path / "in/ann",
+                               status=1).stdout
+
+
+def test_a_whole_course_of_every_kind_of_lab(tmp_path):
+    streamlab("start", tmp_path / "in/idle")
+    for solutions in LABS.glob("*/solutions"):
+        solution = min(solutions.iterdir())
+        write(tmp_path / "in/done" / (solutions.parent.name + solution.suffix),
+              solution.read_bytes())
+    graded = Graded(tmp_path / "in", tmp_path / "out", labs=[LABS])
+    assert graded.rows[0][1:-1] == sorted(path.parent.name for path in LABS.glob("*/lab.lua"))
+    for mark in graded.students["done"]["labs"]:
+        assert mark["passed"], mark["lab"]
+    flagged = {mark["lab"] for mark in graded.students["done"]["labs"] if "same_as" in mark}
+    assert flagged >= {"01-log", "10-break-it", LAB} and "02-ids" not in flagged
+    assert {(mark["state"], mark["passed"], "same_as" in mark)
+            for mark in graded.students["idle"]["labs"]} == {("graded", False, False)}
+
+
 def test_junit_counts_its_cases(graded):
     for student in graded.students.values():
         suites = xml.parse(graded.out / "students" / student["folder"] / "junit.xml").getroot()
