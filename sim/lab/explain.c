@@ -52,11 +52,15 @@ static void mark_commands(const Trace *trace, bool *chosen, const char *actor, s
     }
 }
 
-/* When something never happened, what the living did instead shows the line to look at. */
-static void mark_last_words(const Run *run, bool *chosen, size_t end) {
+/* When something never happened, what the living did instead shows the line to look at. If one of
+ * them is blamed, the others do not matter. */
+static void mark_last_words(const Run *run, bool *chosen, size_t end, const char *blamed) {
+    const Actor *culprit = blamed ? world_find_actor(run->world, blamed) : NULL;
+    if (culprit && (!culprit->untrusted || culprit->state == ACTOR_CRASHED)) culprit = NULL;
     for (guint i = 0; i < run->world->actors->len; i++) {
         const Actor *actor = run->world->actors->pdata[i];
         if (!actor->untrusted || actor->state == ACTOR_CRASHED) continue;
+        if (culprit && actor != culprit) continue;
         mark_commands(run->trace, chosen, actor->name, end, LAST_WORDS);
     }
     for (size_t number = 1; number <= end; number++) {
@@ -68,6 +72,12 @@ static void mark_last_words(const Run *run, bool *chosen, size_t end) {
             actor->last_step == number && step->time_ms + 5000 < run->world->now_ms)
             chosen[number] = true;
     }
+}
+
+/* A student's XGROUP touches no entry, yet decides which entries are handed out. */
+static bool reshapes_group(const Run *run, const Step *step) {
+    return step->kind == STEP_COMMAND && step->wrote && str_is(step->words[0], "XGROUP") &&
+           world_find_actor(run->world, step->actor)->untrusted;
 }
 
 /* A line that finds nothing, once more, adds nothing. */
@@ -130,9 +140,10 @@ GPtrArray *explain_failure(const Run *run, const Failure *failure) {
         bool is_restart = step->kind == STEP_START && str_equal(step->text, STR("restarts"));
         bool is_other_jobs = has_subject && step->job.length && !is_relevant;
         chosen[number] |= is_relevant || is_restart || (step->kind == STEP_FAULT && !is_other_jobs);
+        chosen[number] |= has_subject && reshapes_group(run, step);
     }
     if (!failure->is_at_step) {
-        mark_last_words(run, chosen, end);
+        mark_last_words(run, chosen, end, failure->actor);
     } else if (end > 0) {
         chosen[end] = true;
         const char *actor = failure->actor ? failure->actor : trace_step(trace, end)->actor;

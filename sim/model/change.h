@@ -31,6 +31,7 @@ typedef struct {
     Str previous;       /* whose pending entry it was before */
     int64_t idle_ms;    /* how long it had been idle before; -1 if it was released or not pending */
     int64_t deliveries; /* its delivery count afterwards */
+    bool has_no_body;   /* it was redelivered as an ID alone, having been deleted or trimmed */
 } Change;
 
 typedef struct {

@@ -59,6 +59,7 @@ size_t deliver_history(Reader *reader, StreamId after, size_t most) {
                  one_more(pending->deliveries));
         } else {
             Change change = group_change(reader->group, CHANGE_REDELIVERED, pending, reader->now_ms);
+            change.has_no_body = true;
             hand_over(reader, &change, &(Delivery){.id = pending->id, .pending = pending});
         }
     }

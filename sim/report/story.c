@@ -40,12 +40,13 @@ static const struct {
 };
 
 static void append_kind(GString *out, const Step *step, const Change *first, bool present) {
-    size_t count = 0;
+    size_t count = 0, bodiless = 0;
     const Change *last = first;
     for (const Change *change = first; change < step->changes + step->change_count; change++) {
         if (change->kind != first->kind) continue;
         last = change;
         count++;
+        bodiless += change->has_no_body;
     }
     g_string_append(out, present ? phrases[first->kind].present : phrases[first->kind].past);
     if (count > 2) g_string_append_printf(out, " %zu entries,", count);
@@ -53,6 +54,10 @@ static void append_kind(GString *out, const Step *step, const Change *first, boo
     if (count > 1) append_id(g_string_append(out, count > 2 ? " to " : " and "), last->id);
     g_string_append(out, phrases[first->kind].after);
 
+    if (bodiless == count)
+        g_string_append(out, ", with no body");
+    else if (bodiless)
+        g_string_append_printf(out, ", %zu with no body", bodiless);
     if (first->kind == CHANGE_DELIVERED && first->deliveries == 0)
         g_string_append(out, ", with no pending entry (NOACK)");
     if (first->kind != CHANGE_CLAIMED || first->previous.length == 0) return;

@@ -200,3 +200,14 @@ def test_a_property_holds_or_fails_by_its_bound(tmp_path, holds, breaks, told):
 ])
 def test_bad_usage_exits_2(arguments, told):
     assert told in streamlab(*arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("lab, mistake, row", [
+    ("08-delivery", "skips-backlog", r"XGROUP CREATE jobs mail \$"),
+    ("12-crash", "one-page", r"alice +line \d+ +XREADGROUP .* nil"),
+    ("19-trim", "silent-loss", r"XREADGROUP .* again, with no body"),
+])
+def test_a_story_has_the_step_that_explains_the_loss(lab, mistake, row):
+    file = LABS / lab / "mistakes" / f"{mistake}.lua"
+    result = verdict(file, "--schedules", 1, status=1, lab=lab)
+    assert any(re.search(row, told) for told in failed(result)["nothing-lost"]["story"])
