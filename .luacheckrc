@@ -18,3 +18,6 @@ files["labs/14-sweeper"] = { read_globals = { "send_mail" } }
 files["labs/15-idempotent"] = { read_globals = { "send_mail" } }
 files["labs/16-slow-worker"] = { read_globals = { "write_page" } }
 files["labs/17-dead-letter"] = { read_globals = { "send_mail" } }
+files["labs/03-paging"] = { read_globals = { "export", "display" } }
+files["labs/04-tail"] = { read_globals = { "show" } }
+files["labs/05-resume"] = { read_globals = { "send_mail" } }

@@ -18,7 +18,7 @@ return {
   story = { jobs = 6, waiting = 2 },
   directed = {
     { name = "a rush", jobs = RUSH, waiting = RUSH },
-    { name = "a quiet day", jobs = 3, waiting = 0, gap = { 20000, 25000 } },
+    { name = "a quiet day", jobs = 2, waiting = 0, gap = { 31000, 35000 } },
     { name = "audit falls behind", faults = { "pause carol|dave before XREADGROUP for 3s" } },
     { name = "mail falls behind", faults = { "pause alice before XREADGROUP for 3s" } },
   },
@@ -31,7 +31,7 @@ return {
   },
 
   play = function(run)
-    redis.call("XADD", "jobs", "MAXLEN", 0, "0-1", "job", "none") -- an empty stream
+    cast.create_stream("jobs")
     for _ = 1, math.min(run.waiting, run.jobs) do
       ledger.add("jobs")
     end

@@ -15,7 +15,9 @@ end
 local function largest_lag()
   local lag = 0
   for _, group in ipairs(redis.map(sim.peek("XINFO", "GROUPS", "jobs"))) do
-    lag = math.max(lag, group.lag or 0)
+    -- Redis does not know the lag once an entry ahead of the group has been deleted.
+    local unread = group.lag or #sim.peek("XRANGE", "jobs", "(" .. group["last-delivered-id"], "+")
+    lag = math.max(lag, unread)
   end
   return lag
 end

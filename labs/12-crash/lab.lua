@@ -24,8 +24,11 @@ return {
       faults = { "crash during send_mail 3 restart 1s" } },
     { name = "the same mail again and again", jobs = 1,
       faults = { "crash during send_mail 1|2|3 restart 500ms" } },
-    { name = "a slow neighbour", jobs = 2, gap = { 0, 0 },
-      faults = { "slow during send_mail for 3s", "crash after ack restart 500ms" } },
+    -- Whichever of them has the slow mail, in one of these the other starts up beside it.
+    { name = "alice restarts alone", jobs = 1,
+      faults = { "slow during send_mail for 3s", "crash alice at 1s restart 500ms" } },
+    { name = "bob restarts alone", jobs = 1,
+      faults = { "slow during send_mail for 3s", "crash bob at 1s restart 500ms" } },
   },
   faults = { "crash before|during|after action restart 500ms" },
 

@@ -17,8 +17,9 @@ function log.create(lines)
 end
 
 -- The service.
-function log.show_length(number)
-  if type(number) ~= "number" then sim.reject("it takes a number, not a " .. type(number)) end
+function log.show_length(value)
+  local number = tonumber(value) and math.tointeger(tonumber(value))
+  if not number then sim.reject("it takes a whole number") end
   local length = sim.peek("XLEN", "log") or 0
   shown = { length = length, event = sim.effect("the dashboard shows " .. number) }
   if number ~= length then
@@ -45,6 +46,9 @@ end
 -- The log never has more than MOST lines, and is never cut to fewer than LEAST.
 function log.judge_length()
   local events, length = changes("added", "trimmed", "deleted"), 0
+  if #changes("added") - #changes("trimmed", "deleted") ~= (sim.peek("XLEN", "log") or 0) then
+    return "The whole log was deleted or replaced."
+  end
   for i, event in ipairs(events) do
     length = length + (event.kind == "added" and 1 or -1)
     -- XADD trims after it adds: only the end of a step counts.
@@ -85,14 +89,14 @@ function log.judge_fresh()
   local last = events[#events]
   if last and last.actor == "alice" and not crashed_after(last.step) then
     local what = shown and "still shows " .. shown.length or "shows nothing"
-    return ("In the end the log has %d lines, but the dashboard %s."):format(length, what),
+    return ("In the end the log's length is %d, but the dashboard %s."):format(length, what),
       { step = last.step }
   end
 end
 
 function log.judge_dashboard()
   if not untruth then return log.judge_fresh() end
-  return ("The dashboard showed %s when the log had %d lines."):format(
+  return ("The dashboard showed %d when the log's length was %d."):format(
     untruth.number, untruth.length), untruth.event
 end
 

@@ -14,6 +14,12 @@ function cast.start_all(names)
   end
 end
 
+-- Makes a stream with no entries and no groups.
+function cast.create_stream(stream)
+  redis.call("XGROUP", "CREATE", stream, "none", "$", "MKSTREAM")
+  redis.call("XGROUP", "DESTROY", stream, "none")
+end
+
 -- How many entries are pending in the stream's group, or in all of its groups.
 function cast.pending(stream, group)
   if group then
@@ -37,15 +43,16 @@ function cast.is_drained(stream, group)
 end
 
 local function last_fault()
-  local faults = sim.events("fault")
-  for i = #faults, 1, -1 do
+  local events = sim.events("fault", "start")
+  for i = #events, 1, -1 do
+    local event = events[i]
     -- A poisoned job can fail for ever, which must not put off the deadline for ever.
-    if faults[i].fault ~= "fail" then return faults[i].time end
+    if event.fault and event.fault ~= "fail" or event.text == "restarts" then return event.time end
   end
   return 0
 end
 
--- Waits for the goal until `deadline` ms after `since` or after the last fault.
+-- Waits for the goal until `deadline` ms after `since` or after the last fault or restart.
 local function await(goal, since, deadline)
   local began = sim.elapsed()
   while not goal() do
@@ -63,7 +70,9 @@ end
 function cast.finish(ending)
   local since = sim.elapsed()
   await(ending.goal, since, ending.deadline)
+  local calm_from = sim.elapsed()
   sim.calm()
+  if sim.elapsed() > calm_from then since = sim.elapsed() end -- an outage has only just ended
   for _, name in ipairs(ending.restart or {}) do
     if sim.state(name) == "crashed" then
       sim.restart(name)

@@ -58,11 +58,13 @@ function check.whereabouts(job)
   if event.kind == "released" then return event.actor .. " released it, and nobody claimed it." end
   if event.kind == "read" then return event.actor .. " read it, and no more came of it." end
   if event.deliveries == 0 then return who .. " read it with NOACK, so Redis forgot it." end
-  return "It is still pending for " .. who .. (is_down(event.actor) and ", who is dead." or ".")
+  return "It is still pending for " .. who .. (is_down(event.actor) and ", who is dead." or "."),
+    { actor = who }
 end
 
 -- Every job has had the effect options.what, unless options.except(job) lets it off.
--- options.why(job) may say what became of one that has not, in place of check.whereabouts.
+-- options.why(job) may say what became of one that has not, in place of check.whereabouts,
+-- and add a table with the actor or the step to blame.
 function check.nothing_lost(options)
   local what, why = options.what, options.why or check.whereabouts
   local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
@@ -70,7 +72,10 @@ function check.nothing_lost(options)
     for _, job in ipairs(ledger.jobs) do
       if not job.effects[what] and not (options.except and options.except(job)) then
         local late = cast.deadline and (" within the %g s allowed"):format(cast.deadline / 1000)
-        return ("%s was not %s%s. %s"):format(job.key, what, late or "", why(job)), check.blame(job)
+        local reason, blame = why(job)
+        blame = blame or {}
+        blame.job, blame.id = job.key, job.id
+        return ("%s was not %s%s. %s"):format(job.key, what, late or "", reason), blame
       end
     end
   end)
@@ -117,7 +122,8 @@ function check.no_effect_twice(options)
   end)
 end
 
--- Jobs with the same value in the field options.by (or all jobs) first get options.what in order.
+-- Jobs with the same value in the field options.by (or all jobs) first get options.what in order:
+-- oldest first, or with options.reversed newest first.
 function check.order_per_key(options)
   local what = options.what
   local defaults = { name = "in-order", title = "jobs are " .. what .. " in order" }
@@ -126,7 +132,12 @@ function check.order_per_key(options)
     for _, job in ipairs(ledger.jobs) do
       local event, key = ledger.effects(job, what)[1], job.fields[options.by] or true
       local earlier = event and latest[key]
-      if earlier and event.step < earlier.effects[what][1].step then
+      if earlier and options.reversed then
+        if event.step > earlier.effects[what][1].step then
+          return ("%s was %s after %s, which is older."):format(job.key, what, earlier.key),
+            check.blame(job, event)
+        end
+      elseif earlier and event.step < earlier.effects[what][1].step then
         return ("%s was %s before %s, which was added first."):format(job.key, what, earlier.key),
           check.blame(earlier, earlier.effects[what][1])
       end
@@ -163,7 +174,25 @@ function check.pending_drained(options)
         local job = ledger.by_id(first.id)
         return ("Entry %s is still pending for %s: nobody acknowledged it."):format(
           first.id, first.consumer ~= "" and first.consumer or "whoever claims it"),
-          { id = first.id, job = job and job.key }
+          { id = first.id, job = job and job.key, actor = first.consumer }
+      end
+    end
+  end)
+end
+
+-- In the end every job's entry is still in options.stream.
+function check.stream_intact(options)
+  local defaults = {
+    name = "stream-intact",
+    title = "the stream keeps its entries",
+    hint = "others read this stream too. To move on, move your position.",
+  }
+  return check.new(defaults, options, function()
+    for _, job in ipairs(ledger.jobs) do
+      local found = sim.peek("XRANGE", options.stream, job.id, job.id)
+      if not (found and found[1]) then
+        return ("The entry of %s was removed from %s."):format(job.key, options.stream),
+          check.blame(job, check.last(job.id, nil, "deleted", "trimmed"))
       end
     end
   end)

@@ -1,0 +1,12 @@
+-- fails: no-busy-polling. Without BLOCK, it asks again as fast as it can.
+local newest = redis.entries(redis.call("XREVRANGE", "jobs", "+", "-", "COUNT", 1))[1]
+local last = newest and newest.id or "0-0"
+
+while true do
+  local reply = redis.call("XREAD", "COUNT", 10, "STREAMS", "jobs", last)
+  local entries = redis.entries(reply)
+  for _, entry in ipairs(entries) do
+    show(entry.fields)
+    last = entry.id
+  end
+end

@@ -1,0 +1,100 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+
+local MOST_REPEATS = 10
+
+-- Each life of the reader repeats at most MOST_REPEATS mails, and its first life none.
+local function judge_repeats()
+  local is_sent, repeats, has_crashed = {}, 0, false
+  for _, event in ipairs(sim.events("effect", "fault")) do
+    if event.fault == "crash" then
+      repeats, has_crashed = 0, true
+    elseif event.kind == "effect" then
+      if is_sent[event.job] then repeats = repeats + 1 end
+      is_sent[event.job] = true
+      local blame = repeats > 0 and check.blame(ledger.by_key(event.job), event)
+      if repeats > 0 and not has_crashed then
+        return event.job .. " was sent twice, though nobody had crashed.", blame
+      elseif repeats > MOST_REPEATS then
+        return ("%s was the %dth mail that alice sent again after one crash."):format(
+          event.job, repeats), blame
+      end
+    end
+  end
+end
+
+local function why_unsent(job)
+  for _, call in ipairs(sim.events("service")) do
+    if call.job == job.key then return "alice crashed while sending it, and never went back." end
+  end
+  return "alice never tried to send it."
+end
+
+return {
+  title = "Save your place",
+  hints = {
+    "A crash wipes every variable. What survives it?",
+    "Keep the position in a Redis key: GET it at the start, and SET it as you go. Think of a crash "
+      .. "between the SET and send_mail, in either order.",
+    'local last = redis.call("GET", "position") or "0-0", and after each send_mail: last = '
+      .. 'entry.id; redis.call("SET", "position", last)',
+  },
+
+  setting = { jobs = 14, waiting = 4, gap = { 0, 150 } },
+  story = { jobs = 14, faults = { "crash during send_mail 13 restart 1s" } },
+  directed = {
+    { name = "a crash in the first mail", jobs = 2, waiting = 0,
+      faults = { "crash during send_mail restart 1s" } },
+    { name = "crashes in a backlog", jobs = 70, waiting = 70,
+      faults = { "crash during send_mail 19|38|69 restart 1s" } },
+    { name = "one busy millisecond", jobs = 25, waiting = 25,
+      faults = { "crash after send_mail 12 restart 1s" } },
+    { name = "a slow trickle", jobs = 13, waiting = 0, gap = { 2000, 7000 },
+      faults = { "crash during send_mail 13 restart 1s" } },
+    { name = "a day off", faults = { "crash during send_mail 13 restart 24h" } },
+  },
+  faults = { "crash before|during|after action restart 500ms" },
+
+  services = { send_mail = ledger.service("sent", 20, 100) },
+
+  play = function(run)
+    for _ = 1, math.min(run.waiting, run.jobs) do
+      ledger.add("jobs")
+    end
+    cast.start("alice")
+    ledger.produce("jobs", run)
+    cast.finish {
+      goal = function() return ledger.all("sent") end,
+      deadline = 30000,
+      restart = { "alice" },
+      settle = 3000,
+    }
+  end,
+
+  outcome = function()
+    local lines = ledger.outcome(function(job) return job.effects.sent and "sent" or "NOT sent" end)
+    lines[#lines + 1] = "repeats: " .. (judge_repeats() and "TOO MANY" or "within the limit")
+    return lines
+  end,
+
+  checks = {
+    check.nothing_lost {
+      what = "sent",
+      why = why_unsent,
+      title = "every mail is sent",
+      points = 3,
+      hint = "a position says that all up to it is done. Is that so when you start, and save?",
+    },
+    {
+      name = "few-repeats",
+      title = ("a crash repeats at most %d mails"):format(MOST_REPEATS),
+      points = 2,
+      hint = "a restart knows only what is in Redis. Save the position there, and often.",
+      judge = judge_repeats,
+    },
+    check.order_per_key { what = "sent", title = "mails are sent in order" },
+    check.stream_intact { stream = "jobs" },
+    check.no_busy_polling {},
+  },
+}

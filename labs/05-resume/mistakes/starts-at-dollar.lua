@@ -1,0 +1,11 @@
+-- fails: nothing-lost. With no saved position, it skips the jobs that are waiting.
+local last = redis.call("GET", "position") or "$"
+
+while true do
+  local reply = redis.call("XREAD", "COUNT", 10, "BLOCK", 1000, "STREAMS", "jobs", last)
+  for _, entry in ipairs(redis.entries(reply)) do
+    send_mail(entry.fields)
+    last = entry.id
+    redis.call("SET", "position", last)
+  end
+end
