@@ -122,20 +122,28 @@ static void see_again(void *context, World *world, const Step *step) {
         g_ptr_array_add(shoot->film->moments, take(shoot->film, world, step->number));
 }
 
+/* The last step that is worth playing again. The world after an error is still at hand, and to get
+ * there once more could take a runaway's whole budget. */
+static size_t last_replayed(const Film *film) {
+    size_t last = film_last(film);
+    return last && film_step(film, last)->kind == STEP_ERROR ? last - 1 : last;
+}
+
 static void shoot_around(Film *film, size_t step) {
-    Shoot shoot = {film, step - MIN(step, MOMENTS_BEFORE),
-                   MIN(step + MOMENTS_AFTER, film_last(film))};
+    size_t last = MIN(step + MOMENTS_AFTER, film_last(film));
+    Shoot shoot = {film, step - MIN(step, MOMENTS_BEFORE), MIN(last, last_replayed(film))};
     g_ptr_array_set_size(film->moments, 0);
     if (shoot.first == 0) g_ptr_array_add(film->moments, take(film, NULL, 0));
-    RunOptions options = {.watcher = {see_again, &shoot}, .last_step = shoot.last};
+    RunOptions options = {
+        .watcher = {see_again, &shoot}, .last_step = shoot.last, .no_outcome = true};
     if (shoot.last) run_free(run_play(film->target, film->schedule, &options));
-    /* Only a run that the last-resort CPU limit ended can be shorter the second time. */
-    for (size_t next = shoot.first + film->moments->len; next <= shoot.last; next++)
+    for (size_t next = shoot.first + film->moments->len; next <= last; next++)
         g_ptr_array_add(film->moments, take(film, film->run->world, next));
 }
 
 static char *outcome_at(const Film *film, size_t step) {
     if (step == 0) return g_strdup("");
+    if (step == film_last(film)) return g_strdup(film->run->outcome);
     g_autoptr(Run) run = run_play(film->target, film->schedule, &(RunOptions){.last_step = step});
     return g_strdup(run->outcome ? run->outcome : "");
 }

@@ -26,6 +26,17 @@ struct Type {
     GHashTable *lines; /* "font width text" -> PangoLayout */
 };
 
+#ifdef __SANITIZE_ADDRESS__
+/* Fontconfig keeps offsets where others keep pointers, so to LeakSanitizer its caches look lost. */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
 Type *type_new(void) {
     Type *type = g_new(Type, 1);
     *type = (Type){pango_font_map_create_context(pango_cairo_font_map_get_default()), 1,
