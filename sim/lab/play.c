@@ -120,7 +120,7 @@ static int judge(lua_State *L) {
     int checks = lua_gettop(L);
     for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
         if (lab->kind == LAB_BREAK && check != section_check(lab, playing->schedule)) continue;
-        lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->own_checks + 1));
+        lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->own_checks) + 1);
         lua_getfield(L, -1, "judge");
         call_with_run(L, 2);
         if (lua_toboolean(L, -2)) add_failure(L, playing->run, check);

@@ -103,7 +103,8 @@ bool fault_parse(Str text, Fault *fault, GError **error) {
         problem = read_rest(&reader, fault);
     } else if (!problem) {
         g_autofree char *kinds = g_strjoinv(", ", (char **)kind_names);
-        problem = unknown = g_strconcat("it must start with one of ", kinds, NULL);
+        unknown = g_strconcat("it must start with one of ", kinds, NULL);
+        problem = unknown;
     }
     words_clear(&reader.words);
     return !problem || status_fail(error, STATUS_USAGE, "'%.*s' is not a fault: %s.",
