@@ -48,19 +48,21 @@ bool str_to_int(Str s, int64_t *value) {
     return true;
 }
 
+/* Every ID in every reply comes through here, which is why it is not snprintf. */
 size_t uint_to_text(uint64_t value, char *text) {
-    /* Every entry ID in every reply comes through here, so digits are written two at a time. */
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    bool is_long = value >= 1000000000000;
-    size_t length = is_long ? 13 : 1;
-    for (uint64_t power = is_long ? 10000000000000 : 10; length < 20 && value >= power; power *= 10)
-        length++;
+#define TENS(digit)                                                                                \
+    digit "0" digit "1" digit "2" digit "3" digit "4" digit "5" digit "6" digit "7" digit          \
+          "8" digit "9"
+    static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5")
+        TENS("6") TENS("7") TENS("8") TENS("9");
+    size_t length = 1;
+    uint64_t rest = value;
+    for (; rest >= 10000; rest /= 10000) length += 4;
+    length += (size_t)((rest >= 10) + (rest >= 100) + (rest >= 1000));
+
     char *at = text + length;
     for (; value >= 10; value /= 100) memcpy(at -= 2, pairs + 2 * (value % 100), 2);
-    if (at > text) *text = (char)('0' + value);
+    if (at > text) text[0] = (char)('0' + value);
     return length;
 }
 

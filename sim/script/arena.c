@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 /* Blocks come in sizes: steps of 16 bytes up to 512, then four to each doubling. */
-enum { STEP = 16, SMALL = 512, SIZES = SMALL / STEP + 4 * 24 };
+enum { STEP = 16, SMALL = 512, LARGE = 1 << 18, SIZES = SMALL / STEP + 4 * 24 };
 
 #define FIRST_BYTES ((size_t)1 << 19)
 #define ALIGNMENT ((uintptr_t)1 << 32)
@@ -17,6 +17,7 @@ typedef struct {
 struct Arena {
     Heap *heap;
     size_t mapped_bytes, most_bytes;
+    Usage usage;
     GString *image;
     size_t gap_start, gap_end; /* the part of the arena that the image leaves out */
 };
@@ -72,31 +73,55 @@ static bool reach(Arena *arena, size_t bytes) {
     return true;
 }
 
-static inline void *allocate(Arena *arena, size_t bytes) {
+static G_GNUC_NO_INLINE void *allocate_slowly(Arena *arena, size_t bytes) {
     Heap *heap = arena->heap;
-    if (G_UNLIKELY(bytes >= ALIGNMENT)) return NULL;
-    void **list = &heap->free[round_up(&bytes)], *block = *list;
-    if (block) {
-        *list = *(void **)block;
-    } else if (reach(arena, (size_t)(heap->top - (char *)heap) + bytes)) {
-        block = heap->top;
-        heap->top += bytes;
+    void *block = NULL;
+    if (bytes < ALIGNMENT) {
+        void **list = &heap->free[round_up(&bytes)];
+        if ((block = *list)) {
+            *list = *(void **)block;
+        } else if (reach(arena, (size_t)(heap->top - (char *)heap) + bytes)) {
+            block = heap->top;
+            heap->top += bytes;
+        }
     }
+    arena->usage.exhausted |= !block;
+    if ((!block || bytes > LARGE) && arena->usage.alarm) arena->usage.alarm(arena->usage.context);
     return block;
 }
 
-void *arena_resize(Arena *arena, void *block, size_t old_bytes, size_t new_bytes) {
-    if (!block) return new_bytes ? allocate(arena, new_bytes) : NULL;
-    void *moved = NULL;
-    if (new_bytes) {
-        moved = allocate(arena, new_bytes);
-        if (!moved) return NULL;
-        memcpy(moved, block, MIN(old_bytes, new_bytes));
-    }
-    void **list = &arena->heap->free[round_up(&old_bytes)];
+static inline void *allocate(Arena *arena, size_t bytes) {
+    arena->usage.allocated_bytes += bytes;
+    if (G_UNLIKELY(bytes > SMALL)) return allocate_slowly(arena, bytes);
+    void **list = &arena->heap->free[(bytes - 1) / STEP], *block = *list;
+    if (!block) return allocate_slowly(arena, bytes);
+    *list = *(void **)block;
+    return block;
+}
+
+static inline void release(Arena *arena, void *block, size_t bytes) {
+    void **list = &arena->heap->free[round_up(&bytes)];
     *(void **)block = *list;
     *list = block;
+}
+
+static G_GNUC_NO_INLINE void *move(Arena *arena, void *block, size_t old_bytes, size_t new_bytes) {
+    void *moved = allocate(arena, new_bytes);
+    if (!moved) return NULL;
+    memcpy(moved, block, MIN(old_bytes, new_bytes));
+    release(arena, block, old_bytes);
     return moved;
+}
+
+void *arena_resize(void *arena, void *block, size_t old_bytes, size_t new_bytes) {
+    if (new_bytes)
+        return block ? move(arena, block, old_bytes, new_bytes) : allocate(arena, new_bytes);
+    if (block) release(arena, block, old_bytes);
+    return NULL;
+}
+
+Usage *arena_usage(Arena *arena) {
+    return &arena->usage;
 }
 
 void arena_save(Arena *arena, Str unused) {
@@ -110,6 +135,7 @@ void arena_save(Arena *arena, Str unused) {
 
 void arena_restore(Arena *arena) {
     char *start = (char *)arena->heap;
+    arena->usage.exhausted = false;
     memcpy(start, arena->image->str, arena->gap_start);
     memcpy(start + arena->gap_end, arena->image->str + arena->gap_start,
            arena->image->len - arena->gap_start);

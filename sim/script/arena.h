@@ -9,12 +9,22 @@
 
 typedef struct Arena Arena;
 
+/* What an arena reports about its use. Its owner resets the counts. */
+typedef struct {
+    size_t allocated_bytes;
+    bool exhausted;
+    void (*alarm)(void *context); /* when it is exhausted, and at each large block; may be NULL */
+    void *context;
+} Usage;
+
 /* It can grow to `bytes`. NULL if the machine has no room even to begin. */
 Arena *arena_new(size_t bytes);
 void arena_free(Arena *arena);
 
-/* Allocates, moves or frees, as a lua_Alloc does. NULL when the arena is full. */
-void *arena_resize(Arena *arena, void *block, size_t old_bytes, size_t new_bytes);
+Usage *arena_usage(Arena *arena);
+
+/* A lua_Alloc: allocates, moves or frees. NULL when the arena is full. */
+void *arena_resize(void *arena, void *block, size_t old_bytes, size_t new_bytes);
 
 /* Remembers the present contents, but for `unused`, a stretch whose bytes do not matter. */
 void arena_save(Arena *arena, Str unused);

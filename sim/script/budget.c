@@ -83,12 +83,12 @@ void budget_spend_instructions(lua_State *L, int64_t instructions) {
     Vm *vm = vm_of(L);
     const Budget *budget = budget_of(vm->program->role);
     Spent *spent = &vm->stage->spent[vm->program->role];
-    instructions += (int64_t)(vm->allocated_bytes / BYTES_PER_INSTRUCTION);
-    vm->allocated_bytes %= BYTES_PER_INSTRUCTION;
+    instructions += (int64_t)(vm->usage->allocated_bytes / BYTES_PER_INSTRUCTION);
+    vm->usage->allocated_bytes %= BYTES_PER_INSTRUCTION;
     spent->instructions += instructions;
     watchdog.progress += instructions;
 
-    if (vm->exhausted)
+    if (vm->usage->exhausted)
         stage_stop_runaway(vm->stage,
                            "out of memory: an actor has %ld MiB. Does a table or a string grow "
                            "without end?",

@@ -32,7 +32,7 @@ void budget_spend_output(lua_State *L, size_t bytes);
 
 /* Charged, as instructions, when the budget next looks. */
 static inline void budget_owe_copying(lua_State *L, size_t bytes) {
-    vm_of(L)->allocated_bytes += bytes;
+    vm_of(L)->usage->allocated_bytes += bytes;
 }
 
 /* The stage that the watchdog is to mind from now on, or NULL. Returns the one it minded. */

@@ -94,7 +94,7 @@ static void start(Process *process) {
     actor->line = 0;
     if (process->program) {
         if (process->vm)
-            vm_reset(process->vm);
+            arena_restore(process->vm->arena);
         else
             process->vm = program_take(process->program, process->stage);
         process->thread = process->vm->thread;

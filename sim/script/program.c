@@ -90,15 +90,8 @@ const Source *program_source_of(const Program *program, const char *chunk) {
     return g_hash_table_lookup(program->modules, chunk);
 }
 
-static void *allocate(void *context, void *block, size_t old_bytes, size_t new_bytes) {
-    Vm *vm = context;
-    void *result = arena_resize(vm->arena, block, old_bytes, new_bytes);
-    vm->allocated_bytes += new_bytes;
-    if (G_UNLIKELY(new_bytes > BALLAST_BYTES || (new_bytes && !result))) {
-        vm->exhausted |= !result;
-        budget_look_soon(vm->stage);
-    }
-    return result;
+static void alarm_budget(void *vm) {
+    budget_look_soon(((Vm *)vm)->stage);
 }
 
 static int panic(lua_State *L) {
@@ -119,7 +112,7 @@ static int furnish(lua_State *L) {
 }
 
 static void boot(Vm *vm) {
-    lua_State *L = vm->state = lua_newstate(allocate, vm);
+    lua_State *L = vm->state = lua_newstate(arena_resize, vm->arena);
     *(Vm **)lua_getextraspace(L) = vm;
     lua_atpanic(L, panic);
     budget_watch(L);
@@ -146,21 +139,17 @@ Vm *program_take(Program *program, Stage *stage) {
         if (!arena)
             stage_stop(stage, STATUS_BROKEN, "this machine has no memory for another actor");
         vm = g_new(Vm, 1);
-        *vm = (Vm){.program = program, .arena = arena};
+        *vm = (Vm){.program = program, .arena = arena, .usage = arena_usage(arena)};
+        *vm->usage = (Usage){.alarm = alarm_budget, .context = vm};
     }
     vm->stage = stage;
     g_ptr_array_add(stage->vms, vm);
     if (vm->thread)
-        vm_reset(vm);
+        arena_restore(vm->arena);
     else
         boot(vm);
-    vm->allocated_bytes = 0;
+    vm->usage->allocated_bytes = 0;
     return vm;
-}
-
-void vm_reset(Vm *vm) {
-    arena_restore(vm->arena);
-    vm->exhausted = false;
 }
 
 void vm_give_back(Vm *vm) {

@@ -32,10 +32,9 @@ typedef struct {
     Program *program;
     Arena *arena;
     lua_State *state;
-    lua_State *thread;      /* holds what to start; NULL until the boot has succeeded */
-    Stage *stage;           /* where it is in use */
-    size_t allocated_bytes; /* since the budget last looked */
-    bool exhausted;
+    lua_State *thread; /* holds what to start; NULL until the boot has succeeded */
+    Stage *stage;      /* where it is in use */
+    Usage *usage;      /* the arena's */
 } Vm;
 
 /* The source stays the caller's. */
@@ -52,8 +51,6 @@ const Source *program_source_of(const Program *program, const char *chunk);
 /* A fresh state, which the stage gives back when it is freed. A syntax error stops the stage. */
 Vm *program_take(Program *program, Stage *stage);
 void vm_give_back(Vm *vm);
-/* Back to how it was when it was taken. No Lua code runs. */
-void vm_reset(Vm *vm);
 
 static inline Vm *vm_of(lua_State *L) {
     return *(Vm **)lua_getextraspace(L);

@@ -146,7 +146,7 @@ void stage_stop_lua(Stage *stage, const char *format, ...) {
 
 void stage_stop_on_error(Stage *stage, lua_State *thread) {
     stage->running = thread;
-    if (vm_of(thread)->exhausted) budget_spend_instructions(thread, 0);
+    if (vm_of(thread)->usage->exhausted) budget_spend_instructions(thread, 0);
     /* error(reply), with what redis.pcall returned. No metamethod may run here. */
     if (lua_istable(thread, -1) && lua_checkstack(thread, 1)) {
         lua_pushliteral(thread, "err");

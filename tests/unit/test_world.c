@@ -134,6 +134,16 @@ static void blocks_never_overlap_and_a_restore_undoes_everything(G_GNUC_UNUSED v
     arena_free(arena);
 }
 
+static void integers_are_written_as_printf_writes_them(G_GNUC_UNUSED void **state) {
+    for (int i = 0; i < 20000; i++) {
+        uint64_t value = i < 1100 ? (uint64_t)i : draw_mix((uint64_t)i) >> pick(0, 63);
+        char text[INT_TEXT_MAX];
+        text[uint_to_text(value, text)] = '\0';
+        g_autofree char *expected = g_strdup_printf("%" G_GUINT64_FORMAT, value);
+        assert_string_equal(text, expected);
+    }
+}
+
 static void durations_are_read_as_people_write_them(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *text;
@@ -158,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_senseless_fault_says_why),
         cmocka_unit_test(a_token_reads_back_and_any_changed_character_is_noticed),
         cmocka_unit_test(blocks_never_overlap_and_a_restore_undoes_everything),
+        cmocka_unit_test(integers_are_written_as_printf_writes_them),
         cmocka_unit_test(durations_are_read_as_people_write_them),
     };
     return cmocka_run_group_tests_name("world", tests, NULL, NULL);
