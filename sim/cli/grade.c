@@ -116,6 +116,17 @@ static bool grade_class(const char *path, const Grading *grading, GError **error
     return none_blank(gradebook, error);
 }
 
+/* --out may lie inside the submissions or around them, but its own folders may not be theirs. */
+static bool would_write_among(const char *submissions) {
+    g_autofree char *students = g_build_filename(given.out, "students", NULL);
+    g_autofree char *from = realpath(submissions, NULL);
+    g_autofree char *to = realpath(given.out, NULL);
+    g_autofree char *below = realpath(students, NULL);
+    if (!from || !to) return false;
+    return strcmp(from, to) == 0 ||
+           (below && g_str_has_prefix(from, below) && strchr("/", from[strlen(below)]));
+}
+
 static bool read_options(Grading *grading, const char *path, GError **error) {
     if (!given.labs || !given.out || !*given.out)
         return status_fail(error, STATUS_USAGE,
@@ -123,8 +134,7 @@ static bool read_options(Grading *grading, const char *path, GError **error) {
                            "  streamlab grade submissions.zip --lab 12 13 --out grades");
     if (given.column && !given.roster)
         return status_fail(error, STATUS_USAGE, "--column names a column of --roster: give both.");
-    g_autofree char *from = realpath(path, NULL), *to = realpath(given.out, NULL);
-    if (from && g_strcmp0(from, to) == 0)
+    if (would_write_among(path))
         return status_fail(error, STATUS_USAGE,
                            "%s holds the submissions. Give --out a folder of its own.", given.out);
     uint64_t schedules = 0, jobs = MIN(isolate_cores(), MOST_JOBS);

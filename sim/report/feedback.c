@@ -23,10 +23,10 @@ static void append_diff(GString *out, const char *diff) {
     while (source_next_line(&rest, &line)) {
         g_autofree char *text = g_strndup(line.data, line.length);
         const char *sign = text + MIN(line.length, SIGN_COLUMN);
-        const char *side = *sign == '-' ? "less" : *sign == '+' ? "more" : "same";
+        const char *side = *sign == '-' ? "expected" : *sign == '+' ? "actual" : "same";
         markup_add(out, "<span class=\"%s\">%s\n</span>", side, text);
     }
-    markup_add(out, "</pre>\n");
+    markup_add(out, "</pre>\n<p class=\"quiet\">&minus; was expected; + came instead.</p>\n");
 }
 
 static void append_failure(GString *out, const json_t *check) {

@@ -204,20 +204,33 @@ static void append_students(GString *out, const json_t *gradebook) {
     append_table(out, "Students", "each links to its feedback page", rows);
 }
 
-void overview_append(GString *out, const json_t *gradebook) {
+static void append_header(GString *out, const json_t *gradebook) {
+    size_t labs = count_at(gradebook, "labs"), notes = count_at(gradebook, "strays");
     const json_t *first = item_at(gradebook, "labs", 0);
-    size_t labs = count_at(gradebook, "labs");
     markup_add(out, "<header><p class=\"kicker\">streamlab class report</p>");
     if (labs == 1)
         markup_add(out, "<h1>%s <small>%s</small></h1>", text_at(first, "lab"),
                    text_at(first, "title"));
     else
-        markup_add(out, "<h1>%zu labs <small>%s to %s</small></h1>", labs, text_at(first, "lab"),
-                   text_at(item_at(gradebook, "labs", labs - 1), "lab"));
-    markup_add(out, "<p class=\"quiet\">Graded by streamlab %s with seed %lld.</p></header>\n",
+        markup_add(out, "<h1>%zu labs</h1>", labs);
+    markup_add(out, "<p class=\"quiet\">Graded by streamlab %s with seed %lld.</p>",
                text_at(gradebook, "version"), number_at(gradebook, "seed"));
+    FOR_EACH_AT(student, gradebook, "students") {
+        FOR_EACH_AT(mark, student, "labs") notes += *text_at(mark, "note") != '\0';
+    }
+    if (notes)
+        markup_add(out,
+                   "<p class=\"note\">Before you upload, read <a href=\"#flags\">%zu note%s"
+                   "</a> on what was handed in.</p>",
+                   notes, notes == 1 ? "" : "s");
+    markup_add(out, "</header>\n");
+}
+
+void overview_append(GString *out, const json_t *gradebook) {
+    append_header(out, gradebook);
     append_distribution(out, gradebook);
     append_common_failures(out, gradebook);
+    markup_add(out, "<div id=\"flags\"></div>");
     append_flags(out, gradebook);
     append_students(out, gradebook);
 }

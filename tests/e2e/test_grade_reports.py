@@ -161,11 +161,12 @@ def test_an_interruption_leaves_the_earlier_report(tmp_path):
 
 
 def test_bad_usage(tmp_path):
-    top = folder(tmp_path / "in", {f"ann/{FILE}": RIGHT})
+    top = folder(tmp_path / "students", {f"ann/{FILE}": RIGHT})
     for options, cause in [(["--out", "out"], "--lab"),
                            (["--lab", "xclam", "--out", "out"], "xclaim"),
-                           (["--lab", 13, "--out", "in/"], "a folder of its own"),
-                           (["--lab", 13, "--out", f"in/ann/{FILE}/x"], "cannot write"),
+                           (["--lab", 13, "--out", "students/"], "a folder of its own"),
+                           (["--lab", 13, "--out", "."], "a folder of its own"),
+                           (["--lab", 13, "--out", f"students/ann/{FILE}/x"], "cannot write"),
                            (["--lab", 13, "--out", "out", "--seed", "x"], "whole number")]:
         assert cause in streamlab("grade", top, *options, cwd=tmp_path, status=2).stderr
-    assert list(contents(tmp_path)) == [f"in/ann/{FILE}"]
+    assert list(contents(tmp_path)) == [f"students/ann/{FILE}"]
