@@ -1,7 +1,7 @@
 """The programs that the docs show do run."""
 import re
 
-from kit import ROOT, streamlab, write
+from kit import LABS, ROOT, streamlab, write
 from served import Served
 
 
@@ -19,3 +19,9 @@ def test_the_patterns_in_redis_py(capsys):
     with Served() as served:
         exec("".join(blocks("concepts.md", "python")).replace("6379", str(served.port)), {})
     assert capsys.readouterr().out == "saw 1001\n{'ann': '1'} 2\n"
+
+
+def test_the_failure_in_the_readme(tmp_path):
+    [story] = blocks("../README.md", "text")
+    write(tmp_path / "13-xclaim.lua", (LABS / "13-xclaim/mistakes/min-idle-5.lua").read_text())
+    assert story in streamlab("check", 13, status=1, cwd=tmp_path).stdout
