@@ -80,8 +80,12 @@ class Trial:
             while len(script) < COMMANDS_PER_SEED:
                 name, command = generator.next([name for name in CLIENTS if name in redis.clients],
                                                sorted(redis.blocked))
+                try:
+                    answer = redis.command(name, command)
+                except ConnectionError:
+                    print(f"  Redis itself crashed in seed {seed}, at: {command}", file=sys.stderr)
+                    break
                 script.append((name, command))
-                answer = redis.command(name, command)
                 generator.learn(name, command, answer[1])
                 lines += answer
         return script, lines
@@ -92,7 +96,8 @@ class Trial:
         if actual == expected:
             return []
         same = next((i for i, (a, b) in enumerate(zip(actual, expected)) if a != b), len(actual))
-        return script[:max(1, sum(bool(re.match(r"[a-z]*> ", line)) for line in expected[:same + 1]))]
+        prompts = sum(bool(re.match(r"[a-z]*> ", line)) for line in expected[:same + 1])
+        return script[:max(1, prompts)]
 
     def shrink(self, script: Script) -> Script:
         size = len(script)
@@ -103,20 +108,21 @@ class Trial:
                 script = self.differing_part(*play(RealRedis(self.resp), shorter)) or script
         return script
 
-    def run(self, seed: int) -> str:
-        """What differed, or nothing."""
+    def run(self, seed: int) -> tuple[int, str]:
+        """How many commands were compared, and what differed, if anything."""
         # The recorder and its Redis take turns, which is much quicker on one core than across two.
         os.sched_setaffinity(0, [CORES[os.getpid() % len(CORES)]])
-        script = self.differing_part(*self.generate(seed))
+        whole, expected = self.generate(seed)
+        script = self.differing_part(whole, expected)
         if not script:
-            return ""
+            return len(whole), ""
         script, expected = play(RealRedis(self.resp), self.shrink(script))
         path = self.folder / f"seed-{seed}.redis"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(line + "\n" for line in expected), "utf-8")
         diff = difflib.unified_diff(expected, self.streamlab(script), "Redis", "streamlab", n=2,
                                     lineterm="")
-        return "\n".join([f"Seed {seed} differs: {path}", *diff])
+        return len(whole), "\n".join([f"Seed {seed} differs: {path}", *diff])
 
 
 def main() -> int:
@@ -133,15 +139,16 @@ def main() -> int:
     trial = Trial(options.program, options.resp, options.keep)
     redis_server()
     seeds = range(options.seed, options.seed - (-options.commands // COMMANDS_PER_SEED))
-    differences = 0
+    commands = differences = 0
     with ProcessPoolExecutor(options.jobs) as pool:
-        for done, report in enumerate(pool.map(trial.run, seeds), 1):
+        for done, (count, report) in enumerate(pool.map(trial.run, seeds), 1):
+            commands += count
             if report:
                 differences += 1
                 print(report, flush=True)
             if done % 100 == 0:
-                print(f"  {done * COMMANDS_PER_SEED:,} commands", file=sys.stderr)
-    print(f"{len(seeds) * COMMANDS_PER_SEED:,} commands from seed {options.seed}"
+                print(f"  {commands:,} commands", file=sys.stderr)
+    print(f"{commands:,} commands from seed {options.seed}"
           f"{f' over RESP{options.resp}' if options.resp else ''}: "
           f"{differences} of {len(seeds)} seeds differ.")
     return differences > 0

@@ -166,16 +166,18 @@ class Generator:
 
     def xclaim(self) -> str:
         head = f"XCLAIM {self.group()} {self.consumer()} {self.number(self.pick([0, 40]))}"
+        time = self.pick([self.now_ms - 9, self.now_ms + 9, self.number(3)])
         options = self.shuffled(
             self.maybe(0.2, f"IDLE {self.number(50)}"), self.retry_count(),
-            self.maybe(0.15, f"TIME {self.pick([self.now_ms - 9, self.now_ms + 9, self.number(3)])}"),
+            self.maybe(0.15, f"TIME {time}"),
             self.maybe(0.3, "FORCE"), self.maybe(0.4, "JUSTID"),
             self.maybe(0.1, f"LASTID {self.id()}"))
         return f"{head} {' '.join(self.some(self.id))} {options}"
 
     def xautoclaim(self) -> str:
-        return (f"XAUTOCLAIM {self.group()} {self.consumer()} {self.number(self.pick([0, 40, 400]))} "
-                f"{self.bound('0')} {self.shuffled(self.count(0.8), self.maybe(0.5, 'JUSTID'))}")
+        head = f"XAUTOCLAIM {self.group()} {self.consumer()} {self.number(self.pick([0, 40, 400]))}"
+        options = self.shuffled(self.count(0.8), self.maybe(0.5, "JUSTID"))
+        return f"{head} {self.bound('0')} {options}"
 
     def xpending(self) -> str:
         return f"XPENDING {self.group()} " + self.maybe(0.7, (
@@ -211,11 +213,11 @@ class Generator:
 
     def keys(self) -> str:
         key, to = self.one("s|t|u|k|l|m|z|hash|set"), self.one("s|t|u|l|k")
-        condition = self.maybe(0.4, self.one("NX|XX|GT|LT|XX LT"))
+        only_if = self.maybe(0.4, self.one("NX|XX|GT|LT|XX LT"))
         pattern = self.one("h*|[h]a?h|[^a-y]|?e*t|n*|[j-k]|\\z|*a*h*")
         return self.one(
             f"DEL {key} {to}|EXISTS {key} {to}|TYPE {key}|RENAME {key} {to}|DBSIZE|KEYS {pattern}|"
-            f"PEXPIRE {key} {self.number(90)} {condition}|EXPIRE {key} {self.number(3)} {condition}|"
+            f"PEXPIRE {key} {self.number(90)} {only_if}|EXPIRE {key} {self.number(3)} {only_if}|"
             f"TTL {key}|PTTL {key}|PERSIST {key}|TIME|PING|ECHO {key}|"
             + self.pick(["FLUSHALL", "FLUSHDB ASYNC", "PING x", "BOGUS x", "DBSIZE", "TIME"]))
 

@@ -196,7 +196,8 @@ class RealRedis(Session):
 
     def advance(self, until_ms: int) -> None:
         keys = self.control.ask_strings(b"KEYS", b"*") if self.keys_may_expire else []
-        deadlines = [(int(self.control.ask(b"PEXPIRETIME", key)[0].split()[1]), key) for key in keys]
+        deadlines = [(int(self.control.ask(b"PEXPIRETIME", key)[0].split()[1]), key)
+                     for key in keys]
         for deadline_ms, key in sorted(deadlines):
             if 0 <= deadline_ms < until_ms:
                 self.pass_time(deadline_ms + 1)

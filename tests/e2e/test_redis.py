@@ -41,7 +41,8 @@ def test_a_power_cut_can_undo_an_acknowledgement():
 def test_writes_after_a_power_cut_survive_the_next_kill():
     assert last_reply("CONFIG SET appendonly yes", "XADD s 1 n 1",
                       "CONFIG SET stream-node-max-entries 1", "SIM POWERCUT", "XADD s 2 n 2",
-                      "XADD s 3 n 3", "XTRIM s MAXLEN ~ 1", "SIM RESTART", "XLEN s") == "(integer) 1"
+                      "XADD s 3 n 3", "XTRIM s MAXLEN ~ 1", "SIM RESTART",
+                      "XLEN s") == "(integer) 1"
 
 
 @pytest.mark.parametrize("writes, wait, kept", [(2, "60999", 0), (2, "61s", 2), (1, "1h", 0)])
