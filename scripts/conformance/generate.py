@@ -214,7 +214,7 @@ class Generator:
     def keys(self) -> str:
         key, to = self.one("s|t|u|k|l|m|z|hash|set"), self.one("s|t|u|l|k")
         only_if = self.maybe(0.4, self.one("NX|XX|GT|LT|XX LT"))
-        pattern = self.one("h*|[h]a?h|[^a-y]|?e*t|n*|[j-k]|\\z|*a*h*")
+        pattern = self.one("ha*|[h]a?h|ha[^a-r]h|se*t|n*e|[j-k]|\\z|*a*sh*")
         return self.one(
             f"DEL {key} {to}|EXISTS {key} {to}|TYPE {key}|RENAME {key} {to}|DBSIZE|KEYS {pattern}|"
             f"PEXPIRE {key} {self.number(90)} {only_if}|EXPIRE {key} {self.number(3)} {only_if}|"

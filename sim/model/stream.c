@@ -27,6 +27,7 @@ static void link_node(Stream *stream, Node *node) {
     *(last ? &last->next : &stream->first_node) = node;
     stream->last_node = node;
     g_tree_insert(stream->nodes, node, node);
+    stream->radix_nodes = 0;
 }
 
 Stream *stream_copy(const Stream *stream) {
@@ -171,6 +172,7 @@ void stream_remove_node(Stream *stream, Node *node) {
     *(node->previous ? &node->previous->next : &stream->first_node) = node->next;
     *(node->next ? &node->next->previous : &stream->last_node) = node->previous;
     g_tree_remove(stream->nodes, node);
+    stream->radix_nodes = 0;
     node_free(node);
 }
 
@@ -213,6 +215,9 @@ static size_t count_radix_nodes(const Node *first, const Node *last, unsigned at
     }
 }
 
-size_t stream_radix_nodes(const Stream *stream) {
-    return stream->first_node ? count_radix_nodes(stream->first_node, stream->last_node, 0) : 1;
+size_t stream_radix_nodes(Stream *stream) {
+    if (!stream->first_node) return 1;
+    if (!stream->radix_nodes)
+        stream->radix_nodes = count_radix_nodes(stream->first_node, stream->last_node, 0);
+    return stream->radix_nodes;
 }

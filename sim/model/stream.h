@@ -15,6 +15,7 @@ typedef struct {
     Node *first_node, *last_node;
     GTree *nodes; /* the same nodes, for finding the one that holds an ID */
     size_t empty_nodes;
+    size_t radix_nodes; /* 0 until stream_radix_nodes has counted them as they are now */
 
     uint64_t length;        /* live entries */
     uint64_t entries_added; /* ever */
@@ -86,7 +87,7 @@ SetIdResult stream_set_id(Stream *stream, StreamId last_id, int64_t entries_adde
                           StreamId max_deleted_id);
 
 /* How many nodes Redis's radix tree of storage nodes would have. */
-size_t stream_radix_nodes(const Stream *stream);
+size_t stream_radix_nodes(Stream *stream);
 
 /* Tells the listener; the key is filled in here. */
 static inline void stream_report(const Stream *stream, Change *change) {
