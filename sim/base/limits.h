@@ -11,6 +11,9 @@
 /* The commands in an answer to a type lab, which also bounds their replies. */
 #define LIMIT_ANSWER_COMMAND_BYTES (16 * KIB)
 
+/* One reply. A student's actor gets LIMIT_LAB_TRAFFIC_BYTES. */
+#define LIMIT_REPLY_BYTES (1024 * MIB)
+
 /* Virtual time: the longest single duration, a hundred years. */
 #define LIMIT_DURATION_MS (100L * 365 * 24 * 3600 * 1000)
 /* How far the clock can be moved in all, either way. */

@@ -1,4 +1,5 @@
 /* The path of every command: look it up, check it, then queue it or run it. */
+#include "base/limits.h"
 #include "command/pubsub.h"
 #include "command/transaction.h"
 #include "command/waiters.h"
@@ -8,8 +9,7 @@
 
 Server *server_new(ChangeListener listener) {
     Server *server = g_new(Server, 1);
-    *server = (Server){
-        .keyspace = keyspace_new(), .listener = listener, .config = config_defaults};
+    *server = (Server){.keyspace = keyspace_new(), .listener = listener, .config = config_defaults};
     keyspace_listen(server->keyspace, listener);
     return server;
 }
@@ -116,7 +116,16 @@ void client_notify(Client *client) {
 bool client_run(Client *client, const Command *command, const Str *words, size_t count) {
     Server *server = client->server;
     Call call = {server, client, command, words, count, client->inbox, .now_ms = server->now_ms};
+    size_t start = client->inbox->len;
+    size_t most = client->restricted ? LIMIT_LAB_TRAFFIC_BYTES : LIMIT_REPLY_BYTES;
+    bool is_outermost = !client->transaction.executing;
+    if (is_outermost) client->reply_limit = start + most;
     command->run(&call);
+    if (is_outermost && client_reply_overflows(client))
+        reply_error(g_string_truncate(client->inbox, start),
+                    "ERR the reply passed streamlab's limit of %zu MiB, and the command went no "
+                    "further. Ask for less, with COUNT",
+                    most / MIB);
     if (!call.wrote) return false;
     if (server->blocked_clients) waiters_stir(server->waiters);
     if (!call.logged) call_log_as_sent(&call);

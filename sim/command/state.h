@@ -48,6 +48,7 @@ typedef struct {
 struct Client {
     Server *server;
     GString *inbox;
+    size_t reply_limit; /* the length of the inbox beyond which this reply is given up */
     void *owner;
     uint64_t id; /* from 1 */
     bool restricted;
@@ -60,6 +61,12 @@ struct Client {
     Transaction transaction;
     GList link, notified_link; /* in the server's queues; the second has data only while it is */
 };
+
+/* A reply can be far larger than the data, when a request asks for the same thing over and over.
+ * The loops that could do that stop once this is true, and client_run answers with an error. */
+static inline bool client_reply_overflows(const Client *client) {
+    return client->inbox->len > client->reply_limit;
+}
 
 /* Has server_poll return the client, because something was put in its inbox unasked. */
 void client_notify(Client *client);

@@ -225,7 +225,7 @@ static void xclaim(Call *call) {
     }
     size_t opened = reply_array(call->out, 0);
     for (size_t i = FIRST_ID; i < end && id_parse(call->words[i], 0, &id); i++)
-        claim_entry(reader, &claimer.claim, id);
+        if (!client_reply_overflows(call->client)) claim_entry(reader, &claimer.claim, id);
     reply_recount(call->out, opened, claimer.claimed_count);
 }
 

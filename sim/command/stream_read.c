@@ -205,7 +205,7 @@ static bool read_all(Call *call, Options *options, const Reading *readings) {
     bool as_map = call->client->resp3;
     size_t opened = reply_open(out, as_map ? REPLY_MAP : REPLY_ARRAY, 0), answered = 0;
     for (const Reading *reading = readings; reading < readings + options->key_count; reading++) {
-        if (!reading->stream) continue;
+        if (!reading->stream || client_reply_overflows(call->client)) continue;
         size_t start = out->len;
         if (!as_map) reply_array(out, 2);
         reply_bulk(out, reading->stream->key);

@@ -74,7 +74,8 @@ static void exec(Call *call) {
         /* There is no rollback: a command that fails leaves an error among the replies. */
         transaction->executing = call->logged = true;
         reply_array(call->out, transaction->queued->len);
-        for (guint i = 0; i < transaction->queued->len; i++) {
+        for (guint i = 0; i < transaction->queued->len && !client_reply_overflows(call->client);
+             i++) {
             const Saved *saved = transaction->queued->pdata[i];
             call->wrote |= client_run(call->client, saved->command, saved->words, saved->count);
         }

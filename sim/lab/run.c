@@ -33,7 +33,8 @@ static void play_lua(Target *target, const Schedule *schedule, const RunOptions 
     }
     run->ran_away = stage->ran_away;
     const Spent *spent = &stage->spent[ROLE_STUDENT];
-    run->effort = (size_t)(spent->actions + spent->instructions / 100);
+    run->effort =
+        (size_t)(spent->actions + spent->instructions / 100 + spent->traffic_bytes / 1000);
     stage_free(stage);
 }
 

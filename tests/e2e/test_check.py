@@ -140,6 +140,23 @@ def test_hostile_code_gets_a_verdict_with_its_line(tmp_path, code, told):
     assert all(check["replay"] for check in result["checks"] if not check["passed"])
 
 
+@pytest.mark.parametrize("request_", [
+    "redis.call('MULTI') for _ = 1, 9999 do redis.call('XRANGE', 's', '-', '+') end "
+    "redis.call('EXEC')",
+    "redis.call('XREAD', 'STREAMS', table.unpack(times('0', times('s', {}))))",
+    "redis.call('XCLAIM', 's', 'g', 'c', 0, table.unpack(times('1-0', {})))",
+])
+def test_a_reply_cannot_multiply_without_end(tmp_path, request_):
+    code = """
+        local function times(word, t) for _ = 1, 9999 do t[#t + 1] = word end return t end
+        redis.pcall('XADD', 's', '1-0', 'f', ('x'):rep(1 << 20))
+        redis.pcall('XGROUP', 'CREATE', 's', 'g', 0)
+        redis.call('XREADGROUP', 'GROUP', 'g', 'c', 'STREAMS', 's', '>')
+    """ + request_
+    result = verdict(write(tmp_path / "a.lua", code), status=1)
+    assert "limit of 32 MiB" in failed(result)["runs"]["message"]
+
+
 def test_actors_share_no_memory(tmp_path):
     code = "assert(not getmetatable('').mark) getmetatable('').mark = true\n" + RIGHT.read_text()
     assert verdict(write(tmp_path / "a.lua", code), "--schedules", 20, status=0)["passed"]
