@@ -157,20 +157,34 @@ void story_append_sentence(GString *out, const Step *step) {
         g_string_append_c(out, '.');
 }
 
-/* What matters in a read is at its end; in any other command, at its start. */
-static void append_command(GString *out, const Step *step, size_t most) {
-    bool is_read = str_is(step->words[0], "XREADGROUP") || str_is(step->words[0], "XREAD");
-    size_t count = MIN(step->word_count, TEXT_MOST), skipped = 0;
-    g_autoptr(GString) whole = g_string_new(NULL);
-    for (;; skipped += skipped == 0 && count > 4 && str_is(step->words[1], "GROUP") ? 3 : 1) {
-        text_append_word(g_string_truncate(whole, 0), step->words[0]);
-        if (skipped) g_string_append(whole, " ...");
-        for (size_t i = 1 + skipped; i < count; i++)
-            text_append_word(g_string_append_c(whole, ' '),
-                             (Str){step->words[i].data, MIN(step->words[i].length, 4 * most)});
-        if (!is_read || whole->len <= most || skipped + 2 >= count) break;
+/* Words first..end, each cut to what could ever be shown. */
+static void append_some(GString *out, const Step *step, size_t first, size_t end) {
+    for (size_t i = first; i < MIN(end, first + TEXT_MOST); i++) {
+        Str word = {step->words[i].data, MIN(step->words[i].length, 4 * (size_t)TEXT_MOST)};
+        text_append_word(g_string_append(out, i ? " " : ""), word);
     }
-    text_append_short(out, str_of_buffer(whole), most);
+}
+
+/* A read that is too long gives up its group, then its keys: its options and IDs say more. */
+static void append_command(GString *out, const Step *step, size_t most) {
+    size_t count = step->word_count, streams = count;
+    size_t options = count > 4 && str_is(step->words[1], "GROUP") ? 4 : 1;
+    if (str_is(step->words[0], "XREADGROUP") || str_is(step->words[0], "XREAD"))
+        for (streams = options; streams < count && !str_is(step->words[streams], "STREAMS");)
+            streams++;
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_some(text, step, 0, count);
+    if (text->len > most && streams < count) {
+        append_some(g_string_truncate(text, 0), step, 0, 1);
+        append_some(g_string_append(text, options > 1 ? " ..." : ""), step, options, streams);
+        size_t before_keys = text->len;
+        append_some(text, step, streams, count);
+        if (text->len > most)
+            append_some(g_string_append(g_string_truncate(text, before_keys), " ..."), step,
+                        (streams + count + 1) / 2, count);
+    }
+    text_append_short(out, str_of_buffer(text), most);
 }
 
 static void pad_from(GString *out, size_t start, size_t columns) {

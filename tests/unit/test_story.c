@@ -41,7 +41,18 @@ static void each_step_is_one_plain_sentence(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void a_long_read_keeps_its_options_whole(G_GNUC_UNUSED void **state) {
+    g_auto(Words) words = {0};
+    words_split(&words, STR("XREADGROUP GROUP mail alice COUNT 10 BLOCK 1000 STREAMS jobs >"),
+                false);
+    g_autoptr(GString) row = g_string_new(NULL);
+    story_append_row(row,
+                     &(Step){.actor = "alice", .words = words.items, .word_count = words.count});
+    assert_non_null(strstr(row->str, " XREADGROUP ... COUNT 10 BLOCK 1000 ... > "));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_step_is_one_plain_sentence)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_step_is_one_plain_sentence),
+                                       cmocka_unit_test(a_long_read_keeps_its_options_whole)};
     return cmocka_run_group_tests_name("story", tests, NULL, NULL);
 }
