@@ -77,7 +77,7 @@ fuzz: $(HARNESSES)
 	@scripts/fuzz $(FUZZ_SECONDS) $^
 
 .PHONY: bench
-bench: programs
+bench: programs $(if $(HEADLESS),,$(BUILD)/scripts/bench/viewer)
 	@BUILD=$(BUILD) $(PYTHON) -B scripts/bench/bench.py $(PARTS)
 
 C_FILES := $(wildcard sim/*/*.[ch] tests/*/*.[ch] scripts/*.[ch] scripts/*/*.[ch])

@@ -1,4 +1,5 @@
 """How long each verb keeps a person waiting."""
+import os
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -41,11 +42,11 @@ def timings(folder: Path) -> Iterator[tuple[str, float]]:
 
     workspace = folder / "workspace"
     yield "`start`", streamlab("start", workspace)[0]
-    yield "`streamlab` in a new workspace", timed(cwd=workspace)
+    yield "`streamlab` in a new workspace", streamlab(cwd=workspace)[0]
     for lab in labs:
         shutil.copy(first_solution(lab), workspace / (lab.name + first_solution(lab).suffix))
     yield "`check` a finished workspace", streamlab("check", cwd=workspace)[0]
-    yield "`streamlab` there", timed(cwd=workspace)
+    yield "`streamlab` there, afterwards", timed(cwd=workspace)
 
     if (BUILD / "streamlab-view").exists():
         for suffix in ("png", "svg", "gif"):
@@ -59,9 +60,13 @@ def timings(folder: Path) -> Iterator[tuple[str, float]]:
 
 def measure() -> None:
     with scratch() as folder:
-        print_table(("Verb", "Time"), ((verb, f"{seconds:.3f} s") for verb, seconds in timings(folder)))
+        os.environ["XDG_CACHE_HOME"] = str(folder / "cache")  # no verdict is known yet
+        rows = ((verb, f"{seconds:.3f} s") for verb, seconds in timings(folder))
+        print_table(("Verb", "Time"), rows)
 
 
 def measure_viewer() -> None:
-    print(flush=True)
-    subprocess.run([BUILD / "scripts" / "bench" / "viewer"], check=True)
+    program = BUILD / "scripts" / "bench" / "viewer"
+    if program.exists():  # not in a headless build
+        print(flush=True)
+        subprocess.run([program], check=True)

@@ -68,7 +68,7 @@ static void mark_last_words(const Run *run, bool *chosen, size_t end, const char
         const Actor *actor = world_find_actor(run->world, step->actor);
         if (step->kind == STEP_EXIT) chosen[number] = true;
         /* Blocked since then, and for good. */
-        if (step->kind == STEP_COMMAND && !step->reply.length && actor->state == ACTOR_WAITING &&
+        if (step->kind == STEP_COMMAND && actor->untrusted && actor->state == ACTOR_WAITING &&
             actor->last_step == number && step->time_ms + 5000 < run->world->now_ms)
             chosen[number] = true;
     }
