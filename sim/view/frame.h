@@ -43,6 +43,7 @@ void pane_toolbar(Frame *frame, Rect room);
 void pane_consumers(Frame *frame, Rect room);
 void pane_pending(Frame *frame, Rect room);
 void pane_side(Frame *frame, Rect room);
+void pane_command(Frame *frame, Rect *room, double least_height, double most_height);
 void pane_outcome(Frame *frame, Rect room);
 void pane_entry(Frame *frame, Rect room);
 void pane_help(Frame *frame);
@@ -95,6 +96,8 @@ const char *part_counted(const Frame *frame, uint64_t count, const char *one, co
 /* "bob> XACK jobs mail 1-0" */
 const char *part_command(const Frame *frame, const Step *step);
 const char *part_sentence(const Frame *frame, const Step *step);
+/* Of a file or a reply, with spaces for its tabs. */
+const char *part_line(const Frame *frame, Str line);
 
 /* What the step does to this entry, or NULL; with a group other than 0, in that group. */
 const Change *part_change(const Frame *frame, uint64_t key, uint64_t group, StreamId id);

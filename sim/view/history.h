@@ -74,8 +74,8 @@ typedef struct {
 
 History *history_new(void);
 void history_free(History *history);
-/* A Watcher's `see`. */
-void history_see(void *history, World *world, const Step *step);
+/* A Watcher's `see`, with the history for its context. */
+void history_see(void *context, World *world, const Step *step);
 
 /* NULL if it never took a step. */
 const Lane *history_lane(const History *history, const char *actor);

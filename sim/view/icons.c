@@ -17,8 +17,8 @@ static const char *const drawings[ICONS] = {
     [ICON_HOURGLASS] =
         "M3.8 2 L12.2 2 L12.2 3.6 L3.8 12.4 L3.8 14 L12.2 14 L12.2 12.4 L3.8 3.6 Z S",
     [ICON_GEAR] =
-        "A8 8 4.2 0 1 M8 1.3 L8 3.5 M8 12.5 L8 14.7 M1.3 8 L3.5 8 M12.5 8 L14.7 8 "
-        "M3.3 3.3 L4.8 4.8 M11.2 11.2 L12.7 12.7 M3.3 12.7 L4.8 11.2 M11.2 4.8 L12.7 3.3 S",
+        ("A8 8 4.2 0 1 M8 1.3 L8 3.5 M8 12.5 L8 14.7 M1.3 8 L3.5 8 M12.5 8 L14.7 8 "
+         "M3.3 3.3 L4.8 4.8 M11.2 11.2 L12.7 12.7 M3.3 12.7 L4.8 11.2 M11.2 4.8 L12.7 3.3 S"),
     [ICON_PAUSE] = "M3 2 L6.6 2 L6.6 14 L3 14 M9.4 2 L13 2 L13 14 L9.4 14 F",
     [ICON_PLAY] = "M4 1.5 L14.5 8 L4 14.5 F",
     [ICON_STOP] = "M3.5 3.5 L12.5 3.5 L12.5 12.5 L3.5 12.5 F",
@@ -33,8 +33,8 @@ static const char *const drawings[ICONS] = {
     [ICON_CONTRAST] = "A8 8 6.5 0 1 S A8 8 6.5 0.25 0.75 F",
     [ICON_MORE] = "A2.5 8 1.5 0 1 A8 8 1.5 0 1 A13.5 8 1.5 0 1 F",
     [ICON_POSITION] = "M0 0 L16 0 L8 12 F",
-    [ICON_LOGO] = "W3.2 M1.6 7.5 L1.6 12.5 M6.2 7.5 L6.2 12.5 M14.4 7.5 L14.4 12.5 S "
-                  "W1.2 M10.3 4 L10.3 14.8 S M7.1 0.6 L13.5 0.6 L10.3 5.2 F",
+    [ICON_LOGO] = ("W3.2 M1.6 7.5 L1.6 12.5 M6.2 7.5 L6.2 12.5 M14.4 7.5 L14.4 12.5 S "
+                   "W1.2 M10.3 4 L10.3 14.8 S M7.1 0.6 L13.5 0.6 L10.3 5.2 F"),
 };
 
 void icon_draw(cairo_t *cairo, Icon icon) {

@@ -149,9 +149,9 @@ static const char *find_tip(const Frame *frame) {
 static void draw_title(Frame *frame, Rect *row) {
     Scene *scene = frame->scene;
     const Film *film = frame->film;
-    const Lab *lab = film->target ? film->target->lab : NULL;
     g_autofree char *file = film->what ? g_path_get_basename(film->target->source->name) : NULL;
-    const char *title = lab ? lab->name : file ? file : film->world ? "Live server" : "Sandbox";
+    const char *title = film->world ? "Live server" : "Sandbox";
+    if (film->what) title = film->target->lab ? film->target->lab->name : file;
     Rect logo = rect_centre(rect_cut_left(row, 28), 28, 28);
     scene_box(scene, logo, (Look){.fill = INK_NOW, .radius = 7});
     scene_icon(scene, logo, 18, ICON_LOGO, INK_PANEL);

@@ -13,7 +13,8 @@ static void draw_fields(Frame *frame, Rect *room, const char *fields) {
     Rect share = *room;
     share.h *= 0.42;
     for (char **pair = halves; pair[0] && pair[1]; pair += 2) {
-        if (pair[2][0] && share.h < 2 * FIELD_HEIGHT) {
+        bool more = pair[2] && pair[3];
+        if (more && share.h < 2 * FIELD_HEIGHT) {
             scene_text(scene, rect_cut_top(&share, FIELD_HEIGHT), ALIGN_LEFT, FONT_SMALL, INK_MUTED,
                        "and more fields");
             break;
@@ -22,7 +23,7 @@ static void draw_fields(Frame *frame, Rect *room, const char *fields) {
                    ALIGN_LEFT, FONT_CODE, INK_MUTED, pair[0]);
         Rect value = share;
         rect_cut_left(&value, name_width + GAP);
-        rect_cut_bottom(&value, pair[2][0] ? FIELD_HEIGHT : 0);
+        rect_cut_bottom(&value, more ? FIELD_HEIGHT : 0);
         scene_paragraph(scene, &value, FONT_BODY, INK_TEXT, 3, pair[1]);
         rect_cut_top(&share, MAX(value.y - share.y + 1, FIELD_HEIGHT));
     }
@@ -116,6 +117,6 @@ void pane_entry(Frame *frame, Rect room) {
                  count > places
                      ? scene_format(scene, "%zu–%zu of %zu", first + 1, first + places, count)
                      : "click to go there");
-    for (size_t i = first; i < MIN(count, first + places); i++)
+    for (size_t i = first; life && i < MIN(count, first + places); i++)
         draw_event(frame, rect_cut_top(&inside, EVENT_HEIGHT), &life[i]);
 }

@@ -6,18 +6,16 @@ enum { PLOT_WIDTH = 56, PLOT_COLUMNS = 56 };
 /* The run's steps go across it, as on the timeline; it is drawn as far as the present one. */
 static void draw_plot(Frame *frame, Rect rect, const Series *series, Ink ink) {
     size_t last = MAX(film_last(frame->film), 1), now = frame->moment->step;
-    double values[PLOT_COLUMNS], most = 1;
-    guint drawn = 0;
+    GArray *heights = g_array_new(FALSE, FALSE, sizeof(double));
+    double most = 1;
     for (size_t i = 0; i < PLOT_COLUMNS; i++) {
         size_t from = last * i / PLOT_COLUMNS, to = last * (i + 1) / PLOT_COLUMNS;
-        most = MAX(most, (double)series_at(series, to));
-        if (from > now) continue;
-        values[drawn++] = (double)series_at(series, MIN(to, now));
-        most = MAX(most, values[i]);
+        double value = (double)MAX(series_at(series, MIN(to, now)), 0);
+        most = MAX(most, MAX(value, (double)series_at(series, to)));
+        if (from <= now) g_array_append_val(heights, value);
     }
-    GArray *heights = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < drawn; i++) values[i] = MAX(values[i], 0) / most;
-    g_array_append_vals(heights, values, drawn);
+    guint drawn = heights->len;
+    for (guint i = 0; i < drawn; i++) g_array_index(heights, double, i) /= most;
     Rect future = rect_cut_right(&rect, rect.w * (PLOT_COLUMNS - drawn) / PLOT_COLUMNS);
     scene_box(frame->scene, rect_cut_bottom(&future, 1), (Look){.fill = INK_LINE});
     scene_plot(frame->scene, rect, heights, ink);

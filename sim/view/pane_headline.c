@@ -51,12 +51,13 @@ static const char *tell_trouble(const Frame *frame, const char *message) {
 
 static void draw_trouble(Frame *frame, Rect *room) {
     Scene *scene = frame->scene;
-    const Run *run = frame->film->run;
-    const Failure *failure = run->error ? NULL : film_failure(frame->film, frame->viewer->step);
+    const GError *error = frame->film->run->error;
+    const Failure *failure = film_failure(frame->film, frame->viewer->step);
+    g_assert(failure || error);
     const Check *check = failure ? frame->film->target->lab->checks->pdata[failure->check] : NULL;
     const char *title =
         check ? scene_format(scene, "Check failed: %s", check->title) : "The run ends in an error";
-    const char *message = tell_trouble(frame, failure ? failure->message : run->error->message);
+    const char *message = tell_trouble(frame, failure ? failure->message : error->message);
     if (check && check->hint)
         message = scene_format(scene, "%s Hint: %s", message,
                                scene_safe(scene, str_of(check->hint), 300));

@@ -1,77 +1,7 @@
-/* The side column: the step's command and its reply, the script, and a lab's outcome so far. */
-#include "base/text.h"
+/* The side column, and in the middle of it the script with its current line. */
 #include "view/frame.h"
 
-enum { LINE = 18, LINE_CHARACTERS = 240, REPLY_ITEMS = 60, REPLY_TEXT_BYTES = 120 };
-
-static const char *show_line(const Frame *frame, Str line) {
-    g_autoptr(GString) text =
-        g_string_new_len(line.data, (gssize)MIN(line.length, 4 * LINE_CHARACTERS));
-    g_string_replace(text, "\t", "  ", 0);
-    return scene_safe(frame->scene, str_of_buffer(text), LINE_CHARACTERS);
-}
-
-/* Copies the start of a reply as a whole one, so that a million entries are never formatted. */
-static void abridge(GString *out, Str *rest, int *budget) {
-    ReplyItem item = reply_next(rest);
-    --*budget;
-    if (!reply_has_items(item.type)) {
-        item.text.length = MIN(item.text.length,
-                               item.type == REPLY_ERROR ? 4 * REPLY_TEXT_BYTES : REPLY_TEXT_BYTES);
-        reply_text(out, item.type, item.text);
-        return;
-    }
-    size_t opened = reply_open(out, item.type, 0), count = 0;
-    for (; count < item.count && (*budget > 0 || (item.type == REPLY_MAP && count % 2)); count++)
-        abridge(out, rest, budget);
-    reply_recount(out, opened, count);
-}
-
-static void draw_reply(Frame *frame, Rect room, Str reply) {
-    Scene *scene = frame->scene;
-    g_autoptr(GString) start = g_string_new(NULL), shown = g_string_new(NULL);
-    int budget = REPLY_ITEMS;
-    abridge(start, &reply, &budget);
-    reply_show(shown, str_of_buffer(start));
-    Str rest = str_of_buffer(shown), line;
-    if (start->str[0] == REPLY_ERROR) {
-        scene_paragraph(scene, &room, FONT_CODE, INK_WRONG, 4, show_line(frame, text_trim(rest)));
-        return;
-    }
-    while (room.h >= LINE - 1 && source_next_line(&rest, &line)) {
-        Rect row = rect_cut_top(&room, LINE - 1);
-        if (room.h < LINE - 1 && rest.length)
-            scene_right(scene, &row, FONT_SMALL, INK_MUTED, "and more", GAP);
-        scene_text(scene, row, ALIGN_LEFT, FONT_CODE, INK_MUTED, show_line(frame, line));
-    }
-}
-
-static bool is_command(const Step *step) {
-    return step->kind == STEP_COMMAND || step->kind == STEP_REPLY;
-}
-
-static void draw_command(Frame *frame, Rect room) {
-    Rect inside = part_panel(frame, room);
-    const Step *step = NULL;
-    for (size_t back = 0; !step && back < MIN(frame->viewer->step, MOMENT_RECENT_STEPS); back++)
-        if (is_command(film_step(frame->film, frame->viewer->step - back)))
-            step = film_step(frame->film, frame->viewer->step - back);
-    bool current = step == frame->step;
-    part_caption(frame, &inside, current || !step ? "Command and reply" : "Last command",
-                 step && current && step->kind == STEP_REPLY ? "answered after waiting" : "");
-    if (!step) {
-        part_empty(frame, inside, "None yet");
-        return;
-    }
-    if (step->word_count)
-        scene_paragraph(frame->scene, &inside, FONT_CODE, current ? INK_NOW : INK_MUTED, 3,
-                        part_command(frame, step));
-    rect_cut_top(&inside, 3);
-    if (step->reply.length)
-        draw_reply(frame, inside, step->reply);
-    else
-        scene_paragraph(frame->scene, &inside, FONT_CODE, INK_MUTED, 1, "(blocked)");
-}
+enum { LINE = 18 };
 
 typedef struct {
     const Source *source;
@@ -101,7 +31,7 @@ static Place find_place(const Frame *frame) {
 static void draw_script_line(Frame *frame, Rect *room, double margin, int number, Str line,
                              Ink mark) {
     Scene *scene = frame->scene;
-    const char *whole = show_line(frame, line), *text = whole + strspn(whole, " ");
+    const char *whole = part_line(frame, line), *text = whole + strspn(whole, " ");
     double indent = MIN((double)(text - whole) * scene_measure(scene, FONT_CODE, " "), room->w / 3);
     int lines = MIN(3, (int)(room->h / scene_leading(FONT_CODE)));
     double height =
@@ -178,9 +108,14 @@ void pane_side(Frame *frame, Rect room) {
     const Film *film = frame->film;
     bool judged = frame->moment->outcome && film->target->lab && film->target->lab->expected;
     double height = room.h;
-    draw_command(frame, rect_cut_top(&room, CLAMP(height * (judged ? 0.27 : 0.33), 110, 260)));
+    double least = CLAMP(height * (judged ? 0.27 : 0.33), 110, 260);
+    /* Beside Lua the script keeps its place. Elsewhere the reply is what a person is waiting for.
+     */
+    bool inspecting = !id_equal(frame->viewer->lens.id, ID_MIN),
+         lua = film->target && film->target->program;
+    pane_command(frame, &room, least, lua || judged || inspecting ? least : height * 0.72);
     rect_cut_top(&room, GAP);
-    if (!id_equal(frame->viewer->lens.id, ID_MIN)) {
+    if (inspecting) {
         pane_entry(frame, room);
         return;
     }

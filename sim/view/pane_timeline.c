@@ -86,13 +86,14 @@ static void draw_lanes(const Axis *axis, Rect names, Rect room, double height) {
         const Lane *lane = lanes->pdata[i];
         Rect rect = rect_cut_top(&room, height),
              name = rect_centre(rect, names.w, type_height(FONT_SMALL));
+        bool is_current = current && i == index;
         draw_lane(axis, rect, lane);
         /* Of lanes too thin for a name each, the current one has its name. */
         name.x = names.x;
         name.y = CLAMP(name.y, names.y, names.y + names.h - name.h);
-        if (height >= name.h || lane == current)
-            scene_name(frame->scene, name, lane == current ? FONT_LABEL : FONT_SMALL,
-                       lane == current ? INK_TEXT : INK_MUTED,
+        if (height >= name.h || is_current)
+            scene_name(frame->scene, name, is_current ? FONT_LABEL : FONT_SMALL,
+                       is_current ? INK_TEXT : INK_MUTED,
                        *lane->actor ? scene_safe(frame->scene, str_of(lane->actor), 40) : "client");
     }
 }

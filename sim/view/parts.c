@@ -3,7 +3,7 @@
 #include "report/story.h"
 #include "view/frame.h"
 
-enum { MOST_WORDS = 40, ENDS = 500, WORD_BYTES = 120, SENTENCE_CHARACTERS = 400 };
+enum { MOST_WORDS = 40, ENDS = 500, WORD_BYTES = 120, LINE_CHARACTERS = 400 };
 
 Sign part_activity(Activity activity) {
     static const Sign signs[] = {
@@ -119,10 +119,17 @@ const char *part_command(const Frame *frame, const Step *step) {
     return scene_format(frame->scene, "%s%s", text->str, step->word_count > MOST_WORDS ? " …" : "");
 }
 
+const char *part_line(const Frame *frame, Str line) {
+    g_autoptr(GString) text =
+        g_string_new_len(line.data, (gssize)MIN(line.length, 4 * LINE_CHARACTERS));
+    g_string_replace(text, "\t", "  ", 0);
+    return scene_safe(frame->scene, str_of_buffer(text), LINE_CHARACTERS);
+}
+
 const char *part_sentence(const Frame *frame, const Step *step) {
     g_autoptr(GString) text = g_string_new(NULL);
     story_append_sentence(text, step);
-    return scene_safe(frame->scene, str_of_buffer(text), SENTENCE_CHARACTERS);
+    return scene_safe(frame->scene, str_of_buffer(text), LINE_CHARACTERS);
 }
 
 const Change *part_change(const Frame *frame, uint64_t key, uint64_t group, StreamId id) {

@@ -110,21 +110,22 @@ static const Change *last_change(const Tape *tape, bool of_group) {
     return NULL;
 }
 
-/* The first groups by name, and always the one that was asked for or used last. */
+/* The first groups by name, and always the main one: that which was asked for, or used last. */
 static void take_groups(Tape *tape) {
     Shelf *shelf = tape->shelf;
     const Change *last = last_change(tape, true);
-    const Group *main = last ? group_find(tape->stream, last->group) : NULL;
+    const Group *last_used = last ? group_find(tape->stream, last->group) : NULL;
     shelf->all_groups = g_tree_nnodes(tape->stream->groups);
+    shelf->group_count = MIN(shelf->all_groups, MOMENT_GROUPS);
     GTreeNode *at = g_tree_node_first(tape->stream->groups);
-    for (; at && shelf->group_count < MOMENT_GROUPS; at = g_tree_node_next(at)) {
-        const Group *group = tape->groups[shelf->group_count++] = g_tree_node_value(at);
-        if (str_hash(group->name) == tape->sitting->lens.group) main = group;
+    for (int i = 0; i < shelf->group_count; i++, at = g_tree_node_next(at)) {
+        const Group *group = g_tree_node_value(at);
+        if (last_used && i == MOMENT_GROUPS - 1 && str_compare(last_used->name, group->name) > 0)
+            group = last_used;
+        tape->groups[i] = group;
     }
-    while (main && tape->groups[shelf->main_group] != main &&
-           shelf->main_group + 1 < shelf->group_count)
-        shelf->main_group++;
-    if (main) tape->groups[shelf->main_group] = main;
+    for (int i = 0; last && i < shelf->group_count; i++)
+        if (str_equal(tape->groups[i]->name, last->group)) shelf->main_group = i;
 
     for (int i = 0; i < shelf->group_count; i++) {
         const Group *group = tape->groups[i];
@@ -132,6 +133,7 @@ static void take_groups(Tape *tape) {
         *view = (GroupView){moment_name(tape->moment, group->name), group->position,
                             group->pending.length, 0};
         if (!group_lag(group, &view->lag)) view->lag = UNKNOWN;
+        if (view->name.hash == tape->sitting->lens.group) shelf->main_group = i;
     }
 }
 

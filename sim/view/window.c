@@ -65,6 +65,7 @@ static int tick(Window *window) {
 
 /* Returns whether the picture has to change. */
 static bool point(Window *window, int x, int y, bool pressed) {
+    if (!window->scene) return false;
     Viewer *viewer = window->viewer;
     const Hit *before = scene_hit_at(window->scene, viewer->pointer_x, viewer->pointer_y);
     viewer->pointer_x = x * density_of(window) / window->scene->scale;
