@@ -16,7 +16,7 @@ static Film *film_new(void) {
 static void forget(Film *film) {
     g_ptr_array_set_size(film->moments, 0);
     history_free(g_steal_pointer(&film->history));
-    if (film->run) run_free(g_steal_pointer(&film->run));
+    run_free(g_steal_pointer(&film->run));
 }
 
 static void record(Film *film) {
@@ -28,16 +28,32 @@ static void record(Film *film) {
     film->trace = film->run->trace;
 }
 
+bool film_load(Film *film, GError **error) {
+    g_autoptr(Target) target = target_open(film->what, film->file, error);
+    if (!target || !target_reseed(target, film->seed, error)) return false;
+    /* The schedule is read again too, because a break lab's answer is one. Forks take precedence.
+     */
+    Schedule *schedule = film->undone->len
+                             ? schedule_copy(film->schedule)
+                             : target_schedule(target, film->seed, film->token, error);
+    if (!schedule) return false;
+    forget(film);
+    target_free(film->target);
+    schedule_free(film->schedule);
+    film->target = g_steal_pointer(&target);
+    film->schedule = schedule;
+    record(film);
+    return true;
+}
+
 Film *film_open(const char *what, const char *file, uint64_t seed, const char *token,
                 GError **error) {
     g_autoptr(Film) film = film_new();
     film->what = g_strdup(what);
     film->file = g_strdup(file);
-    film->target = target_open(what, file, error);
-    if (film->target) film->schedule = target_schedule(film->target, seed, token, error);
-    if (!film->schedule) return NULL;
-    record(film);
-    return g_steal_pointer(&film);
+    film->token = g_strdup(token);
+    film->seed = seed;
+    return film_load(film, error) ? g_steal_pointer(&film) : NULL;
 }
 
 static Moment *take(const Film *film, World *world, size_t step) {
@@ -83,11 +99,12 @@ void film_free(Film *film) {
     if (film->world) trace_free(film->trace);
     world_free(film->world);
     schedule_free(film->schedule);
-    if (film->target) target_free(film->target);
+    target_free(film->target);
     g_ptr_array_unref(film->moments);
     g_ptr_array_unref(film->undone);
     g_free(film->what);
     g_free(film->file);
+    g_free(film->token);
     g_free(film);
 }
 
@@ -239,14 +256,4 @@ bool film_undo(Film *film) {
 char *film_command(const Film *film) {
     g_autofree char *token = target_token(film->target, film->schedule);
     return target_command(film->target, "view", token);
-}
-
-bool film_reload(Film *film, GError **error) {
-    Target *target = target_open(film->what, film->file, error);
-    if (!target) return false;
-    forget(film);
-    target_free(film->target);
-    film->target = target;
-    record(film);
-    return true;
 }

@@ -14,7 +14,8 @@ typedef struct {
     Lens lens;          /* that they were taken through */
 
     /* A recorded film's. */
-    char *what, *file; /* as they were given to target_open */
+    char *what, *file, *token; /* these four as film_open was given them */
+    uint64_t seed;
     Target *target;
     Schedule *schedule;
     GPtrArray *undone; /* of Schedule: what it was before each fork */
@@ -62,7 +63,7 @@ bool film_undo(Film *film);
 /* The command that opens this film again, forks and all. */
 char *film_command(const Film *film);
 
-/* Reads the file again and plays it. If it cannot be read, the film stays as it was. */
-bool film_reload(Film *film, GError **error);
+/* Reads the file, as it is by now, and plays it. If it cannot be read, the film stays as it was. */
+bool film_load(Film *film, GError **error);
 /* Brings a live film's clock up to date, and at LIMIT_VIEW_STEPS starts its steps afresh. */
 void film_catch_up(Film *film);

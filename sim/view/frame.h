@@ -85,7 +85,7 @@ void part_spot(Frame *frame, Spot spot);
 
 /* "…0020-0": without the digits that it shares with the clock throughout the run. */
 const char *part_id(const Frame *frame, StreamId id);
-/* An entry's first value, which stands for it. */
+/* What stands for an entry: its `job`, which is a lab's business key, or else its first value. */
 const char *part_label(const Frame *frame, const char *fields);
 /* "5.200 s", "2:05.0", "1:00:00" */
 const char *part_time(const Frame *frame, int64_t ms);

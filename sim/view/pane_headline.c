@@ -18,17 +18,12 @@ static const char *opening(const Frame *frame) {
     return scene_safe(frame->scene, text_trim((Str){line.data + marks, line.length - marks}), 200);
 }
 
-static Sign sign_of(const Step *step) {
-    if (step && step->kind == STEP_FAULT && step->fault != FAULT_FREEZE)
-        return (Sign){ICON_BOLT, INK_WRONG, ""};
-    if (step && step->kind == STEP_EFFECT) return (Sign){ICON_CHECK, INK_DONE, ""};
-    return (Sign){ICON_NONE, INK_TEXT, ""};
-}
-
-static void draw_sentence(Frame *frame, Rect room, Sign sign, const char *text) {
+static void draw_sentence(Frame *frame, Rect room) {
     Scene *scene = frame->scene;
-    if (sign.icon) {
-        scene_icon(scene, rect_cut_left(&room, 24), 24, sign.icon, sign.ink);
+    const Step *step = frame->step;
+    const char *text = step ? part_sentence(frame, step) : opening(frame);
+    if (step && step->kind == STEP_FAULT && step->fault != FAULT_FREEZE) {
+        scene_icon(scene, rect_cut_left(&room, 24), 24, ICON_BOLT, INK_WRONG);
         rect_cut_left(&room, ICON_ROOM - 24);
     }
     Font font =
@@ -84,8 +79,7 @@ void pane_headline(Frame *frame, Rect *room, bool with_command) {
         if (with_command && step && step->word_count && step->kind != STEP_SERVICE)
             scene_text(frame->scene, rect_cut_bottom(&band, 20), ALIGN_LEFT, FONT_CODE, INK_NOW,
                        part_command(frame, step));
-        draw_sentence(frame, band, sign_of(step),
-                      step ? part_sentence(frame, step) : opening(frame));
+        draw_sentence(frame, band);
     }
     if (trouble) draw_trouble(frame, room);
 }

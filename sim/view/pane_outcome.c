@@ -31,14 +31,18 @@ static bool agrees(const Pair *pair) {
     return !g_strcmp0(pair->seen, pair->expected);
 }
 
-/* The expected line, from the first word in which the other differs. */
-static const char *tell_expected(const Frame *frame, const Pair *pair) {
-    if (agrees(pair)) return "the same";
+/* Where the first word in which the two lines differ begins, less its space. */
+static size_t shared_start(const Pair *pair) {
     size_t shared = 0;
-    for (size_t i = 0; pair->seen && pair->seen[i] == pair->expected[i]; i++)
+    for (size_t i = 0;
+         pair->seen && pair->expected && pair->seen[i] && pair->seen[i] == pair->expected[i]; i++)
         if (pair->seen[i] == ' ') shared = i;
-    return scene_format(frame->scene, "%s%s", shared ? "…" : "",
-                        scene_safe(frame->scene, str_of(pair->expected + shared), 120));
+    return shared;
+}
+
+static const char *tell_from(Scene *scene, const char *line, size_t start) {
+    return scene_format(scene, "%s%s", start ? "…" : "",
+                        scene_safe(scene, str_of(line + start), 120));
 }
 
 /* A line that differs may yet come right, so it is wrong only once the run is over. */
@@ -49,16 +53,25 @@ static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
                              : (Sign){ICON_RING, INK_MUTED, ""};
     scene_icon(scene, rect_cut_left(&row, 12), 12, sign.icon, sign.ink);
     rect_cut_left(&row, 8);
+    size_t shared = agrees(pair) ? 0 : shared_start(pair);
     if (pair->expected) {
-        const char *text = tell_expected(frame, pair);
-        double width =
-            MIN(scene_measure(scene, FONT_SMALL, text), pair->seen ? row.w * 0.45 : row.w);
-        scene_name(scene, rect_cut_right(&row, width), FONT_SMALL, INK_MUTED, text);
+        const char *text = agrees(pair) ? "the same" : tell_from(scene, pair->expected, shared);
+        Rect place = rect_cut_right(
+            &row, MIN(scene_measure(scene, FONT_SMALL, text), pair->seen ? row.w * 0.42 : row.w));
+        scene_text(scene, place, ALIGN_RIGHT, FONT_SMALL, INK_MUTED, text);
         rect_cut_right(&row, GAP);
     }
-    if (pair->seen)
-        scene_name(scene, row, FONT_SMALL, sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT,
-                   scene_safe(scene, str_of(pair->seen), 120));
+    if (!pair->seen) return;
+    Ink ink = sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT;
+    const char *whole = tell_from(scene, pair->seen, 0);
+    /* Short of room, the line keeps its first word, which is its key, and where it differs. */
+    Str key = {pair->seen, strcspn(pair->seen, " ")};
+    if (shared > key.length && scene_measure(scene, FONT_SMALL, whole) > row.w) {
+        scene_left(scene, &row, FONT_SMALL, ink, scene_safe(scene, key, 16), 4);
+        scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, ink, tell_from(scene, pair->seen, shared));
+    } else {
+        scene_name(scene, row, FONT_SMALL, ink, whole);
+    }
 }
 
 void pane_outcome(Frame *frame, Rect room) {

@@ -106,8 +106,9 @@ static void draw_nodes(const Strip *strip, Rect tape) {
         Rect tray = {x - NODE_EDGE, tape.y - top,
                      strip->columns[last].x + strip->columns[last].width - x + 2 * NODE_EDGE,
                      tape.h + top + NODE_EDGE};
-        scene_box(scene, tray, (Look){.fill = INK_WELL, .radius = 9});
-        if (strip->fit.size == STREAM_TIGHT) continue;
+        bool labelled = strip->fit.size != STREAM_TIGHT;
+        scene_box(scene, tray, (Look){.fill = labelled ? INK_WELL : INK_LINE, .radius = 9});
+        if (!labelled) continue;
         Rect label = rect_inset(rect_cut_top(&tray, top), 8, 0);
         const char *text =
             scene_format(scene, "storage node · %s",

@@ -81,10 +81,11 @@ const char *part_id(const Frame *frame, StreamId id) {
 }
 
 const char *part_label(const Frame *frame, const char *fields) {
-    const char *value = strchr(fields, '\n');
-    if (!value++) return "";
-    int length = (int)strcspn(value, "\n");
-    return length ? scene_format(frame->scene, "%.*s", length, value) : "\"\"";
+    g_auto(GStrv) halves = g_strsplit(fields, "\n", -1);
+    const char *value = NULL;
+    for (char **pair = halves; pair[0] && pair[1]; pair += 2)
+        if (!value || !strcmp(pair[0], "job")) value = pair[1];
+    return !value ? "" : *value ? scene_format(frame->scene, "%s", value) : "\"\"";
 }
 
 const char *part_time(const Frame *frame, int64_t ms) {

@@ -348,7 +348,7 @@ void viewer_do(Viewer *viewer, Intent intent) {
 
 void viewer_reload(Viewer *viewer) {
     g_autoptr(GError) error = NULL;
-    if (!film_reload(viewer->film, &error)) {
+    if (!film_load(viewer->film, &error)) {
         notify(viewer, "Not reloaded. %s", error->message);
         return;
     }
