@@ -38,6 +38,7 @@ class Generator:
         self.ids: dict[str, list[str]] = {}
         self.key, self.now_ms, self.counter = "s", START_MS, 0
         self.in_multi: set[str] = set()
+        self.ids_ran_out = False
         usual: list[tuple[Callable[[], str], float]] = [
             (self.xadd, 20), (self.xtrim, 2), (self.xdel, 4), (self.xrange, 3), (self.xread, 4),
             (self.xreadgroup, 14), (self.xack, 4), (self.xnack, 3), (self.xclaim, 5),
@@ -332,6 +333,9 @@ class Generator:
         command = " ".join(command.split())
         # After a step back Redis's claim order is not by time: a known deviation.
         deviates = self.steps_back and " CLAIM " in command.upper()
+        # A failed XADD leaves its producer tracked until that same real timer comes round.
+        self.ids_ran_out |= command.startswith(("XADD", "XSETID")) and f"{TOP}-{TOP}" in command
+        deviates |= self.ids_ran_out and " IDMP" in command.upper()
         return name, "PING" if deviates or UNREPEATABLE.match(command) else command
 
     def learn(self, name: str, command: str, reply: str) -> None:

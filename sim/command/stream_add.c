@@ -162,7 +162,10 @@ static void xadd(Call *call) {
             return;
         }
     }
-    if (!choose_id(call, stream, &options)) return;
+    if (!choose_id(call, stream, &options)) {
+        if (options.producer.length) idempotence_meet(memory, options.producer);
+        return;
+    }
 
     stream_append(stream, options.id, fields, count, call->server->config.node);
     if (options.producer.length)

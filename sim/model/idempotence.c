@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Str name;
     GHashTable *records; /* a message ID (Str *) -> its Record */
+    bool has_recorded;
     GQueue order;        /* the same, oldest first */
 } Producer;
 
@@ -65,6 +66,7 @@ const StreamId *idempotence_find(Idempotence *memory, Str name, Str message, int
 void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id, int64_t now_ms) {
     Producer *producer = find_producer(memory, name);
     if (!producer) producer = add_producer(memory, name);
+    producer->has_recorded = true;
     Record *record = g_malloc(sizeof *record + message.length);
     *record = (Record){str_place(record + 1, message), id, now_ms, {.data = record}};
     g_hash_table_insert(producer->records, &record->message, record);
@@ -74,13 +76,18 @@ void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id,
     if (producer->order.length > memory->limits.max_size) drop_oldest(memory, producer);
 }
 
+void idempotence_meet(Idempotence *memory, Str name) {
+    if (!find_producer(memory, name)) add_producer(memory, name);
+}
+
 size_t idempotence_sweep(Idempotence *memory, int64_t now_ms) {
     if (!memory->producers) return 0;
     GHashTableIter at;
     g_hash_table_iter_init(&at, memory->producers);
-    for (gpointer producer; g_hash_table_iter_next(&at, NULL, &producer);) {
+    for (gpointer data; g_hash_table_iter_next(&at, NULL, &data);) {
+        Producer *producer = data;
         drop_expired(memory, producer, now_ms);
-        if (((Producer *)producer)->order.length == 0) g_hash_table_iter_remove(&at);
+        if (producer->has_recorded && producer->order.length == 0) g_hash_table_iter_remove(&at);
     }
     return g_hash_table_size(memory->producers);
 }

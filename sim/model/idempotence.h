@@ -27,7 +27,9 @@ const StreamId *idempotence_find(Idempotence *memory, Str name, Str message, int
 /* The message must not be known. */
 void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id,
                         int64_t now_ms);
-/* Drops every record whose time is up, and returns how many producers still have one. */
+/* Tracks a producer that has no record, as Redis does after its XADD has failed. */
+void idempotence_meet(Idempotence *memory, Str name);
+/* Drops every record whose time is up, and returns how many producers are still tracked. */
 size_t idempotence_sweep(Idempotence *memory, int64_t now_ms);
 
 /* IDMPAUTO's message ID: the same for the same name-value pairs in any order. */
