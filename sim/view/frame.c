@@ -13,6 +13,7 @@
 /* In points. The design's size, the least that still holds everything, and the least with a side.
  */
 enum { WIDTH = 1280, HEIGHT = 720, LEAST_WIDTH = 800, LEAST_HEIGHT = 450, SIDE_FROM = 1040 };
+enum { PENDING_FROM = 620 }; /* of the stage, which an open entry narrows */
 enum { HEADER_HEIGHT = 52, LOWER_HEIGHT = 124, LEAST_LOWER_HEIGHT = 104 };
 
 /* A larger picture first gains a fifth more room, and then larger letters. A smaller one first
@@ -50,7 +51,7 @@ static void draw_stage(Frame *frame, Rect room) {
         part_vacancy(frame, room, "No consumer group yet", "");
         return;
     }
-    if (groups) {
+    if (groups && room.w >= PENDING_FROM) {
         double share = moment->cards->len > 8 ? 0.44 : 0.52;
         pane_pending(frame, rect_cut_right(&room, round(room.w * share)));
         rect_cut_right(&room, GAP);

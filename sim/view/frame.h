@@ -57,7 +57,7 @@ typedef struct {
 double pane_stream_height(StreamFit fit);
 void pane_stream(Frame *frame, Rect room, const Shelf *shelf, StreamFit fit);
 /* Its name, and its numbers with their plots. */
-void pane_figures(Frame *frame, Rect row, const Shelf *shelf, int groups_shown);
+void pane_figures(Frame *frame, Rect row, const Shelf *shelf);
 
 /* The step's entries on their way, from spots in `frame` to spots in `after`. */
 void motion_draw(Frame *frame, const Frame *after, double progress);

@@ -50,7 +50,7 @@ static Sign tell(const Frame *frame, const Event *event) {
             ICON_CLOCK, INK_PENDING,
             scene_format(scene, "claimed by %s%s%s", now, *before ? " from " : "", before)};
     case CHANGE_ACKED:
-        return (Sign){ICON_CHECK, INK_DONE, scene_format(scene, "acknowledged by %s", actor)};
+        return (Sign){ICON_CHECK, INK_DONE, scene_format(scene, "acked by %s", actor)};
     case CHANGE_RELEASED:
         return (Sign){ICON_UNDO, INK_PENDING, scene_format(scene, "released by %s", actor)};
     case CHANGE_DROPPED: return (Sign){ICON_CROSS, INK_WRONG, "dropped, unacknowledged"};

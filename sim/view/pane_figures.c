@@ -31,7 +31,7 @@ static void draw_figure(Frame *frame, Rect *row, const char *name, const char *v
     scene_right(frame->scene, row, FONT_SMALL, INK_MUTED, name, 22);
 }
 
-void pane_figures(Frame *frame, Rect row, const Shelf *shelf, int groups_shown) {
+void pane_figures(Frame *frame, Rect row, const Shelf *shelf) {
     Scene *scene = frame->scene;
     const History *history = frame->film->history;
     uint64_t key = shelf->name.hash;
@@ -50,9 +50,6 @@ void pane_figures(Frame *frame, Rect row, const Shelf *shelf, int groups_shown) 
     }
     draw_figure(frame, &row, "length", scene_count(scene, shelf->length),
                 history_measure(history, MEASURE_LENGTH, key, 0), INK_MUTED, plotted);
-    if (shelf->all_groups > groups_shown && row.w > 200)
-        scene_right(scene, &row, FONT_SMALL, INK_MUTED,
-                    scene_format(scene, "%d of %d groups", groups_shown, shelf->all_groups), 22);
     scene_left(scene, &row, FONT_TITLE, INK_TEXT, shelf->name.text, 10);
     if (row.w > 50) scene_left(scene, &row, FONT_SMALL, INK_MUTED, "stream", 0);
 }

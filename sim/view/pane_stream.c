@@ -228,7 +228,7 @@ static void draw_group(const Strip *strip, Rect gutter, Rect row, int index) {
 void pane_stream(Frame *frame, Rect room, const Shelf *shelf, StreamFit fit) {
     Rect inside = part_panel(frame, room), head = rect_cut_top(&inside, HEAD);
     rect_cut_bottom(&head, 6);
-    pane_figures(frame, head, shelf, fit.groups);
+    pane_figures(frame, head, shelf);
 
     Rect gutter = rect_cut_left(
         &inside, shelf->all_groups > 1 && inside.w > 700 && fit.size != STREAM_TIGHT ? 120 : 72);
@@ -237,8 +237,12 @@ void pane_stream(Frame *frame, Rect room, const Shelf *shelf, StreamFit fit) {
     rect_cut_top(&inside, sizes[fit.size].node_label);
     Rect tape = rect_cut_top(&inside, sizes[fit.size].cell);
     rect_cut_top(&inside, NODE_EDGE + 2);
+    int hidden = shelf->all_groups - fit.groups;
     scene_text(frame->scene, (Rect){gutter.x, tape.y, gutter.w, tape.h}, ALIGN_LEFT, FONT_SMALL,
-               INK_MUTED, "entries");
+               INK_MUTED,
+               hidden ? scene_format(frame->scene, "+%s",
+                                     part_counted(frame, (uint64_t)hidden, "group", "groups"))
+                      : "entries");
 
     Strip strip = {.frame = frame, .shelf = shelf, .fit = fit};
     lay_out(&strip, tape);
