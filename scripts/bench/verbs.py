@@ -69,4 +69,6 @@ def measure_viewer() -> None:
     program = BUILD / "scripts" / "bench" / "viewer"
     if program.exists():  # not in a headless build
         print(flush=True)
-        subprocess.run([program], check=True)
+        # A paused window is measured on a display, if only a virtual one.
+        virtual = "DISPLAY" not in os.environ and shutil.which("xvfb-run")
+        subprocess.run(["xvfb-run", "-a", program] if virtual else [program], check=True)

@@ -16,11 +16,11 @@ enum { WIDTH = 1280, HEIGHT = 720, LEAST_WIDTH = 800, LEAST_HEIGHT = 450, SIDE_F
 enum { PENDING_FROM = 620 }; /* of the stage, which an open entry narrows */
 enum { HEADER_HEIGHT = 52, LOWER_HEIGHT = 124, LEAST_LOWER_HEIGHT = 104 };
 
-/* A larger picture first gains a fifth more room, and then larger letters. A smaller one first
+/* A larger picture first gains a tenth more room, and then larger letters. A smaller one first
  * loses a sixth of its room, then a little of its letters' size, and then the side column. */
 static double choose_scale(const Viewer *viewer, double width, double height, double density) {
     double fit = MIN(width / WIDTH, height / HEIGHT);
-    double scale = MAX(CLAMP(fit * 1.2, 0.85 * density, density), fit / 1.2) * viewer->zoom / 100;
+    double scale = MAX(CLAMP(fit * 1.2, 0.85 * density, density), fit / 1.1) * viewer->zoom / 100;
     scale = MIN(scale, MIN(width / LEAST_WIDTH, height / LEAST_HEIGHT));
     /* In twentieths, so that resizing does not load every font anew at each pixel. */
     return floor(scale * 20 + 0.001) / 20;

@@ -109,11 +109,12 @@ void pane_side(Frame *frame, Rect room) {
     bool judged = frame->moment->outcome && film->target->lab && film->target->lab->expected;
     double height = room.h;
     double least = CLAMP(height * (judged ? 0.27 : 0.33), 110, 260);
-    /* Beside Lua the script keeps its place. Elsewhere the reply is what a person is waiting for.
-     */
-    bool inspecting = !id_equal(frame->viewer->lens.id, ID_MIN),
-         lua = film->target && film->target->program;
-    pane_command(frame, &room, least, lua || judged || inspecting ? least : height * 0.72);
+    /* Lua's commands leave the script in its place. A person's get room for their whole reply. */
+    bool inspecting = !id_equal(frame->viewer->lens.id, ID_MIN);
+    bool typed = !film->run || !film->target->program ||
+                 (frame->step && frame->step->kind == STEP_COMMAND && !frame->step->source);
+    pane_command(frame, &room, least,
+                 typed && !inspecting ? height * (judged ? 0.42 : 0.72) : least);
     rect_cut_top(&room, GAP);
     if (inspecting) {
         pane_entry(frame, room);

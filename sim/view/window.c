@@ -3,6 +3,7 @@
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL.h>
 #include <gio/gio.h>
+#include <locale.h>
 #include <math.h>
 
 #include "base/kit.h"
@@ -225,10 +226,14 @@ static SDL_Window *open_window(int width, int height) {
         width = MIN(desktop.w, MAX(1280, desktop.w * 3 / 4));
         height = MIN(desktop.h, MAX(800, desktop.h * 3 / 4));
     }
-    SDL_Window *window =
-        SDL_CreateWindow("streamlab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
-                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    SDL_Window *window = SDL_CreateWindow("", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
+                                          height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!window) return NULL;
+    /* In any other locale SDL encodes the title in a way that X11's tools cannot search. */
+    g_autofree char *locale = g_strdup(setlocale(LC_CTYPE, NULL));
+    setlocale(LC_CTYPE, "C");
+    SDL_SetWindowTitle(window, "streamlab");
+    setlocale(LC_CTYPE, locale);
     SDL_SetWindowMinimumSize(window, WINDOW_LEAST_WIDTH, WINDOW_LEAST_HEIGHT);
     g_autofree char *path = kit_path("assets/icon.png");
     cairo_surface_t *logo = cairo_image_surface_create_from_png(path);
