@@ -20,7 +20,7 @@ Pending *pending_pool_take(PendingPool *pool) {
         return pending;
     }
     if (pool->used == pool->capacity) {
-        pool->capacity += MAX(16, pool->capacity / 8);
+        pool->capacity += MAX(16, pool->capacity / 16);
         pool->items = g_renew(Pending, pool->items, pool->capacity);
     }
     return &pool->items[pool->used++];
