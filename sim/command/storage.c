@@ -20,7 +20,8 @@ void server_load(Server *server, const Keyspace *snapshot, const Config *config)
 
 void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms) {
     g_autoptr(GString) ignored = g_string_new(NULL);
-    Client client = {.server = server, .inbox = ignored, .transaction.executing = true};
+    Client client = {
+        .server = server, .inbox = ignored, .reply_limit = SIZE_MAX, .transaction.executing = true};
     server->now_ms = at_ms;
     server_execute(&client, words, count);
 }

@@ -13,7 +13,7 @@ typedef struct {
     Str name;
     GHashTable *records; /* a message ID (Str *) -> its Record */
     bool has_recorded;
-    GQueue order;        /* the same, oldest first */
+    GQueue order; /* the same, oldest first */
 } Producer;
 
 static void producer_free(gpointer data) {
