@@ -12,6 +12,7 @@ typedef struct {
     Shelf *shelf;
     const Stream *stream;
     const Group *groups[MOMENT_GROUPS];
+    int group_count;
     size_t intact_step; /* earlier losses were those of another stream with this key */
 } Tape;
 
@@ -91,7 +92,7 @@ static void fill_cell(const Tape *tape, Cell *cell) {
         cell->node = node->ordinal + 1;
         cell->node_live = node->live;
     }
-    for (int i = 0; i < tape->shelf->group_count; i++) {
+    for (int i = 0; i < tape->group_count; i++) {
         cell->marks[i] = mark_of(tape, tape->groups[i], cell);
         cell->owners[i] = owner_of(tape, pending_find(&tape->groups[i]->pending, cell->id));
     }
@@ -116,18 +117,18 @@ static void take_groups(Tape *tape) {
     const Change *last = last_change(tape, true);
     const Group *last_used = last ? group_find(tape->stream, last->group) : NULL;
     shelf->all_groups = g_tree_nnodes(tape->stream->groups);
-    shelf->group_count = MIN(shelf->all_groups, MOMENT_GROUPS);
+    tape->group_count = shelf->group_count = MIN(shelf->all_groups, MOMENT_GROUPS);
     GTreeNode *at = g_tree_node_first(tape->stream->groups);
-    for (int i = 0; i < shelf->group_count; i++, at = g_tree_node_next(at)) {
+    for (int i = 0; i < tape->group_count; i++, at = g_tree_node_next(at)) {
         const Group *group = g_tree_node_value(at);
         if (last_used && i == MOMENT_GROUPS - 1 && str_compare(last_used->name, group->name) > 0)
             group = last_used;
         tape->groups[i] = group;
     }
-    for (int i = 0; last && i < shelf->group_count; i++)
+    for (int i = 0; last && i < tape->group_count; i++)
         if (str_equal(tape->groups[i]->name, last->group)) shelf->main_group = i;
 
-    for (int i = 0; i < shelf->group_count; i++) {
+    for (int i = 0; i < tape->group_count; i++) {
         const Group *group = tape->groups[i];
         GroupView *view = &shelf->groups[i];
         *view = (GroupView){moment_name(tape->moment, group->name), group->position,
@@ -144,18 +145,18 @@ static size_t find_anchors(const Tape *tape, StreamId anchors[MOST_ANCHORS]) {
         anchors[count++] = lens->id;
     const Change *last = last_change(tape, false);
     if (last) anchors[count++] = last->id;
-    for (int i = 0; i < tape->shelf->group_count; i++) anchors[count++] = tape->groups[i]->position;
-    for (int i = 0; i < tape->shelf->group_count; i++) {
+    for (int i = 0; i < tape->group_count; i++) anchors[count++] = tape->groups[i]->position;
+    for (int i = 0; i < tape->group_count; i++) {
         const Pending *oldest = pending_first(&tape->groups[i]->pending).pending;
         if (oldest) anchors[count++] = oldest->id;
     }
     anchors[count++] = tape->stream->last_id;
-    if (tape->shelf->group_count == 0) anchors[count++] = tape->stream->first_id;
+    if (tape->group_count == 0) anchors[count++] = tape->stream->first_id;
     return count;
 }
 
 static bool is_on_tape(const Tape *tape, StreamId id) {
-    for (int i = 0; i < tape->shelf->group_count; i++)
+    for (int i = 0; i < tape->group_count; i++)
         if (pending_find(&tape->groups[i]->pending, id)) return true;
     return stream_find(tape->stream, id).node || fate_of(tape, id) != BODY_GONE;
 }
@@ -239,10 +240,11 @@ static void take_rows(const Tape *tape, int group) {
 void tape_take(Moment *moment, const Sitting *sitting, Shelf *shelf, const Stream *stream,
                GPtrArray *groups) {
     const Series *intact = history_measure(sitting->history, MEASURE_INTACT, shelf->name.hash, 0);
-    Tape tape = {moment, sitting, shelf, stream, {NULL}, (size_t)series_at(intact, sitting->step)};
+    Tape tape = {moment, sitting, shelf, stream,
+                 .intact_step = (size_t)series_at(intact, sitting->step)};
     take_groups(&tape);
     pick_cells(&tape);
-    for (int i = 0; i < shelf->group_count; i++) {
+    for (int i = 0; i < tape.group_count; i++) {
         take_rows(&tape, i);
         g_ptr_array_add(groups, (void *)tape.groups[i]);
     }

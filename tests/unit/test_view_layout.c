@@ -110,7 +110,8 @@ static void demos_are_tidy(G_GNUC_UNUSED void **state) {
 }
 
 static void hard_cases_are_tidy(G_GNUC_UNUSED void **state) {
-    check_folder("tests/scenes", 80);
+    check_folder("tests/scenes", 60);
+    check_folder("tests/transcripts/pitfalls", 4);
 }
 
 static void labs_and_the_sandbox_are_tidy(G_GNUC_UNUSED void **state) {
