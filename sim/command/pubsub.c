@@ -51,18 +51,6 @@ void pubsub_forget(Client *client) {
     while (client->subscriptions) leave(client, first_channel(client));
 }
 
-void pubsub_each(const Server *server,
-                 void (*visit)(void *context, Str channel, const Client *subscriber),
-                 void *context) {
-    if (!server->channels) return;
-    for (GTreeNode *node = g_tree_node_first(server->channels); node;
-         node = g_tree_node_next(node)) {
-        const GQueue *subscribers = g_tree_node_value(node);
-        for (const GList *link = subscribers->head; link; link = link->next)
-            visit(context, *(Str *)g_tree_node_key(node), link->data);
-    }
-}
-
 /* `channel` may be NULL. */
 static void confirm(Call *call, Str what, const Str *channel) {
     reply_open(call->out, REPLY_PUSH, 3);

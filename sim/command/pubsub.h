@@ -4,11 +4,6 @@
 
 #include "command/server.h"
 
-/* For looking. Channels come in byte order, and each one's subscribers in the order they joined. */
-void pubsub_each(const Server *server,
-                 void (*visit)(void *context, Str channel, const Client *subscriber),
-                 void *context);
-
 /* How many channels the client is subscribed to. */
 size_t pubsub_count(const Client *client);
 /* Unsubscribes it from all of them, with no reply. */

@@ -235,11 +235,3 @@ void story_append_row(GString *out, const Step *step) {
 void story_append_full_row(GString *out, const Step *step) {
     append_row(out, step, TEXT_MOST);
 }
-
-bool story_touches(const Step *step, Str key, StreamId id) {
-    for (size_t i = 0; i < step->change_count; i++)
-        if (id_equal(step->changes[i].id, id) &&
-            (!key.length || str_equal(step->changes[i].key, key)))
-            return true;
-    return false;
-}

@@ -10,6 +10,3 @@ void story_append_sentence(GString *out, const Step *step);
 void story_append_row(GString *out, const Step *step);
 /* The same, with a long command written out. */
 void story_append_full_row(GString *out, const Step *step);
-
-/* Whether the step is part of that entry's life. An empty `key` stands for any stream. */
-bool story_touches(const Step *step, Str key, StreamId id);
