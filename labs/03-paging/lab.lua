@@ -2,6 +2,8 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 
+local READS, PAGE = { "XRANGE", "XREVRANGE", "XREAD", "XREADGROUP" }, 10
+
 local function is_finished()
   return sim.state("alice") == "finished"
 end
@@ -47,6 +49,12 @@ local function judge_backwards()
         check.blame(job, job.effects.displayed[1])
     end
   end
+end
+
+-- XINFO STREAM FULL returns entries too: 10 by default, and all of them with COUNT 0.
+local function dumps_stream(words)
+  local count = tonumber(check.option(words, "COUNT")) or PAGE
+  if count == 0 or count > PAGE then return "asked XINFO for more than a page of entries." end
 end
 
 return {
@@ -126,9 +134,9 @@ return {
       title = "export goes oldest first, and display newest first",
       hint = "XRANGE pages forwards, and XREVRANGE backwards.",
     },
-    check.largest_count {
-      commands = { "XRANGE", "XREVRANGE", "XREAD", "XREADGROUP" },
-      most = 10,
+    check.all_of {
+      check.largest_count { commands = READS, most = PAGE },
+      check.commands { commands = { "XINFO" }, by_words = true, wrong = dumps_stream },
       points = 2,
       hint = "a stream can be larger than your memory, and Redis serves nobody else meanwhile.",
     },

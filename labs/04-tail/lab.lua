@@ -25,9 +25,9 @@ local function await_timeout()
   for i = #reads, 1, -1 do
     if reads[i].actor == "alice" then
       local block = reads[i].reply == nil and tonumber(check.option(reads[i].words, "BLOCK")) or 0
-      local left = math.max(reads[i].time + math.min(block, 86400000) - sim.elapsed(), 0)
-      sim.pause("alice", left + 1000)
-      return sim.sleep(left + 500)
+      sim.sleep(math.max(reads[i].time + math.min(block, 86400000) - sim.elapsed() - 1, 0))
+      sim.pause("alice", 1000)
+      return sim.sleep(500)
     end
   end
 end
@@ -108,7 +108,7 @@ return {
       check.nothing_lost { what = shown.bob, except = is_old, why = missed_by("bob") },
       title = "each reader shows every new entry",
       points = 2,
-      hint = "$ skips all that came before this very call. Read from an ID, even after a timeout.",
+      hint = "$ skips all that came before the call. Even after a timeout, read from your last ID.",
     },
     check.all_of {
       check.no_effect_twice { what = shown.alice },

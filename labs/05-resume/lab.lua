@@ -28,6 +28,9 @@ local function why_unsent(job)
   for _, call in ipairs(sim.events("service")) do
     if call.job == job.key then return "alice crashed while sending it, and never went back." end
   end
+  if sim.state("alice") == "finished" then
+    return "alice had reached the end of the file, and did not wait for more.", { actor = "alice" }
+  end
   return "alice never tried to send it."
 end
 
@@ -52,6 +55,7 @@ return {
       faults = { "crash after send_mail 12 restart 1s" } },
     { name = "a slow trickle", jobs = 13, waiting = 0, gap = { 2000, 7000 },
       faults = { "crash during send_mail 13 restart 1s" } },
+    { name = "a long silence", jobs = 1, waiting = 0, gap = { 61000, 65000 } },
     { name = "a day off", faults = { "crash during send_mail 13 restart 24h" } },
   },
   faults = { "crash before|during|after action restart 500ms" },

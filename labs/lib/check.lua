@@ -180,7 +180,7 @@ function check.pending_drained(options)
   end)
 end
 
--- In the end every job's entry is still in options.stream.
+-- In the end every job's entry is still in options.stream, and is not about to expire.
 function check.stream_intact(options)
   local defaults = {
     name = "stream-intact",
@@ -194,6 +194,10 @@ function check.stream_intact(options)
         return ("The entry of %s was removed from %s."):format(job.key, options.stream),
           check.blame(job, check.last(job.id, nil, "deleted", "trimmed"))
       end
+    end
+    if sim.peek("PTTL", options.stream) >= 0 then
+      return options.stream .. " was set to expire, which will remove all its entries.",
+        table.remove(sim.commands("EXPIRE", "PEXPIRE"))
     end
   end)
 end
