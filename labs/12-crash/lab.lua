@@ -4,6 +4,30 @@ local ledger = require "ledger"
 
 local workers = { "alice", "bob" }
 
+-- No worker takes a new entry while a mail that it held when it started is still unsent.
+local function judge_order()
+  local held, started = {}, {}
+  for _, event in ipairs(sim.events("start", "delivered", "claimed", "effect")) do
+    local name = event.actor == "lab" and event.consumer or event.actor
+    if event.kind == "start" then
+      started[name] = event.step
+    elseif event.kind == "effect" then
+      held[ledger.by_key(event.job).id] = nil
+    else
+      for _, job in ipairs(event.kind == "delivered" and started[name] and ledger.jobs or {}) do
+        local hold = held[job.id]
+        if hold and hold.name == name and hold.step < started[name] then
+          return ("%s took a new entry while %s, from before the start, was still unsent."):format(
+            name, job.key), check.blame(job, event)
+        end
+      end
+      if event.kind == "delivered" or held[event.id] and held[event.id].name ~= name then
+        held[event.id] = { name = name, step = event.step }
+      end
+    end
+  end
+end
+
 return {
   title = "Pick up where you crashed",
   hints = {
@@ -20,6 +44,7 @@ return {
     { name = "a long history", jobs = 125, left_to = "alice" },
     { name = "a crash in the history", jobs = 25, left_to = "bob",
       faults = { "crash during send_mail 2|14 restart 500ms" } },
+    { name = "a history and a rush", jobs = 60, held = 25, left_to = "alice", gap = { 0, 20 } },
     { name = "a late crash", jobs = 3, gap = { 20000, 25000 },
       faults = { "crash during send_mail 3 restart 1s" } },
     { name = "the same mail again and again", jobs = 1,
@@ -36,7 +61,8 @@ return {
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
-    if run.left_to then ledger.leave_pending("jobs", "mail", run.left_to, run.jobs) end
+    local held = math.min(run.held or run.jobs, run.jobs)
+    if run.left_to then ledger.leave_pending("jobs", "mail", run.left_to, held) end
     local history = #ledger.jobs
     cast.start_all(workers)
     ledger.produce("jobs", run)
@@ -55,7 +81,7 @@ return {
     check.nothing_lost {
       what = "sent",
       title = "every mail is sent",
-      points = 3,
+      points = 2,
       hint = "a worker needs all that is pending under its name (0), and then what is new (>).",
     },
     check.no_effect_twice {
@@ -64,6 +90,8 @@ return {
       points = 2,
       hint = "only what is pending under your own name is yours to do again.",
     },
+    { name = "history-first", title = "history comes before new entries", judge = judge_order,
+      hint = "new entries may never stop coming. Read 0 until it is empty, and only then >." },
     check.pending_drained { stream = "jobs", hint = "an entry from history needs its XACK too." },
     check.largest_count {
       commands = { "XREADGROUP" },
