@@ -23,6 +23,8 @@ return {
     { name = "two race to claim", jobs = 1,
       faults = { "crash after delivery", "slow during XCLAIM for 6s" } },
     { name = "the claimer dies too", jobs = 1, faults = { "crash during send_mail 1|2" } },
+    { name = "one is dead, and one only slow", jobs = 2, gap = { 2500, 2500 },
+      faults = { "crash during send_mail", "slow during send_mail 2 for 4s" } },
   },
   faults = { "crash before|during|after action" },
   most_faults = 2,

@@ -42,6 +42,7 @@ return {
   directed = {
     { name = "an empty log", jobs = 25, held = 0, lines = 0 },
     { name = "whole pages are gone", jobs = 26, held = 25, gone = 22 },
+    { name = "a backlog", jobs = 40, held = 0, gap = { 0, 0 } },
     { name = "a crash in a report", faults = { "crash during report_lost restart 500ms" } },
     { name = "a trim while she is down", held = 0, jobs = 2,
       faults = { "crash during send_mail restart 1s", "do at 800ms: XTRIM jobs MAXLEN 0" } },
@@ -88,6 +89,10 @@ return {
       what = "sent",
       except = is_settled,
       why = function(job)
+        local removal = check.last(job.id, nil, "trimmed", "deleted")
+        if removal and removal.actor == "alice" and removal.stream == "jobs" then
+          return "alice herself removed it from jobs.", { step = removal.step }
+        end
         local trimmed = is_trimmed(job) and "It was trimmed, and not reported either. " or ""
         return trimmed .. check.whereabouts(job)
       end,
