@@ -11,10 +11,15 @@ local history = {
 }
 
 local function appends()
-  for _, entry in ipairs(redis.entries(sim.peek("XRANGE", "log", "(6000-0", "+"))) do
+  local reply = sim.peek("XRANGE", "log", "(6000-0", "+")
+  local message = "log has no new entry with user ann and event logout."
+  for _, entry in ipairs(redis.entries(reply)) do
     if entry.fields.user == "ann" and entry.fields.event == "logout" then return end
   end
-  return typed.missed("log has no new entry with user ann and event logout.", "XADD")
+  if reply and reply[1] then
+    message = ('%s The newest has "%s".'):format(message, table.concat(reply[#reply][2], '" "'))
+  end
+  return typed.missed(message, "XADD")
 end
 
 local function reads_the_range()
@@ -41,6 +46,9 @@ local function deletes_one()
 end
 
 local function drops_the_draft()
+  for _, event in ipairs(typed.sent("RENAME", "draft")) do
+    if sim.peek("EXISTS", event.words[3]) == 1 then return "draft was only renamed.", event end
+  end
   if sim.peek("EXISTS", "draft") == 0 then return end
   if sim.peek("XLEN", "draft") == 0 then return "draft is empty, but the key is still there." end
   return typed.missed("draft is still there.", "draft")

@@ -2,6 +2,15 @@ local typed = require "typed"
 
 local ORDERS = { "1-0", "2-0", "3-0", "4-0" }
 
+local function in_the_future(stream, group)
+  local position = group["last-delivered-id"]
+  local newest = redis.map(sim.peek("XINFO", "STREAM", stream))["last-generated-id"]
+  if redis.compare(position, newest) > 0 then
+    return ("%s stands at %s, in the future, so it could miss new %s."):format(
+      group.name, position, stream)
+  end
+end
+
 -- Whether the group's position is as it should be: of the four orders, it has been given since the
 -- set-up, or has still to be given, exactly those in `wanted`.
 local function reads(name, wanted)
@@ -22,10 +31,7 @@ local function reads(name, wanted)
     return typed.missed(("%s stands at %s, so of the four orders it gets %s. It should get %s.")
       :format(name, position, got, wanted), name)
   end
-  local newest = redis.map(sim.peek("XINFO", "STREAM", "orders"))["last-generated-id"]
-  if redis.compare(position, newest) > 0 then
-    return ("%s stands at %s, in the future, so it would miss new orders."):format(name, position)
-  end
+  return in_the_future("orders", group)
 end
 
 local function rewinds()
@@ -38,11 +44,13 @@ local function rewinds()
 end
 
 local function makes_the_stream()
-  if not typed.group("refunds", "mail") then
+  local group = typed.group("refunds", "mail")
+  if not group then
     return typed.missed("refunds has no group mail.", "refunds")
   elseif redis.map(sim.peek("XINFO", "STREAM", "refunds"))["entries-added"] > 0 then
     return "An entry was added to refunds, and nobody has asked for a refund."
   end
+  return in_the_future("refunds", group)
 end
 
 local function destroys()
@@ -55,6 +63,7 @@ end
 local function inspects()
   for _, event in ipairs(typed.sent("XINFO", "orders", 3)) do
     if event.words[2]:upper() == "GROUPS" then return end
+    if event.words[2]:upper() == "STREAM" and event.words[4] then return end -- FULL lists them too
   end
   return typed.missed("Nothing asks for the groups of orders.", "XINFO")
 end

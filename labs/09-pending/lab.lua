@@ -22,7 +22,8 @@ alice> XACK jobs mail {done}-0 {total}-0
 > SIM CRASH alice
 > SIM ADVANCE 1h
 bob> XREADGROUP GROUP mail bob STREAMS jobs 0
-? redelivery 0 reads the consumer's own pending entries, and bob has none.
+? redelivery 0 reads the consumer's own pending entries, and bob has none. That is an empty list:
+  only > replies nil.
 bob> XREADGROUP GROUP mail bob COUNT 1 BLOCK 1000 STREAMS jobs >
 ? redelivery > gives only what the group has never handed out. No timeout brings alice's back, with
   BLOCK or without.
