@@ -156,7 +156,7 @@ static void compare_outcome(const Lab *lab, Run *run) {
     diff_append(diff, (Str){lab->expected->text, lab->expected->length}, str_of(run->outcome));
     if (diff->len == 0) return;
     Failure failure = {.check = CHECK_STORY,
-                       .message = g_strdup("What the outside world saw differs from expected.txt."),
+                       .message = g_strdup("The outcome differs (- is expected, + is yours)."),
                        .diff = g_strdup(diff->str),
                        .step = run->world->steps};
     g_array_append_val(run->failures, failure);
