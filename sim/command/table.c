@@ -21,7 +21,8 @@ static struct {
 static size_t first_slot(Str name) {
     if (name.length < 3) return 0;
     size_t first = name.data[0] & 0x1f, third = name.data[2] & 0x1f;
-    return (first * 131 + third * 17 + (name.data[name.length - 1] & 0x1f) + name.length * 53) % INDEX_SLOTS;
+    return (first * 131 + third * 17 + (name.data[name.length - 1] & 0x1f) + name.length * 53) %
+           INDEX_SLOTS;
 }
 
 static int compare_names(const void *a, const void *b) {

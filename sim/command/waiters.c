@@ -2,9 +2,9 @@
  * group that is ten thousand tries for each entry, all but the first in vain. So waiters that want
  * the same thing stand together in a cohort, and once its first gets nothing the rest are spared.
  *
- * Likewise a CLAIM reader with nothing pending sets its alarm again and again, for ever. Such a line
- * dozes: its alarm is no deadline, and as time passes only the last of its tries is made. No reply
- * can tell the difference. */
+ * Likewise a CLAIM reader with nothing pending sets its alarm again and again, for ever. Such a
+ * line dozes: its alarm is no deadline, and as time passes only the last of its tries is made. No
+ * reply can tell the difference. */
 #include "command/waiters.h"
 
 /* The waiters on one key. */
@@ -14,7 +14,7 @@ typedef struct {
     size_t needing_key; /* how many of them have `needs_key` */
     int64_t alarm_ms;
     int64_t period_ms; /* between its alarms while it dozes; otherwise 0 */
-    GList ready_link; /* has data while the key is in the ready queue */
+    GList ready_link;  /* has data while the key is in the ready queue */
 } Line;
 
 typedef struct {
@@ -46,7 +46,7 @@ struct Waiter {
 struct Waiters {
     GHashTable *lines, *cohorts; /* by key; by signature */
     GTree *timeouts, *alarms;    /* of Waiter; of Line; soonest first */
-    GTree *dozing; /* as `alarms` */
+    GTree *dozing;               /* as `alarms` */
     GQueue ready, owed;          /* of Line; of Cohort */
     GString *signature;
     uint64_t serials;
@@ -131,7 +131,8 @@ static void make_ready(Waiters *waiters, Line *line) {
 }
 
 static void move_alarm(Waiters *waiters, Line *line, int64_t alarm_ms, int64_t period_ms) {
-    if (line->alarm_ms != NEVER) g_tree_remove(line->period_ms ? waiters->dozing : waiters->alarms, line);
+    if (line->alarm_ms != NEVER)
+        g_tree_remove(line->period_ms ? waiters->dozing : waiters->alarms, line);
     line->alarm_ms = alarm_ms;
     line->period_ms = period_ms;
     if (alarm_ms != NEVER) g_tree_insert(period_ms ? waiters->dozing : waiters->alarms, line, line);
@@ -139,7 +140,8 @@ static void move_alarm(Waiters *waiters, Line *line, int64_t alarm_ms, int64_t p
 
 void waiters_stir(Waiters *waiters) {
     waiters->may_doze = false;
-    for (Line *line; (line = first_of(waiters->dozing));) move_alarm(waiters, line, line->alarm_ms, 0);
+    for (Line *line; (line = first_of(waiters->dozing));)
+        move_alarm(waiters, line, line->alarm_ms, 0);
 }
 
 void waiters_signal(Server *server, Str key) {

@@ -58,7 +58,8 @@ size_t deliver_history(Reader *reader, StreamId after, size_t most) {
             take(reader, CHANGE_REDELIVERED, pending, entry, reader->now_ms,
                  one_more(pending->deliveries));
         } else {
-            Change change = group_change(reader->group, CHANGE_REDELIVERED, pending, reader->now_ms);
+            Change change =
+                group_change(reader->group, CHANGE_REDELIVERED, pending, reader->now_ms);
             change.has_no_body = true;
             hand_over(reader, &change, &(Delivery){.id = pending->id, .pending = pending});
         }
@@ -70,8 +71,8 @@ size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     Group *group = reader->group;
     /* Taking one moves it in the list, so they are all chosen first. */
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (PendingCursor c = pending_first(group_claim_order(group));
-         c.pending && chosen->len < most; pending_next(&c)) {
+    for (PendingCursor c = pending_first(group_claim_order(group)); c.pending && chosen->len < most;
+         pending_next(&c)) {
         /* After the clock has stepped back, Redis takes a negative idle time for a huge one. */
         if ((uint64_t)(reader->now_ms - c.pending->delivered_ms) < (uint64_t)min_idle_ms) break;
         if (stream_find(group->stream, c.pending->id).node) g_ptr_array_add(chosen, c.pending);
@@ -86,7 +87,8 @@ size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
 
 const Pending *deliver_next_idle(Group *group) {
     PendingCursor oldest = pending_first(group_claim_order(group));
-    while (oldest.pending && !stream_find(group->stream, oldest.pending->id).node) pending_next(&oldest);
+    while (oldest.pending && !stream_find(group->stream, oldest.pending->id).node)
+        pending_next(&oldest);
     return oldest.pending;
 }
 
@@ -99,7 +101,8 @@ static Outcome claim_pending(Reader *reader, const Claim *claim, Pending *pendin
         reader->receive(reader, &dropped);
         return DROPPED;
     }
-    /* This test is all that keeps two claimers apart: the first one's claim resets the idle time. */
+    /* This test is all that keeps two claimers apart: the first one's claim resets the idle time.
+     */
     if (pending->owner && pending_idle_ms(pending, reader->now_ms) < claim->min_idle_ms)
         return LEFT_ALONE;
     int64_t deliveries = claim->just_id ? pending->deliveries : one_more(pending->deliveries);

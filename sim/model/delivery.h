@@ -7,8 +7,8 @@
 /* One entry, as it is handed over. */
 typedef struct {
     StreamId id;
-    Entry entry;            /* no node if it was deleted or trimmed while pending */
-    const Pending *pending; /* as it is now; NULL with NOACK, or if it has just been dropped */
+    Entry entry;                 /* no node if it was deleted or trimmed while pending */
+    const Pending *pending;      /* as it is now; NULL with NOACK, or if it has just been dropped */
     int64_t idle_ms, deliveries; /* as they were before; 0 for a new entry */
 } Delivery;
 

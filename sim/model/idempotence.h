@@ -25,8 +25,7 @@ bool idempotence_configure(Idempotence *memory, IdempotenceLimits limits);
 /* The entry that this message of the named producer became, or NULL. */
 const StreamId *idempotence_find(Idempotence *memory, Str name, Str message, int64_t now_ms);
 /* The message must not be known. */
-void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id,
-                        int64_t now_ms);
+void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id, int64_t now_ms);
 /* Tracks a producer that has no record, as Redis does after its XADD has failed. */
 void idempotence_meet(Idempotence *memory, Str name);
 /* Drops every record whose time is up, and returns how many producers are still tracked. */

@@ -37,7 +37,11 @@ static inline Str take_text(const uint8_t **at) {
 static size_t redis_number_bytes(int64_t n) {
     if (n >= 0 && n <= 127) return 2;
     uint64_t size = (uint64_t)(n < 0 ? ~n : n);
-    return size < 1U << 12 ? 3 : size < 1U << 15 ? 4 : size < 1U << 23 ? 5 : size < 1U << 31 ? 6 : 10;
+    return size < 1U << 12   ? 3
+           : size < 1U << 15 ? 4
+           : size < 1U << 23 ? 5
+           : size < 1U << 31 ? 6
+                             : 10;
 }
 
 static size_t redis_text_bytes(Str text) {

@@ -109,8 +109,8 @@ Entry stream_seek_back(const Stream *stream, StreamId id) {
 Entry stream_find(const Stream *stream, StreamId id) {
     Node *node = stream_node_at(stream, id);
     uint32_t slot = node ? node_seek(node, id) : 0;
-    bool found = node && slot < node->slots && node_is_live(node, slot) &&
-                 id_equal(node_id(node, slot), id);
+    bool found =
+        node && slot < node->slots && node_is_live(node, slot) && id_equal(node_id(node, slot), id);
     return found ? (Entry){node, slot, id} : (Entry){0};
 }
 

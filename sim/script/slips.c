@@ -57,7 +57,10 @@ static const struct {
     {"attempt to concatenate", "", "Only strings and numbers can be joined. Try tostring(...)."},
     {"stack overflow", "", "A function calls itself without end. To repeat something, use a loop."},
     {"timeout is not an integer", "", "BLOCK takes whole milliseconds: half a second is 500."},
-    {"unknown command '\\S+ ", "", "Pass each word by itself: redis.call(\"XLEN\", \"jobs\")."},
+    {"unknown command '[^' ]+ ", "", "Pass each word by itself: redis.call(\"XLEN\", \"jobs\")."},
+    {"unknown command", "",
+     "streamlab has every stream command, but of Redis's others only the common ones. 'help' in "
+     "'streamlab console' lists them."},
     {"^BUSYGROUP", "", "The group is there already. Create it with redis.pcall, and go on."},
     {"^(CONNECTION|UNAVAILABLE)", "",
      "This can happen to any program. Catch it with pcall or redis.pcall, and decide what to do."},

@@ -153,7 +153,8 @@ def test_a_server_restart_fails_a_blocked_read(lua):
     ("print(os.time())", "sim.now()"),
     ("redis.call('XREAD', 'BLOCK', 0, 'STREAMS', 's', '$')", "blocked for ever"),
     ("table.sort({1, 2}, function() return redis.call('PING') end)", "comparator"),
-    ("error(redis.pcall('NOPE'))", "unknown command"),
+    ("error(redis.pcall('GEOADD', 'k'))", "only the common ones"),
+    ("redis.call('XLEN jobs')", "each word by itself"),
     ("sim.fault('crash at noon')", "is not a fault"),
 ])
 def test_an_error_shows_file_line_source_and_advice(lua, code, told):
