@@ -61,7 +61,7 @@ function others.why_lost(job)
 end
 
 function others.judge_live_work()
-  for _, event in ipairs(sim.events("acked", "released", "deleted", "trimmed")) do
+  for _, event in ipairs(sim.events("acked", "released", "dropped", "deleted", "trimmed")) do
     if held[event.id] and event.actor ~= "lab" then
       return ("%s took %s away from nina, who was working on it."):format(event.actor, event.id),
         event

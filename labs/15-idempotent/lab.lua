@@ -27,7 +27,7 @@ return {
       faults = { "crash after send_mail restart 500ms" } },
     { name = "a crash in mid-mail", jobs = 1, faults = { "crash during send_mail restart 500ms" } },
     { name = "a pause in mid-mail", jobs = 1, faults = { "pause during send_mail for 12s" } },
-    { name = "a late copy", jobs = 1, doubled = 1, later = 20000 },
+    { name = "a late copy", jobs = 1, doubled = 1, later = 90000 },
   },
   faults = { "crash before|during|after action restart 500ms", "pause before|after action for 8s" },
 

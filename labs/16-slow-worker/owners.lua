@@ -59,8 +59,9 @@ function owners.judge_stealing()
   for _, claim in ipairs(sim.events("claimed")) do
     local job = is_grab(claim) and ledger.by_id(claim.id)
     if job and not was_unlucky(claim) then
-      return ("%s took %s from %s, with a min-idle-time of %d ms."):format(
-        claim.actor, job.key, claim.previous, min_idle(claim)), check.blame(job, claim)
+      local how = check.min_idle(claim) and "with a min-idle-time of" or "after an idle time of"
+      return ("%s took %s from %s, %s %d ms."):format(
+        claim.actor, job.key, claim.previous, how, min_idle(claim)), check.blame(job, claim)
     end
   end
 end

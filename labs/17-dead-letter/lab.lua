@@ -27,6 +27,7 @@ return {
     { name = "a crash before the copy", jobs = 1,
       faults = { "poison job 1", "crash before XADD restart 500ms" } },
     { name = "three poison messages", jobs = 4, gap = { 0, 0 }, faults = { "poison job 1|3|4" } },
+    { name = "an old job", jobs = 1, waited_ms = 60000, faults = { "fail during send_mail" } },
   },
   faults = { "crash before|during|after action restart 500ms", "fail during send_mail" },
   most_faults = 2,
@@ -35,6 +36,10 @@ return {
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
+    if run.waited_ms then
+      ledger.add("jobs")
+      sim.sleep(run.waited_ms)
+    end
     cast.start_all { "alice", "bob" }
     ledger.produce("jobs", run)
     cast.finish {

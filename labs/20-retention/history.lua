@@ -18,18 +18,25 @@ function history.add(age_ms)
   ledger.bind(job, redis.call("XADD", "jobs", id, redis.flatten(job.fields)))
 end
 
+function history.is_kept(job)
+  local found = sim.peek("XRANGE", "jobs", job.id, job.id)
+  return found and found[1] ~= nil
+end
+
 -- Reads one entry after another, and stalls before or after it is handed entry number stall.at.
+-- With stall.batch, that read takes so many entries at once.
 local function read(group, stall)
   for n = 1, math.huge do
     if n == stall.at and not stall.holding then sim.sleep(stall.ms) end
     local reply = redis.pcall("XREADGROUP", "GROUP", group, group,
-      "COUNT", 1, "BLOCK", 0, "STREAMS", "jobs", ">")
+      "COUNT", n == stall.at and stall.batch or 1, "BLOCK", 0, "STREAMS", "jobs", ">")
     if reply.err then return end
-    local id = redis.entries(reply)[1].id
     sim.sleep(n == stall.at and stall.holding and stall.ms or 100)
-    local job, body = ledger.by_id(id), sim.peek("XRANGE", "jobs", id, id)
-    if job and body and body[1] then ledger.record(job, "read by " .. group) end
-    redis.pcall("XACK", "jobs", group, id)
+    for _, entry in ipairs(redis.entries(reply)) do
+      local job = ledger.by_id(entry.id)
+      if job and history.is_kept(job) then ledger.record(job, "read by " .. group) end
+      redis.pcall("XACK", "jobs", group, entry.id)
+    end
   end
 end
 

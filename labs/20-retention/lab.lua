@@ -4,10 +4,7 @@ local history = require "history"
 local ledger = require "ledger"
 local rules = require "rules"
 
-local function is_kept(job)
-  local found = sim.peek("XRANGE", "jobs", job.id, job.id)
-  return found and found[1] ~= nil
-end
+local is_kept = history.is_kept
 
 -- All is done, and whatever is an hour old within the first minute has gone.
 local function is_tidy()
@@ -29,7 +26,7 @@ return {
       .. 'redis.call("XTRIM", "jobs", "MINID", now_ms - 3600000, "ACKED")',
   },
 
-  -- How old each entry is at the start, in seconds. One more is added after 3 s.
+  -- How old each entry is at the start, in seconds. The rest come after 3 s, one a second.
   setting = { jobs = 7, ages = { 10000, 7000, 5000, 3700, 3590, 3300 } },
   story = { stalls = { { at = 2, ms = 12000 }, { at = 1, ms = 8000, holding = true } } },
   directed = {
@@ -41,6 +38,9 @@ return {
     { name = "a quiet hour", jobs = 4, ages = { 3555, 3550, 3400 }, stalls = { {}, {} } },
     { name = "a busy hour", jobs = 13, stalls = { {}, {} },
       ages = { 9000, 3000, 2900, 2800, 2700, 2600, 2500, 2400, 2300, 2200, 2100, 2000 } },
+    { name = "a batch is pending",
+      stalls = { { at = 1, ms = 50000, holding = true, batch = 3 }, {} } },
+    { name = "mail keeps coming", jobs = 42, ages = { 3594, 3000 }, stalls = { {}, {} } },
   },
   faults = { "crash before|during|after action restart 500ms" },
   most_faults = 2,
@@ -52,8 +52,11 @@ return {
     for n = 1, math.min(run.jobs, #run.ages) do history.add(run.ages[n] * 1000) end
     local stall_ms = history.start_readers(run)
     cast.start("alice")
-    sim.sleep(3000)
-    if run.jobs > #run.ages then history.add(0) end
+    sim.sleep(2000)
+    for _ = #run.ages + 1, run.jobs do
+      sim.sleep(1000)
+      history.add(0)
+    end
     sim.sleep(stall_ms)
     cast.finish { goal = is_tidy, deadline = 90000 }
   end,
@@ -79,7 +82,7 @@ return {
       hint = "IDs are in milliseconds, on the server's clock. TIME tells it, in seconds.",
     }, rules.keeps_an_hour),
     check.new({ name = "trims-in-time", title = "what nobody needs is removed" }, { progress = true,
-      hint = "do you trim by the server's clock, without ~, and also while no mail comes?",
+      hint = "do you trim by the server's clock, without ~, and whether or not mail comes?",
     }, rules.trims_in_time),
     check.pending_drained { stream = "jobs", group = "mail", hint = "a sent mail needs its XACK." },
     check.no_busy_polling {},

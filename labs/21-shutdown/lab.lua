@@ -4,6 +4,10 @@ local ledger = require "ledger"
 local platform = require "platform"
 local rules = require "rules"
 
+local usual_mail = ledger.service("sent", 1500, 2000)
+local slowest_mail = ledger.service("sent", 2000, 2000)
+local send_mail
+
 return {
   title = "Leave cleanly",
   hints = {
@@ -22,12 +26,17 @@ return {
     { name = "asked while it reads", jobs = 20, gap = { 0, 0 },
       faults = { "stop after delivery" } },
     { name = "a quiet day", jobs = 2, gap = { 20000, 25000 }, faults = { "stop worker-1 at 3s" } },
+    { name = "every mail takes 2 s", jobs = 10, gap = { 0, 0 }, slowest = true,
+      faults = { "stop after delivery" } },
+    { name = "a job ends a long wait", jobs = 1, gap = { 8400, 8400 }, slowest = true,
+      faults = { "stop worker-1 at 10ms", "stop worker-2 at 10ms" } },
   },
   faults = { "stop before|during|after action" },
 
-  services = { send_mail = ledger.service("sent", 1500, 2000) },
+  services = { send_mail = function(fields) return send_mail(fields) end },
 
   play = function(run)
+    send_mail = run.slowest and slowest_mail or usual_mail
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     platform.start(2)
     ledger.produce("jobs", run)
@@ -43,13 +52,13 @@ return {
   end,
 
   checks = {
+    check.new({ name = "leaves-in-time", title = "a worker ends within 10 s" },
+      { points = 2, hint = "how long can it be until the worker next looks at sim.stopping()?" },
+      rules.leaves_in_time),
     check.new({ name = "nothing-lost", title = "every mail is sent", progress = true },
       { points = 2, hint = "who gets what a leaving worker will not send?" }, rules.nothing_lost),
     check.no_effect_twice { what = "sent", title = "no mail is sent twice", excuses = {},
       hint = "give back only what you have not sent, and claim nothing from a living worker." },
-    check.new({ name = "leaves-in-time", title = "a worker ends within 10 s" },
-      { points = 2, hint = "how long can it be until the worker next looks at sim.stopping()?" },
-      rules.leaves_in_time),
     check.new({ name = "no-names-left", title = "a worker takes its name with it" },
       { hint = "end with XGROUP DELCONSUMER. Any read or claim after it brings the name back." },
       rules.no_names_left),

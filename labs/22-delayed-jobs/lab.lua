@@ -28,6 +28,9 @@ return {
     { name = "two race to move it", jobs = 1, faults = { "pause before XADD for 4s" } },
     { name = "sent before it is acknowledged", jobs = 1, delay = { 0, 0 },
       faults = { "pause after ZADD for 4s", "crash before ack restart 500ms" } },
+    { name = "many are due between two polls", jobs = 20, gap = { 0, 0 },
+      delay = { 10500, 10500 } },
+    { name = "two for one address", jobs = 2, due_at = { 5000, 8000 }, to = "ann@example.com" },
   },
   faults = { "crash before|during|after command restart 500ms", "pause before command for 4s" },
   most_faults = 2,
@@ -40,6 +43,7 @@ return {
     ledger.produce("requests", run, function(job)
       local due = run.due_at and began + run.due_at[job.n]
         or sim.now() + sim.draw("delay", job.n, run.delay[1], run.delay[2])
+      job.fields.to = run.to or job.fields.to
       job.fields.due, last_due = tostring(due), math.max(last_due, due)
     end)
     sim.sleep(math.max(0, last_due - sim.now()))
@@ -61,7 +65,8 @@ return {
   checks = {
     downstream.nothing_lost { what = "sent", title = "every mail is sent",
       why = function() return "Nobody added it to the stream jobs." end,
-      hint = "between any two of your commands, is the request still on record in Redis?" },
+      hint = "between any two of your commands, is the request still on record in Redis? Can "
+        .. "another request replace it?" },
     check.new({ name = "not-early", title = "no mail is sent before it is due" }, { progress = true,
       hint = "an entry can be read as soon as it is added, whatever its ID." }, rules.not_early),
     check.new({ name = "not-late", title = "a mail is sent within 3 s of its time" }, { points = 2,

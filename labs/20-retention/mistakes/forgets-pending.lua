@@ -4,7 +4,7 @@ local me = sim.name()
 local function oldest_needed()
   local oldest = (redis.call("TIME")[1] - 3600) * 1000 .. "-0"
   for _, group in ipairs(redis.map(redis.call("XINFO", "GROUPS", "jobs"))) do
-    local needed = group["last-delivered-id"]:gsub("%-0$", "-1")
+    local needed = group["last-delivered-id"]
     if redis.compare(needed, oldest) < 0 then oldest = needed end
   end
   return oldest
