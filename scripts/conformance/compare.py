@@ -11,7 +11,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -105,7 +105,8 @@ class Trial:
             size = (size + 1) // 2
             for start in reversed(range(0, len(script) - 1, size)):
                 shorter = script[:start] + script[min(start + size, len(script) - 1):]
-                script = self.differing_part(*play(RealRedis(self.resp), shorter)) or script
+                with suppress(ConnectionError):  # Redis itself crashed
+                    script = self.differing_part(*play(RealRedis(self.resp), shorter)) or script
         return script
 
     def run(self, seed: int) -> tuple[int, str]:
