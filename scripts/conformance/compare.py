@@ -83,8 +83,9 @@ class Trial:
                 try:
                     answer = redis.command(name, command)
                 except ConnectionError:
-                    print(f"  Redis itself crashed in seed {seed}, at: {command}", file=sys.stderr)
-                    break
+                    # It has corrupted its own memory, so its earlier replies are suspect too.
+                    print(f"  Seed {seed} is left out: Redis itself crashed", file=sys.stderr)
+                    return [], []
                 script.append((name, command))
                 generator.learn(name, command, answer[1])
                 lines += answer
@@ -114,10 +115,11 @@ class Trial:
         # The recorder and its Redis take turns, which is much quicker on one core than across two.
         os.sched_setaffinity(0, [CORES[os.getpid() % len(CORES)]])
         whole, expected = self.generate(seed)
-        script = self.differing_part(whole, expected)
+        script = self.differing_part(whole, expected) if whole else []
         if not script:
             return len(whole), ""
-        script, expected = play(RealRedis(self.resp), self.shrink(script))
+        script = self.shrink(script)
+        script, expected = play(RealRedis(self.resp), script)
         path = self.folder / f"seed-{seed}.redis"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(line + "\n" for line in expected), "utf-8")

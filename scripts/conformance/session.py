@@ -148,7 +148,9 @@ class RealRedis(Session):
     def start(self, settings: list[str]) -> None:
         self.server = subprocess.Popen(
             [self.program, "--port", "0", "--unixsocket", "sock",
-             "--logfile", "log", "--enable-debug-command", "yes", "--hz", "100", *settings],
+             "--logfile", "log", "--enable-debug-command", "yes", "--hz", "100",
+             "--crash-log-enabled", "no", *settings],  # writing that log can hang
+            stdout=subprocess.DEVNULL,
             cwd=self.path, env={**os.environ, "LD_PRELOAD": str(self.path / "clock.so"),
                                 "ORACLE_CLOCK": str(self.path / "clock")})
         while self.server.poll() is None:
