@@ -5,10 +5,11 @@
 #include "script/api.h"
 #include "script/repeatable.h"
 
-/* Standard names that are left out. They read as nil, so that a script can test for them. */
+/* Names of stock Lua, or of the 5.1 in Redis, that are left out. They read as nil, so that a script
+ * can test for them, as in `unpack or table.unpack`. */
 static const char *const withheld[] = {
     "io",   "os",       "debug",      "package",        "require", "coroutine", "dofile",
-    "load", "loadfile", "loadstring", "collectgarbage", "warn",    NULL};
+    "load", "loadfile", "loadstring", "collectgarbage", "warn",    "unpack",    NULL};
 
 static bool is_name_byte(char c) {
     return g_ascii_isalnum(c) || c == '_';

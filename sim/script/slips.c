@@ -30,13 +30,14 @@ static const struct {
     {"syntax error near", "^\\s*end\\b",
      "Look at the line above. Lua has no 'continue': put the rest of the loop inside an if."},
     {"'(null|None|True|False)' is not declared", "", "Lua writes nil, true and false."},
-    {"'unpack' is not declared", "", "In Lua 5.4 it is table.unpack."},
+    {"nil value \\(global 'unpack'\\)", "", "In Lua 5.4 it is table.unpack."},
     {"is not declared", "",
      "Check the spelling. A variable is declared with 'local', above the lines that use it, and "
      "ends with its block. Text needs quotes."},
     {"nil value \\(global '(os|io)'\\)", "",
      "An actor has no files and no real clock. Use sim.now(), sim.sleep(ms) and print(...)."},
-    {"nil value \\(global '(require|load\\w*|dofile|debug|package|coroutine|collectgarbage)'\\)",
+    {"nil value \\(global "
+     "'(require|load\\w*|dofile|debug|package|coroutine|collectgarbage|warn)'\\)",
      "", "This part of Lua is not available to an actor, whose code is one file."},
     {"(index|length of) a boolean value|table expected, got boolean", "", NIL_REPLY},
     {"nil value \\(field 'fields'\\)", "",

@@ -214,3 +214,8 @@ def test_trace_and_why():
 def test_an_endless_script_ends_with_its_line(lua, code, told):
     error = lua("\n-- first\n" + code, status=1).stderr
     assert error.startswith("a.lua:2: ") and told in error
+
+
+def test_the_unpack_of_lua_5_1_can_be_tested_for(lua):
+    assert lua("local unpack = unpack or table.unpack print(unpack {1, 2})").stdout == "1\t2\n"
+    assert "it is table.unpack" in lua("print(unpack {1, 2})", status=1).stderr
