@@ -34,6 +34,11 @@ bool file_is_in(const char *folder, const char *name) {
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+bool file_has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, suffix) == 0;
+}
+
 uint64_t file_stamp(const char *path) {
     struct stat facts;
     if (stat(path, &facts) != 0) return 0;

@@ -14,6 +14,9 @@ char **file_list(const char *folder);
 /* Whether the folder has something of that name. */
 bool file_is_in(const char *folder, const char *name);
 
+/* Whether the name ends so, such as in ".lua", in any case. */
+bool file_has_suffix(const char *path, const char *suffix);
+
 /* A number that changes whenever the file is written or replaced; 0 if there is no such file. */
 uint64_t file_stamp(const char *path);
 

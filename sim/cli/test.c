@@ -71,13 +71,13 @@ static void test_folder(Tally *tally, const char *folder) {
     }
     g_auto(GStrv) paths = file_list(folder);
     for (char **path = paths; *path; path++) {
-        g_autofree char *beside = g_str_has_suffix(*path, ".lua") ? expected_path(*path) : NULL;
+        g_autofree char *beside = file_has_suffix(*path, ".lua") ? expected_path(*path) : NULL;
         if (g_file_test(*path, G_FILE_TEST_IS_DIR)) {
             if (!g_file_test(*path, G_FILE_TEST_IS_SYMLINK) || lab_is_at(*path))
                 test_folder(tally, *path);
-        } else if (g_str_has_suffix(*path, ".redis")) {
+        } else if (file_has_suffix(*path, ".redis")) {
             test_transcript(tally, *path);
-        } else if (g_str_has_suffix(*path, ".md")) {
+        } else if (file_has_suffix(*path, ".md")) {
             test_page(tally, *path);
         } else if (beside && g_file_test(beside, G_FILE_TEST_EXISTS)) {
             test_script(tally, *path);
@@ -91,11 +91,11 @@ static void test_argument(Tally *tally, const char *argument) {
     bool exists = g_file_test(argument, G_FILE_TEST_EXISTS);
     if (g_file_test(argument, G_FILE_TEST_IS_DIR)) {
         test_folder(tally, argument);
-    } else if (g_str_has_suffix(argument, ".lua")) {
+    } else if (file_has_suffix(argument, ".lua")) {
         test_script(tally, argument);
-    } else if (g_str_has_suffix(argument, ".md")) {
+    } else if (file_has_suffix(argument, ".md")) {
         test_page(tally, argument);
-    } else if (exists || g_str_has_suffix(argument, ".redis") || !strcmp(argument, "-")) {
+    } else if (exists || file_has_suffix(argument, ".redis") || !strcmp(argument, "-")) {
         test_transcript(tally, argument);
     } else {
         g_autofree char *folder = lab_find(argument, &error);

@@ -1,4 +1,5 @@
 /* From what a person typed to what is played, and back to a command that they can type. */
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "lab/kinds.h"
@@ -41,18 +42,14 @@ Target *target_open_lab(const char *name, const char *file, GError **error) {
     return target;
 }
 
-static bool has_suffix(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && g_ascii_strcasecmp(dot, suffix) == 0;
-}
-
 Target *target_open(const char *what, const char *file, GError **error) {
     if (!what) return target_new(TARGET_TRANSCRIPT, NULL, source_new("sandbox", STR(""), NULL));
-    bool is_script = has_suffix(what, ".lua");
+    bool is_script = file_has_suffix(what, ".lua");
     bool is_file =
-        is_script || has_suffix(what, ".redis") || strcmp(what, "-") == 0 ||
+        is_script || file_has_suffix(what, ".redis") || strcmp(what, "-") == 0 ||
         (g_file_test(what, G_FILE_TEST_EXISTS) && !g_file_test(what, G_FILE_TEST_IS_DIR));
-    if (!is_file || file || has_suffix(what, ".faults")) return target_open_lab(what, file, error);
+    if (!is_file || file || file_has_suffix(what, ".faults"))
+        return target_open_lab(what, file, error);
     Source *source =
         source_read(what, is_script ? LIMIT_SCRIPT_BYTES : LIMIT_TRANSCRIPT_BYTES, error);
     return source ? target_new(is_script ? TARGET_SCRIPT : TARGET_TRANSCRIPT, NULL, source) : NULL;

@@ -71,3 +71,10 @@ def test_a_lab_that_breaks_its_promises_fails(tmp_path, file, content, complaint
     lab = shutil.copytree(LABS / "01-log", tmp_path / "lab")
     write(lab / file, content)
     assert complaint in streamlab("test", lab, status=1).stdout
+
+
+def test_a_suffix_counts_in_any_case_as_it_does_for_run(tmp_path):
+    write(tmp_path / "A.expected", "1\n")
+    write(tmp_path / "B.REDIS", "> PING\nPONG\n")
+    assert "1 passed" in streamlab("test", write(tmp_path / "A.LUA", "print(1)")).stdout
+    assert "2 passed" in streamlab("test", tmp_path).stdout
