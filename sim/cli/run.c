@@ -12,19 +12,23 @@
 static char *seed_text, *token, *why;
 static gboolean trace;
 
+/* What came of playing a target, which for a break lab is one run for each section. */
+typedef struct {
+    bool check_failed, entry_seen;
+} Findings;
+
 static void print_row(void *row, G_GNUC_UNUSED World *world, const Step *step) {
     story_append_full_row(g_string_truncate(row, 0), step);
     cli_print(row);
 }
 
-static bool print_life(const Run *run, StreamId id, GError **error) {
+/* False if the run has no such entry. */
+static bool print_life(const Run *run, StreamId id) {
     g_autoptr(GPtrArray) life = explain_entry(run, id);
     g_autoptr(GString) row = g_string_new(NULL);
+    if (trace && life->len) printf("\nThe life of %s:\n", why);
     for (guint i = 0; i < life->len; i++) print_row(row, NULL, life->pdata[i]);
-    return life->len > 0 || run->error ||
-           status_fail(error, STATUS_USAGE,
-                       "No entry has the ID %s in this run. --trace shows those that do exist.",
-                       why);
+    return life->len > 0;
 }
 
 /* On edited code a token's fault may wait for a command that is no longer sent. */
@@ -39,24 +43,18 @@ static void tell_unstruck(const Run *run) {
     }
 }
 
-static Status tell_lab(const Target *target, const Run *run) {
-    g_autoptr(GString) out = g_string_new(trace && run->outcome ? "\n" : "");
+static void tell_lab(const Target *target, const Run *run) {
+    g_autoptr(GString) out = g_string_new(trace && !why && run->outcome ? "\n" : "");
     if (run->outcome && !why) g_string_append(out, run->outcome);
     if (token && !why) verdict_append_failures(out, target->lab, run, cli_colour());
     cli_print(out);
     fflush(stdout);
     if (run->failures->len == 0 && token && !run->error)
         fputs("Every check holds in this replay.\n", stderr);
-    if (run->failures->len > 0 && !token) {
-        g_autofree char *command = target_command(target, "check", NULL);
-        g_string_assign(out, "Not right yet. For the reason: ");
-        text_append_safe(out, str_of(command));
-        fprintf(stderr, "%s\n", out->str);
-    }
-    return token && run->failures->len ? STATUS_WRONG : STATUS_OK;
 }
 
-static Status play(Target *target, const Schedule *schedule, StreamId id, GError **error) {
+static void play(Target *target, const Schedule *schedule, StreamId id, Findings *findings,
+                 GError **error) {
     g_autoptr(GString) row = g_string_new(NULL);
     RunOptions options = {.keep_steps = why != NULL};
     if (trace) options.watcher = (Watcher){print_row, row};
@@ -65,24 +63,50 @@ static Status play(Target *target, const Schedule *schedule, StreamId id, GError
         options.output_context = target->lab && target->program ? stderr : stdout;
     }
     g_autoptr(Run) run = run_play(target, schedule, &options);
-    if (why && !print_life(run, id, error)) return STATUS_USAGE;
-    Status status = target->lab ? tell_lab(target, run) : STATUS_OK;
+    if (why) findings->entry_seen |= print_life(run, id);
+    if (target->lab) tell_lab(target, run);
+    findings->check_failed |= target->lab && run->failures->len > 0;
     if (run->error)
         g_propagate_error(error, g_steal_pointer(&run->error));
     else if (token)
         tell_unstruck(run);
-    return status;
 }
 
-static Status play_sections(Target *target, StreamId id, GError **error) {
+static void play_sections(Target *target, StreamId id, Findings *findings, GError **error) {
     const LabCode *code = target->lab->code;
     for (guint i = SETTING_DIRECTED; i < code->settings->len && !*error; i++) {
         const Setting *section = lab_setting(target->lab, i);
         g_autoptr(GString) heading = g_string_new(i > SETTING_DIRECTED ? "\n[" : "[");
         text_append_safe(heading, str_of(section->name));
         cli_print(g_string_append(heading, "]\n"));
-        play(target, section->schedule, id, error);
+        play(target, section->schedule, id, findings, error);
     }
+}
+
+/* An answer that is run as a script finds no stream and no service, and its error cannot say why.
+ */
+static void suggest_lab(const Target *target, GError *error) {
+    g_autofree char *folder = lab_find(target->source->name, NULL);
+    if (!folder) return;
+    GString *message = g_string_new(error->message);
+    g_string_append(message, "\nThis ran the file by itself. To play it in its lab: streamlab run");
+    text_append_argument(message, strrchr(folder, '/') + 1);
+    g_free(error->message);
+    error->message = g_string_free(message, FALSE);
+}
+
+static Status conclude(const Target *target, Findings findings, GError **error) {
+    if (*error && target->kind == TARGET_SCRIPT) suggest_lab(target, *error);
+    if (why && !findings.entry_seen && !*error)
+        status_fail(error, STATUS_USAGE,
+                    "No entry has the ID %s in this run. --trace shows those that do exist.", why);
+    if (*error) return status_of(*error);
+    if (!findings.check_failed) return STATUS_OK;
+    if (token) return STATUS_WRONG;
+    g_autofree char *command = target_command(target, "check", NULL);
+    g_autoptr(GString) advice = g_string_new("Not right yet. For the reason: ");
+    text_append_safe(advice, str_of(command));
+    fprintf(stderr, "%s\n", advice->str);
     return STATUS_OK;
 }
 
@@ -99,10 +123,15 @@ static Status run(char **arguments, GError **error) {
 
     g_autoptr(Target) target = target_open(arguments[0], arguments[1], error);
     if (!target || !target_reseed(target, seed, error)) return STATUS_USAGE;
-    if (target->lab && target->lab->kind == LAB_BREAK && !token)
-        return play_sections(target, id, error);
-    g_autoptr(Schedule) schedule = target_schedule(target, seed, token, error);
-    return schedule ? play(target, schedule, id, error) : STATUS_USAGE;
+    Findings findings = {0};
+    if (target->lab && target->lab->kind == LAB_BREAK && !token) {
+        play_sections(target, id, &findings, error);
+    } else {
+        g_autoptr(Schedule) schedule = target_schedule(target, seed, token, error);
+        if (!schedule) return STATUS_USAGE;
+        play(target, schedule, id, &findings, error);
+    }
+    return conclude(target, findings, error);
 }
 
 const Verb verb_run = {

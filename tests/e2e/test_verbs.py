@@ -1,0 +1,26 @@
+"""What the verbs say around their results: help, advice, and output that cannot be written."""
+from kit import LABS, streamlab, write
+
+STARTER = (LABS / "13-xclaim/starter.lua").read_text()
+
+
+def test_an_answer_run_as_a_script_is_pointed_to_its_lab(tmp_path):
+    for name, is_answer in ("13-xclaim.lua", True), ("mine.lua", False):
+        write(tmp_path / name, STARTER)
+        told = streamlab("run", name, status=1, cwd=tmp_path).stderr
+        assert told.endswith("in its lab: streamlab run 13-xclaim\n") == is_answer
+
+
+def test_a_break_lab_advises_once_for_all_its_sections():
+    assert streamlab("run", 10).stderr.count("Not right yet") == 1
+
+
+def test_why_looks_in_every_section():
+    done = streamlab("run", 10, "--why", "7-7", status=2)
+    assert "[repeat]" in done.stdout and "No entry has the ID 7-7" in done.stderr
+
+
+def test_a_life_is_set_apart_from_the_trace():
+    told = streamlab("run", "-", "--trace", "--why", "1-0", stdin="XADD s 1 a b\nPING\n").stdout
+    trace, life = told.split("\nThe life of 1-0:\n")
+    assert "PING" in trace and "added 1-0" in life and "PING" not in life
