@@ -17,6 +17,7 @@ Source *source_read(const char *path, size_t limit_bytes, GError **error) {
     int cause = !file || ferror(file) ? errno : 0;
     if (file && !piped) fclose(file);
 
+    Source *source = NULL;
     if (cause)
         status_fail(error, STATUS_USAGE, "%s: cannot read it: %s", path, g_strerror(cause));
     else if (bytes->len > limit_bytes)
@@ -24,8 +25,9 @@ Source *source_read(const char *path, size_t limit_bytes, GError **error) {
                     "%s: larger than the limit of %zu MiB. Is this the right file?", path,
                     limit_bytes / MIB);
     else
-        return source_new(piped ? "stdin" : path, str_of_buffer(bytes), error);
-    return NULL;
+        source = source_new(piped ? "stdin" : path, str_of_buffer(bytes), error);
+    if (source) source->piped = piped;
+    return source;
 }
 
 Source *source_new(const char *name, Str bytes, GError **error) {
@@ -49,7 +51,7 @@ Source *source_new(const char *name, Str bytes, GError **error) {
                     name, line, (unsigned char)*valid_end);
         return NULL;
     }
-    Source *source = g_new(Source, 1);
+    Source *source = g_new0(Source, 1);
     source->name = g_strdup(name);
     source->length = text->len;
     source->text = g_string_free(text, FALSE);

@@ -6,9 +6,10 @@
 #include "base/str.h"
 
 typedef struct Source {
-    char *name; /* as the user gave it */
+    char *name; /* as the user gave it, or "stdin" */
     char *text; /* UTF-8 with no NUL and no BOM; lines end in \n */
     size_t length;
+    bool piped; /* read from the standard input */
 } Source;
 
 /* "-" is the standard input. Errors are STATUS_USAGE. */

@@ -83,7 +83,10 @@ char *target_command(const Target *target, const char *verb, const char *token) 
     g_autofree char *lab = target->lab ? lab_argument(target->lab) : NULL;
     if (lab) text_append_argument(command, lab);
     bool is_sandbox = target->kind == TARGET_TRANSCRIPT && target->source->length == 0;
-    if (!is_sandbox) text_append_argument(command, target->source->name);
+    if (target->source->piped)
+        g_string_append(command, " -");
+    else if (!is_sandbox)
+        text_append_argument(command, target->source->name);
     if (token) g_string_append_printf(command, " --replay %s", token);
     return g_string_free(command, FALSE);
 }

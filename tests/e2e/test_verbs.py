@@ -24,3 +24,8 @@ def test_a_life_is_set_apart_from_the_trace():
     told = streamlab("run", "-", "--trace", "--why", "1-0", stdin="XADD s 1 a b\nPING\n").stdout
     trace, life = told.split("\nThe life of 1-0:\n")
     assert "PING" in trace and "added 1-0" in life and "PING" not in life
+
+
+def test_a_command_for_a_piped_answer_reads_the_pipe_again():
+    assert "streamlab view 13 - --replay" in streamlab("check", 13, "-", stdin=STARTER,
+                                                       status=1).stdout
