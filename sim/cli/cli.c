@@ -31,11 +31,17 @@ int cli_run(const Verb *verb, int argc, char **argv) {
 
     g_autoptr(GError) error = NULL;
     Status status = parse_and_run(verb, argc, argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
-        status_fail(&error, STATUS_USAGE, "streamlab: the output could not be written");
-    if (!error) return (int)status;
-    cli_report(error);
-    return (int)status_of(error);
+    return cli_finish(status, error);
+}
+
+int cli_finish(Status status, const GError *error) {
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    if (error) {
+        cli_report(error);
+        return (int)status_of(error);
+    }
+    if (!written) fputs("streamlab: the output could not be written\n", stderr);
+    return (int)(written ? status : STATUS_USAGE);
 }
 
 void cli_report(const GError *error) {

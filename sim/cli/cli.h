@@ -17,6 +17,9 @@ typedef struct {
 /* Parses the options (argv[0] is skipped), answers --help, runs the verb and reports its error. */
 int cli_run(const Verb *verb, int argc, char **argv);
 
+/* Reports the error, if any, or else output that was lost. Returns the exit status. */
+int cli_finish(Status status, const GError *error);
+
 /* Prints the error on the standard error, as safe text. */
 void cli_report(const GError *error);
 

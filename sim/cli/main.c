@@ -49,18 +49,21 @@ static int refuse(const char *typed) {
     return STATUS_USAGE;
 }
 
+static int find_and_run(const char *name, int argc, char **argv) {
+    for (const Verb *const *verb = verbs; *verb; verb++)
+        if (!strcmp(name, (*verb)->name)) return cli_run(*verb, argc, argv);
+    return refuse(name);
+}
+
 int main(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "";
-    if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
+    if (!strcmp(name, "help") && argc > 2)
+        return find_and_run(argv[2], 2, (char *[]){argv[2], (char[]){"--help"}, NULL});
+    if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help"))
         print_help();
-        return STATUS_OK;
-    }
-    if (!strcmp(name, "--version")) {
+    else if (!strcmp(name, "--version"))
         puts("streamlab " KIT_VERSION);
-        return STATUS_OK;
-    }
-    for (const Verb *const *verb = verbs; *verb; verb++)
-        if (!strcmp(name, (*verb)->name))
-            return cli_run(*verb, MAX(argc - 1, 1), argv + (argc > 1));
-    return refuse(name);
+    else
+        return find_and_run(name, MAX(argc - 1, 1), argv + (argc > 1));
+    return cli_finish(STATUS_OK, NULL);
 }

@@ -1,5 +1,8 @@
 """What the verbs say around their results: help, advice, and output that cannot be written."""
-from kit import LABS, streamlab, write
+import subprocess
+
+import pytest
+from kit import LABS, PROGRAM, streamlab, write
 
 STARTER = (LABS / "13-xclaim/starter.lua").read_text()
 
@@ -29,3 +32,15 @@ def test_a_life_is_set_apart_from_the_trace():
 def test_a_command_for_a_piped_answer_reads_the_pipe_again():
     assert "streamlab view 13 - --replay" in streamlab("check", 13, "-", stdin=STARTER,
                                                        status=1).stdout
+
+
+def test_help_takes_a_verb():
+    assert streamlab("help", "run").stdout == streamlab("run", "--help").stdout
+    assert "Did you mean 'run'" in streamlab("help", "rum", status=2).stderr
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["--help"], ["hint", "13"]])
+def test_output_that_cannot_be_written_is_an_error(arguments):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([PROGRAM, *arguments], stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 2 and b"could not be written" in done.stderr
