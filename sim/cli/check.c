@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
 #include "report/json.h"
@@ -12,6 +13,15 @@
 static char *seed_text, *schedules_text;
 static gboolean as_json, watch;
 
+/* In the wrong folder, a student would take the starter's verdict for that of their own work. */
+static void warn_of_starter(const Target *target) {
+    g_autofree char *own = lab_answer_name(target->lab);
+    if (!strcmp(own, target->source->name)) return;
+    g_autoptr(GString) name = g_string_new(NULL);
+    text_append_safe(name, str_of(own));
+    fprintf(stderr, "There is no %s in this folder, so this checks the starter.\n", name->str);
+}
+
 Status check_answer(const char *lab, const char *file, CheckOptions options, json_t *json,
                     GError **error) {
     g_autoptr(Target) target = target_open_lab(lab, file, error);
@@ -19,6 +29,7 @@ Status check_answer(const char *lab, const char *file, CheckOptions options, jso
         target ? verdict_reach(target, options.seed, options.schedules, error) : NULL;
     if (!verdict) return status_of(*error);
     progress_remember(verdict, options.schedules);
+    if (!file) warn_of_starter(target);
     if (json) {
         json_array_append_new(json, verdict_to_json(verdict));
     } else {

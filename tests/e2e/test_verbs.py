@@ -44,3 +44,9 @@ def test_output_that_cannot_be_written_is_an_error(arguments):
     with open("/dev/full", "w") as full:
         done = subprocess.run([PROGRAM, *arguments], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 2 and b"could not be written" in done.stderr
+
+
+def test_check_says_when_it_falls_back_on_the_starter(tmp_path):
+    assert "checks the starter" in streamlab("check", 13, status=1, cwd=tmp_path).stderr
+    write(tmp_path / "13-xclaim.lua", STARTER)
+    assert streamlab("check", 13, status=1, cwd=tmp_path).stderr == ""
