@@ -244,7 +244,8 @@ static void label_students(const GPtrArray *piles) {
         Student *student = pile->student;
         const char *name = student->sender.name;
         bool marked = g_hash_table_contains(shared, name) && strcmp(name, pile->mark) != 0;
-        student->label = marked ? g_strdup_printf("%s (%s)", name, pile->mark) : g_strdup(name);
+        student->label = marked ? g_strdup_printf("%s%s(%s)", name, *name ? " " : "", pile->mark)
+                                : g_strdup(name);
         g_autofree char *folder = folder_for(student->label);
         student->folder = claim_name(folders, folder);
     }

@@ -64,12 +64,13 @@ def test_canvas(grade):
         f"ann_14_503_{LAB}-1.lua": NOTHING, f"ann_14_1004_{FILE}": RIGHT,
         "bob_15_505_work.zip": zipped({f"work/{FILE}": RIGHT}),
         "cat_16_text.html": "<p>sorry",
-        "LATE_anon_Xy3_506_a.lua": RIGHT,
+        "LATE_anon_Xy3_506_a.lua": RIGHT, f"_18_508_{FILE}": RIGHT,
         "eve_17_507_x_11_assignsubmission_file_a.lua": NOTHING,
     })
     assert graded.outcomes() == {
         "zhangwei (11)": "passed", "zhangwei (12)": "failed", "李娜": "passed", "ann": "passed",
-        "bob": "passed", "cat": "missing", "anon (Xy3)": "passed", "eve": "failed"}
+        "bob": "passed", "cat": "missing", "anon (Xy3)": "passed", "eve": "failed",
+        "(18)": "passed"}
     assert {name for name, it in graded.students.items() if it["late"]} == {"李娜", "anon (Xy3)"}
 
 
