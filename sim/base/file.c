@@ -15,6 +15,15 @@ bool file_create(const char *path, Str content, GError **error) {
     return false;
 }
 
+bool file_replace(const char *path, Str content, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    if (g_file_set_contents(path, content.data, (gssize)content.length, &cause)) return true;
+    /* GLib's message is about its temporary file, and ends in the system's own words. */
+    const char *colon = g_strrstr(cause->message, ": ");
+    return status_fail(error, STATUS_USAGE, "%s: cannot write it: %s", path,
+                       colon ? colon + 2 : cause->message);
+}
+
 static gint by_bytes(gconstpointer a, gconstpointer b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }

@@ -7,6 +7,9 @@
 /* Writes a new file. Fails if anything has that name already, and leaves no half-written file. */
 bool file_create(const char *path, Str content, GError **error);
 
+/* Writes a file in place of any that has the name, which stays whole if that fails. */
+bool file_replace(const char *path, Str content, GError **error);
+
 /* The paths of what a folder holds, hidden names apart, in byte order. Empty if it cannot be read.
  * The caller frees them. */
 char **file_list(const char *folder);

@@ -110,8 +110,7 @@ static bool save(Session *session, Str argument, GString *out, GError **error) {
     const char *last = g_hash_table_lookup(session->saved, path);
     g_autofree char *present = NULL;
     bool ours = last && g_file_get_contents(path, &present, NULL, NULL) && !strcmp(last, present);
-    if (!(ours ? g_file_set_contents(path, session->transcript->str, -1, error)
-               : file_create(path, str_of_buffer(session->transcript), error)))
+    if (!(ours ? file_replace : file_create)(path, str_of_buffer(session->transcript), error))
         return false;
     g_string_append_printf(out, "# Saved %u command%s in ", session->starts->len,
                            session->starts->len == 1 ? "" : "s");

@@ -1,6 +1,7 @@
 /* streamlab-view: the program behind `streamlab view` and `streamlab serve --view`. */
 #include <stdio.h>
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "cli/view.h"
 #include "view/export.h"
@@ -87,8 +88,8 @@ static bool write_picture(Viewer *viewer, const char *path, GError **error) {
     if (!set_place(viewer, step, error)) return false;
     if (film->run && film->run->error) cli_report(film->run->error);
     g_autoptr(GBytes) picture = export_picture(viewer, format, width, height);
-    return g_file_set_contents(path, g_bytes_get_data(picture, NULL),
-                               (gssize)g_bytes_get_size(picture), error);
+    return file_replace(path, (Str){g_bytes_get_data(picture, NULL), g_bytes_get_size(picture)},
+                        error);
 }
 
 static Status view(char **arguments, GError **error) {
