@@ -67,8 +67,9 @@ static void append_check(GString *out, const Result *result, bool colour) {
 }
 
 void verdict_append_coverage(GString *out, const Verdict *verdict) {
-    g_string_append_printf(out, "%zu schedule%s, %zu commands", verdict->schedules,
-                           verdict->schedules == 1 ? "" : "s", verdict->commands);
+    g_string_append_printf(out, "%zu schedule%s, %zu command%s", verdict->schedules,
+                           verdict->schedules == 1 ? "" : "s", verdict->commands,
+                           verdict->commands == 1 ? "" : "s");
     if (verdict->covered.single + verdict->covered.combined > 0) {
         g_string_append_printf(out, ": %zu scripted", verdict->covered.directed);
         if (verdict->covered.single_possible)

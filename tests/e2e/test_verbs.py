@@ -50,3 +50,7 @@ def test_check_says_when_it_falls_back_on_the_starter(tmp_path):
     assert "checks the starter" in streamlab("check", 13, status=1, cwd=tmp_path).stderr
     write(tmp_path / "13-xclaim.lua", STARTER)
     assert streamlab("check", 13, status=1, cwd=tmp_path).stderr == ""
+
+
+def test_one_command_is_counted_in_the_singular():
+    assert "1 schedule, 1 command." in streamlab("check", 13, "-", stdin="=", status=1).stdout
