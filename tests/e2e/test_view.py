@@ -114,6 +114,7 @@ def test_a_live_window_serves_clients_and_ends_on_a_signal():
         assert pending["time_since_delivered"] == 5000
 
 
+@drawn
 def test_a_picture_that_cannot_be_written_is_named(tmp_path):
     done = streamlab("view", "--export", "no/a.svg", status=2, cwd=tmp_path)
     assert done.stderr == "no/a.svg: cannot write it: No such file or directory\n"
