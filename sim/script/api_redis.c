@@ -126,6 +126,8 @@ static void send_command(Process *process) {
                        "sim.sleep and in blocking commands.",
                        LIMIT_SCRIPT_COMMANDS_AT_ONCE / 1000000);
     world_command(process->actor, process->words.items, process->words.count);
+    /* Whoever restarts the server knows of it, and connects again as a transcript's client does. */
+    if (process->was_dropped && str_is(process->action.name, "SIM")) process->was_dropped = false;
 }
 
 /* Keeps the counts by which busy polling and endless waiting are recognised. */

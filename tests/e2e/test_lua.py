@@ -219,3 +219,15 @@ def test_an_endless_script_ends_with_its_line(lua, code, told):
 def test_the_unpack_of_lua_5_1_can_be_tested_for(lua):
     assert lua("local unpack = unpack or table.unpack print(unpack {1, 2})").stdout == "1\t2\n"
     assert "it is table.unpack" in lua("print(unpack {1, 2})", status=1).stderr
+
+
+@pytest.mark.parametrize("fault", ["RESTART", "POWERCUT"])
+def test_a_restart_surprises_every_actor_but_the_one_who_asked(lua, fault):
+    assert lua(f"""
+        sim.spawn("bob", function()
+          redis.call("PING") sim.sleep(2) print(redis.pcall("PING").err:match("%u+"))
+        end)
+        redis.call("XADD", "s", "*", "n", 1) sim.sleep(1)
+        redis.call("SIM", "{fault}")
+        print(redis.call("XLEN", "s")) sim.sleep(5)
+    """).stdout == "0\nCONNECTION\n"
