@@ -103,6 +103,8 @@ static Status conclude(const Target *target, Findings findings, GError **error) 
     if (*error) return status_of(*error);
     if (!findings.check_failed) return STATUS_OK;
     if (token) return STATUS_WRONG;
+    /* A teacher's `run LAB FILE > expected.txt` has emptied what the outcome is compared with. */
+    if (target->lab->expected && target->lab->expected->length == 0) return STATUS_OK;
     g_autofree char *command = target_command(target, "check", NULL);
     g_autoptr(GString) advice = g_string_new("Not right yet. For the reason: ");
     text_append_safe(advice, str_of(command));

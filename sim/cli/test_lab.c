@@ -15,6 +15,7 @@ static void append_failures(const Verdict *verdict, GString *report) {
         if (result->passed || !result->judged) continue;
         g_autofree char *line = g_strdup_printf("  %s: %s\n", result->check->name, result->message);
         text_append_safe(report, str_of(line));
+        if (result->diff) g_string_append(report, result->diff);
     }
 }
 

@@ -54,3 +54,14 @@ def test_check_says_when_it_falls_back_on_the_starter(tmp_path):
 
 def test_one_command_is_counted_in_the_singular():
     assert "1 schedule, 1 command." in streamlab("check", 13, "-", stdin="=", status=1).stdout
+
+
+def test_a_teacher_sees_how_the_story_changed_and_records_it_again(tmp_path):
+    streamlab("new", tmp_path)
+    write(tmp_path / "lab.lua", (tmp_path / "lab.lua").read_text().replace("jobs = 4", "jobs = 5"))
+    assert "+ m05 " in streamlab("test", tmp_path, status=1).stdout
+    expected = write(tmp_path / "expected.txt", "")  # as the shell's > leaves it
+    done = streamlab("run", tmp_path, tmp_path / "solutions/history-first.lua")
+    assert done.stderr == ""
+    write(expected, done.stdout)
+    streamlab("test", tmp_path)
