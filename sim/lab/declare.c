@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "lab/code.h"
+#include "world/plan.h"
 
 /* A table has no line numbers, so the error points at the first line that has `needle`. */
 static int refuse(lua_State *L, const char *needle, const char *message) {
@@ -77,6 +78,16 @@ static void read_list(lua_State *L, const char *name, int type, void (*read)(lua
     lua_pop(L, 2);
 }
 
+/* A fault on a misspelt or renamed service would never strike, and let wrong answers pass. */
+static void require_action(lua_State *L, const char *written, const char *action) {
+    if (!*action || action_is_built_in(action)) return;
+    const Lab *lab = lua_touserdata(L, 1); /* declare_lab's argument */
+    for (char **service = lab->code->services; *service; service++)
+        if (g_ascii_strcasecmp(*service, action) == 0) return;
+    refuse(L, written,
+           lua_pushfstring(L, "'%s' is neither a command nor one of the lab's services", action));
+}
+
 /* "crash alice|bob before|after ack" stands for four faults. */
 static void add_faults(lua_State *L, const char *written, const char *text, GArray *faults) {
     size_t bar = strcspn(text, "|:");
@@ -88,6 +99,7 @@ static void add_faults(lua_State *L, const char *written, const char *text, GArr
             g_error_free(error);
             refuse(L, written, lua_tostring(L, -1));
         }
+        require_action(L, written, fault.action);
         g_array_append_val(faults, fault);
         return;
     }

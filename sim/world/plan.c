@@ -1,6 +1,7 @@
 #include "world/plan.h"
 
 #include "base/text.h"
+#include "command/table.h"
 
 static Planned *planned_at(World *world, size_t index) {
     return &g_array_index(world->plan->faults, Planned, index);
@@ -171,6 +172,12 @@ bool action_matches(const Action *action, const char *word) {
         return str_is(action->name, "XACK") || str_is(action->name, "XACKDEL");
     return wanted.length == action->name.length &&
            g_ascii_strncasecmp(word, action->name.data, wanted.length) == 0;
+}
+
+bool action_is_built_in(const char *word) {
+    Str name = str_of(word);
+    return str_is(name, "ACTION") || str_is(name, "COMMAND") || str_is(name, "EFFECT") ||
+           str_is(name, "DELIVERY") || str_is(name, "ACK") || command_find(name);
 }
 
 /* Counts the action towards a fault, and says whether it is the one. */

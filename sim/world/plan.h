@@ -39,6 +39,9 @@ void plan_add(World *world, const Fault *fault);
 /* Whether a fault's `action` word covers this action. */
 bool action_matches(const Action *action, const char *word);
 
+/* Whether the word is a command, or a class of actions. Any other can only be a service. */
+bool action_is_built_in(const char *word);
+
 Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins);
 
 /* The actor has reached this side of an action. It may be crashed or paused on return. */

@@ -179,6 +179,7 @@ def edited(tmp_path, old, new):
     ("most_faults = 2", "most_fault = 2", "did you mean 'most_faults'"),
     ("most_faults = 2", "most_faults = = 2", "unexpected symbol"),
     ("crash before|during|after action", "crash sometimes", "is not a fault"),
+    ("crash before|during|after action", "crash after sendmail", "'sendmail' is neither"),
     ('ledger.produce("jobs", run)', 'ledger.produce("jobs", rnu)', "'rnu' is not declared"),
     ('ledger.produce("jobs", run)', 'ledger.produce("jobs", {})', "ledger.lua"),
     ("check.no_busy_polling {}", "{ name = 'x', title = 'x', judge = function() error('no') end }",
