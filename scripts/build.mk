@@ -17,6 +17,11 @@ override CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
                    $(if $(FUZZ),-fsanitize=fuzzer-no-link)
 endif
 
+# A command passes through a dozen small files, and gcc can inline across them. The objects hold
+# ordinary code too, so that the unit tests link quickly.
+WHOLE_PROGRAM := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,\
+                 -flto=auto -ffat-lto-objects)
+
 # Lua is linked statically so that the linker can hand two of its calls to sim/script/repeatable.c.
 LUA_LIBS  := -Wl,--wrap=luaS_hash,--wrap=lua_topointer -l:liblua5.4.a -lm
 CORE_LIBS := $(LUA_LIBS) $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv
@@ -38,7 +43,7 @@ programs: $(BUILD)/streamlab $(if $(VIEW_SOURCES),$(BUILD)/streamlab-view)
 $(BUILD)/%.o: %.c scripts/build.mk
 	@mkdir -p $(@D)
 	@echo "  cc $<" >&2
-	@$(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@$(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(WHOLE_PROGRAM) -MMD -MP -c $< -o $@
 
 $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 $(BUILD)/view.a: $(call objects,$(VIEW_SOURCES))
@@ -46,7 +51,9 @@ $(BUILD)/support.a: $(call objects,$(UNIT_SUPPORT))
 $(BUILD)/%.a:
 	@rm -f $@ && $(AR) qcs $@ $^
 
-LINK = @$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(CORE_LIBS)
+LINKING := -fno-lto
+$(BUILD)/streamlab: LINKING := $(WHOLE_PROGRAM)
+LINK = @$(CC) $(CFLAGS) $(LINKING) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(CORE_LIBS)
 
 $(BUILD)/streamlab: $(BUILD)/sim/cli/main.o $(BUILD)/core.a
 	$(LINK)
