@@ -5,8 +5,17 @@ local ledger = require "ledger"
 
 local check = {}
 
+-- Every option that a property in this folder takes. A misspelt one must not pass for a rule.
+local OPTIONS = " name title hint points progress attempts by by_words commands except excuses"
+  .. " group most ms reversed stream what why wrong "
+
 -- A check from its defaults, the lab's options, and its judge.
 function check.new(defaults, options, judge)
+  for key in pairs(options) do
+    if type(key) == "string" and not OPTIONS:find(" " .. key .. " ", 1, true) then
+      error("no check has the option '" .. key .. "'")
+    end
+  end
   for _, key in ipairs { "name", "title", "hint", "points", "progress" } do
     if options[key] ~= nil then defaults[key] = options[key] end
   end
@@ -162,11 +171,22 @@ function check.done_by(options)
   end)
 end
 
+-- A rule about a misspelt stream could never fail. One look, in the story, is enough to tell.
+local function insist_on_stream(run, stream)
+  if not run.story or sim.peek("EXISTS", stream) == 1 then return end
+  local added = sim.events("added")
+  for _, event in ipairs(added) do
+    if event.stream == stream then return end
+  end
+  if added[1] then error("a check names the stream '" .. stream .. "', which is never used") end
+end
+
 -- In the end nothing is pending in options.stream, for options.group or for any group.
 function check.pending_drained(options)
   local stream = options.stream
   local defaults = { name = "pending-drained", title = "nothing stays pending" }
-  return check.new(defaults, options, function()
+  return check.new(defaults, options, function(run)
+    insist_on_stream(run, stream)
     if cast.pending(stream, options.group) == 0 then return end
     for _, group in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
       if group.pending > 0 and group.name == (options.group or group.name) then
@@ -210,7 +230,8 @@ end
 local function bounded(name, options, changes, ...)
   local kinds = { ... }
   local title = ("the %s of %s stays within %d"):format(name, options.stream, options.most)
-  return check.new({ name = name .. "-bounded", title = title }, options, function()
+  return check.new({ name = name .. "-bounded", title = title }, options, function(run)
+    insist_on_stream(run, options.stream)
     local events, count = sim.events(table.unpack(kinds)), 0
     for i, event in ipairs(events) do
       if is_about(event, options.stream, options.group) then count = count + changes[event.kind] end

@@ -156,7 +156,8 @@ Process *process_of(lua_State *L) {
 
 void process_locate(Process *process, lua_State *L) {
     if (L != process->thread || !process->actor->source || !process->stage->world->trace) return;
-    lua_Debug frame = {.currentline = -1};
+    lua_Debug frame;
+    frame.currentline = -1;
     for (int level = 1; frame.currentline < 0 && lua_getstack(L, level, &frame); level++)
         lua_getinfo(L, "l", &frame);
     process->actor->line = MAX(frame.currentline, 0);

@@ -177,6 +177,7 @@ def edited(tmp_path, old, new):
 
 @pytest.mark.parametrize("old, new, told", [
     ("most_faults = 2", "most_fault = 2", "did you mean 'most_faults'"),
+    ("check.no_busy_polling {}", "check.no_busy_polling { pionts = 2 }", "option 'pionts'"),
     ("most_faults = 2", "most_faults = = 2", "unexpected symbol"),
     ("crash before|during|after action", "crash sometimes", "is not a fault"),
     ("crash before|during|after action", "crash after sendmail", "'sendmail' is neither"),
@@ -191,6 +192,11 @@ def test_an_error_in_a_lab_names_its_line_and_exits_3(tmp_path, old, new, told):
     line = next(n for n, text in enumerate(lines, 1) if new in text)
     error = streamlab("check", lab, RIGHT, status=3).stderr
     assert f"lab.lua:{line}: " in error and told in error
+
+
+def test_a_rule_about_a_misspelt_stream_breaks_the_lab(tmp_path):
+    lab = edited(tmp_path, 'pending_drained { stream = "jobs"', 'pending_drained { stream = "job"')
+    assert "the stream 'job'" in streamlab("check", lab, RIGHT, status=3).stderr
 
 
 @pytest.mark.parametrize("holds, breaks, told", [
