@@ -6,8 +6,8 @@
 #define NO_BLOCK (-1)
 
 typedef struct {
-    bool in_group, no_ack;
-    const Str *group, *consumer;
+    bool in_group, names_group, no_ack;
+    Str group, consumer;
     size_t most;
     int64_t block_ms, claim_idle_ms;
     size_t first_key, key_count; /* the IDs follow the keys */
@@ -49,7 +49,7 @@ static bool parse_keys(Call *call, size_t first, Options *options) {
                                      "key an ID or '>' must be specified."
                                    : "ERR Unbalanced 'xread' list of streams: for each stream key "
                                      "an ID, '+', or '$' must be specified.");
-    return !options->in_group || options->group ||
+    return !options->in_group || options->names_group ||
            call_fail(call, "ERR Missing GROUP option for XREADGROUP");
 }
 
@@ -62,8 +62,9 @@ static bool parse_options(Call *call, bool in_group, Options *options) {
         if (more && str_is(word, "STREAMS")) return parse_keys(call, i + 1, options);
         if (more >= 2 && str_is(word, "GROUP")) {
             if (!needs_group(call, options, "GROUP")) return false;
-            options->group = &call->words[++i];
-            options->consumer = &call->words[++i];
+            options->names_group = true;
+            options->group = call->words[++i];
+            options->consumer = call->words[++i];
         } else if (more && str_is(word, "COUNT")) {
             int64_t most;
             if (!call_int(call, ++i, &most)) return false;
@@ -120,12 +121,12 @@ static bool parse_reading(Call *call, const Options *options, size_t index, Read
     size_t key_at = options->first_key + index, id_at = key_at + options->key_count;
     if (!call_stream(call, key_at, &reading->stream)) return false;
     if (!options->in_group) return parse_plain_id(call, id_at, reading);
-    reading->group = reading->stream ? group_find(reading->stream, *options->group) : NULL;
+    reading->group = reading->stream ? group_find(reading->stream, options->group) : NULL;
     if (reading->group) return parse_group_id(call, id_at, reading);
     reply_error(call->out,
                 "NOGROUP No such key '%.*s' or consumer group '%.*s' in XREADGROUP with GROUP "
                 "option",
-                STR_ARG(call->words[key_at]), STR_ARG(*options->group));
+                STR_ARG(call->words[key_at]), STR_ARG(options->group));
     return false;
 }
 
@@ -175,7 +176,7 @@ static Consumer *arrive(Call *call, Group *group, Str name) {
 
 static bool read_in_group(Call *call, Options *options, const Reading *reading) {
     Group *group = reading->group;
-    Replier replier = {{group, arrive(call, group, *options->consumer), call->now_ms, receive_new},
+    Replier replier = {{group, arrive(call, group, options->consumer), call->now_ms, receive_new},
                        .call = call};
     Reader *reader = &replier.reader;
     size_t opened = reply_array(call->out, 0), count = 0;
@@ -226,10 +227,10 @@ static void mark_seen(Call *call) {
     for (size_t i = 0; i < options.key_count; i++) {
         Stream *stream =
             keyspace_stream(call->server->keyspace, call->words[options.first_key + i]);
-        Group *group = stream ? group_find(stream, *options.group) : NULL;
-        const Consumer *consumer = group ? consumer_find(group, *options.consumer) : NULL;
+        Group *group = stream ? group_find(stream, options.group) : NULL;
+        const Consumer *consumer = group ? consumer_find(group, options.consumer) : NULL;
         if (group && (!consumer || consumer->seen_ms < call->now_ms))
-            arrive(call, group, *options.consumer);
+            arrive(call, group, options.consumer);
     }
 }
 
@@ -237,7 +238,7 @@ static void block_in_group(Call *call, const Options *options, const Reading *re
                            Wait *wait) {
     g_autoptr(GString) wish = g_string_sized_new(64);
     buffer_add(wish, &options->claim_idle_ms, sizeof options->claim_idle_ms);
-    buffer_add(wish, options->group->data, options->group->length);
+    buffer_add(wish, options->group.data, options->group.length);
     wait->wish = str_of_buffer(wish);
     wait->needs_key = true;
     wait->spared = mark_seen;
