@@ -27,5 +27,5 @@ for _, order in ipairs { "book", "lamp", "tea", "kite" } do
 end
 sim.sleep(1500)
 
-sim.note("Everything is acknowledged, and the stream still holds it all.")
+sim.note("Acknowledging removes nothing from the stream.")
 print("length " .. redis.call("XLEN", "jobs"))

@@ -34,7 +34,7 @@ for _, mail in ipairs { "welcome", "receipt", "reminder", "invoice" } do
   redis.call("XADD", "jobs", "*", "mail", mail)
 end
 sim.sleep(1000)
-sim.note("alice died holding the reminder. It stays pending, and its idle time grows.")
+sim.note("What a dead worker was holding stays pending, and its idle time grows.")
 sim.sleep(5000)
-sim.note("After 5 s of idle time bob could claim it. Nothing was lost.")
+sim.note("After 5 s of idle time any live worker can claim it, so it is not lost.")
 print("pending " .. redis.call("XPENDING", "jobs", "mail")[1])
