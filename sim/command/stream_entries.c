@@ -84,9 +84,14 @@ static void xdelex(Call *call) {
     if (!call_stream(call, 1, &stream) || !parse_deletion(call, 2, &policy, &list)) return;
     if (stream && !call_ids(call, &list)) return;
     reply_array(call->out, list.count);
-    for (size_t i = 0; i < list.count; i++)
-        reply_int(call->out,
-                  stream ? delete_entry(call, stream, list.ids[i], policy) : DELETE_ABSENT);
+    /* Redis logs it only if it deletes an entry, whatever DELREF did to the pending lists. */
+    call->logged = true;
+    for (size_t i = 0; i < list.count; i++) {
+        DeleteResult result =
+            stream ? delete_entry(call, stream, list.ids[i], policy) : DELETE_ABSENT;
+        if (result == DELETE_DONE) call->logged = false;
+        reply_int(call->out, result);
+    }
 }
 
 static void xackdel(Call *call) {

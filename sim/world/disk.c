@@ -179,5 +179,7 @@ void disk_restore(Disk *disk, bool power_cut) {
     /* A CONFIG SET may be among what the log has lost, though the setting stands. */
     if (loses_writes) rewrite_log(disk);
     attach(disk);
+    /* A key that is in its last millisecond does not come back. */
+    server_set_time(server, world_wall_ms(disk->world) + 1);
     server_set_time(server, world_wall_ms(disk->world));
 }
