@@ -36,7 +36,7 @@ bool call_find(Call *call, Str key, ValueType type, Value **value) {
 
 Value *call_put(Call *call, Str key, ValueType type, void *object) {
     Value *former = keyspace_find(call->server->keyspace, key);
-    if (former) call_delete(call, former);
+    if (former) server_displace(call->server, former);
     Value *value = keyspace_add(call->server->keyspace, key, type, object);
     call_created(call, value);
     return value;

@@ -35,7 +35,8 @@ static void rename_key(Call *call) {
     }
     if (value != former) {
         waiters_catch_up(call->server);
-        if (former) call_delete(call, former);
+        if (former) server_displace(call->server, former);
+        waiters_cancel_alarm(call->server, call->words[1]);
         value = keyspace_rename(call->server->keyspace, value, call->words[2]);
         call_created(call, value);
         call_changed(call, call->words[1]);

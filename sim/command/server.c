@@ -27,10 +27,15 @@ Keyspace *server_keyspace(Server *server) {
     return server->keyspace;
 }
 
-void server_delete(Server *server, Value *value) {
+void server_displace(Server *server, Value *value) {
     transaction_touch(server, value->key);
     if (value->type == TYPE_STREAM) waiters_signal(server, value->key);
     keyspace_remove(server->keyspace, value);
+}
+
+void server_delete(Server *server, Value *value) {
+    waiters_cancel_alarm(server, value->key);
+    server_displace(server, value);
 }
 
 /* Keys go the moment their time is up, so no command ever meets an expired one. */

@@ -73,6 +73,8 @@ void client_notify(Client *client);
 
 /* Removes a key, whether a command or the clock is the cause. */
 void server_delete(Server *server, Value *value);
+/* Removes a value to make way for another under the same key, which keeps its alarm. */
+void server_displace(Server *server, Value *value);
 
 /* Runs a command that has passed every check. Returns whether it changed data. */
 bool client_run(Client *client, const Command *command, const Str *words, size_t count);

@@ -159,6 +159,14 @@ void waiters_set_alarm(Server *server, Str key, int64_t at_ms, bool in_vain) {
     if (at_ms + 1 < line->alarm_ms) move_alarm(waiters, line, at_ms + 1, 0);
 }
 
+void waiters_cancel_alarm(Server *server, Str key) {
+    Waiters *waiters = server->waiters;
+    Line *line = waiters ? g_hash_table_lookup(waiters->lines, &key) : NULL;
+    if (!line) return;
+    move_alarm(waiters, line, NEVER, 0);
+    drop_if_unused(waiters, line);
+}
+
 /* Cohorts. */
 
 static Str sign(GString *text, const Call *call, const Wait *wait) {

@@ -30,6 +30,8 @@ void waiters_signal(Server *server, Str key);
 /* Signals the key once the time is past `at_ms`, unless its alarm is set earlier already.
  * `in_vain` promises that the caller will then get nothing, unless some data has changed. */
 void waiters_set_alarm(Server *server, Str key, int64_t at_ms, bool in_vain);
+/* The key is being removed, and its alarm goes with it. */
+void waiters_cancel_alarm(Server *server, Str key);
 /* Some data has changed. */
 void waiters_stir(Waiters *waiters);
 /* The clock is about to be set to this time. */
