@@ -25,10 +25,10 @@ end
 local function reads_the_range()
   local reads = typed.sent("XRANGE", "log")
   for _, event in ipairs(reads) do
-    if event.reply.ok == nil and typed.ids(event.reply) == WANTED then return end
+    if typed.ids(event.reply) == WANTED then return end
   end
-  local last = reads[#reads]
-  local got = last and last.reply.ok == nil and typed.ids(last.reply) or ""
+  if not reads[1] then return typed.missed("No XRANGE read log.", "XRANGE") end
+  local got = typed.ids(reads[#reads].reply)
   return typed.missed(("No XRANGE returned exactly %s. The last returned %s."):format(
     WANTED, got == "" and "nothing" or got), "XRANGE")
 end
@@ -54,11 +54,20 @@ local function drops_the_draft()
   return typed.missed("draft is still there.", "draft")
 end
 
+local WRITES = { XADD = true, XDEL = true, XDELEX = true, XTRIM = true, DEL = true }
+
+local function changes_log(event)
+  local reply = event.reply -- a count, an ID, or from XDELEX a list with 1 for each deletion
+  if not WRITES[event.command] or event.words[2] ~= "log" then return false end
+  if type(reply) ~= "table" then return reply and reply ~= 0 end
+  return reply[1] and math.max(table.unpack(reply)) > 0
+end
+
 local function counts()
   local asked = table.remove(typed.sent("XLEN", "log"))
   if not asked then return typed.missed("Nothing asks for the length of log.", "XLEN") end
-  for _, event in ipairs(sim.events("added", "deleted")) do
-    if event.stream == "log" and event.step > asked.step then
+  for _, event in ipairs(typed.commands()) do
+    if event.order > asked.order and changes_log(event) then
       return "log changed after its length was asked for.", event
     end
   end

@@ -8,12 +8,43 @@ function typed.ids(reply)
   return table.concat(ids, " ")
 end
 
--- The student's commands of this name whose word number `at` (2) is `key`, and that gave no error.
+local function error_of(event)
+  return type(event.reply) == "table" and event.reply.err
+end
+
+local function is_queued(event)
+  return type(event.reply) == "table" and event.reply.ok == "QUEUED"
+end
+
+-- The student's commands in the order in which they ran, each with its place in it as `order`. One
+-- that MULTI queued runs at EXEC, and has its step and its reply from there; or else is left out.
+function typed.commands()
+  local ran, queues = {}, {}
+  local function add(event, step, reply)
+    local order = #ran + 1
+    ran[order] = setmetatable({ order = order, step = step, reply = reply }, { __index = event })
+  end
+  for _, event in ipairs(sim.commands()) do
+    if is_queued(event) then
+      table.insert(queues[event.actor], event)
+    else
+      if event.command == "MULTI" and not error_of(event) then queues[event.actor] = {} end
+      for i, reply in ipairs(event.command == "EXEC" and event.reply or {}) do
+        add(queues[event.actor][i], event.step, reply)
+      end
+      add(event, event.step, event.reply)
+    end
+  end
+  return ran
+end
+
+-- Those of them with this name whose word number `at` (2) is `key`, and that gave no error.
 function typed.sent(name, key, at)
   local found = {}
-  for _, event in ipairs(sim.commands(name)) do
-    local failed = type(event.reply) == "table" and event.reply.err
-    if event.words[at or 2] == key and not failed then found[#found + 1] = event end
+  for _, event in ipairs(typed.commands()) do
+    if event.command == name:upper() and event.words[at or 2] == key and not error_of(event) then
+      found[#found + 1] = event
+    end
   end
   return found
 end
@@ -25,17 +56,28 @@ function typed.group(stream, name)
   end
 end
 
--- The message for a goal that was missed. It adds the first error that a command with these words
--- got, as that is usually the reason.
+local function has_words(event, words)
+  local line = " " .. table.concat(event.words, " "):lower() .. " "
+  for _, word in ipairs(words) do
+    if not line:find(" " .. word:lower() .. " ", 1, true) then return false end
+  end
+  return true
+end
+
+-- The message for a goal that was missed. If a command with these words got an error, or was queued
+-- and never ran, it adds that, as it is usually the reason.
 function typed.missed(message, ...)
-  for _, event in ipairs(sim.commands()) do
-    local line = " " .. table.concat(event.words, " "):lower() .. " "
-    local matches = type(event.reply) == "table" and event.reply.err
-    for _, word in ipairs { ... } do
-      matches = matches and line:find(" " .. word:lower() .. " ", 1, true)
+  local words, has_run = { ... }, {}
+  for _, event in ipairs(typed.commands()) do
+    has_run[event.line] = true
+    if error_of(event) and has_words(event, words) then
+      return ("%s Line %d got an error: %s"):format(message, event.line, error_of(event)), event
     end
-    if matches then
-      return ("%s Line %d got an error: %s"):format(message, event.line, event.reply.err), event
+  end
+  for _, event in ipairs(sim.commands()) do
+    if not has_run[event.line] and has_words(event, words) then
+      return ("%s Line %d was queued after MULTI, and no EXEC ran it."):format(message, event.line),
+        event
     end
   end
   return message
