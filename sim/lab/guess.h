@@ -4,7 +4,9 @@
 
 #include "base/str.h"
 
-typedef enum { GUESS_RIGHT, GUESS_MISSING, GUESS_WRONG } Guess; /* from best to worst */
+/* From best to worst. An unclear one says "nothing" where nil and an empty array must be told
+ * apart, and would be right if it meant the one that it is. */
+typedef enum { GUESS_RIGHT, GUESS_MISSING, GUESS_UNCLEAR, GUESS_WRONG } Guess;
 
 /* Both texts are as a transcript has them; `command` is the name of what was sent. */
 Guess guess_judge(const char *predicted, const char *reply, Str command);

@@ -79,6 +79,11 @@ static void explain(const Marking *marking, size_t index, GString *message, Fail
         g_string_append(message, "has no prediction yet.");
         return;
     }
+    if (prediction->guess == GUESS_UNCLEAR) {
+        g_string_append(message, "has a prediction that could mean nil or an empty list. These are "
+                                 "different replies: write 'nil' or 'empty'.");
+        return;
+    }
     g_string_append_printf(message, "replies otherwise.\n%s", exchange->why);
     GString *diff = g_string_new("    (- is your prediction, + is the reply)\n");
     g_autofree char *predicted = guess_respell(prediction->text->str, exchange->reply);
@@ -88,7 +93,7 @@ static void explain(const Marking *marking, size_t index, GString *message, Fail
     failure->is_at_step = true;
 }
 
-/* One prediction is explained: the first that is wrong or, if none is, the first not yet made. */
+/* One prediction is explained: the first of those with the worst mark. */
 static void mark_check(const Marking *marking, size_t check) {
     size_t asked = 0, right = 0, told = 0;
     Guess worst = GUESS_RIGHT;

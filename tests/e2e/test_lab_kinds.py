@@ -38,6 +38,17 @@ def test_a_missed_goal_names_the_error_that_explains_it(failures):
     assert "Line 1 got an error: ERR Invalid stream ID" in failures(1, "XADD log a b c")["append"]
 
 
+@pytest.mark.parametrize("answer, cause", [
+    ("MULTI\nXADD log a b c\nEXEC", "Line 2 got an error: ERR Invalid stream ID"),
+    ("MULTI\nXADD log * user ann event logout", "Line 2 was queued after MULTI, and no EXEC"),
+    ("MULTI\nXADD log * user ann event logout\nDISCARD\nMULTI\nPING\nEXEC", "Line 2 was queued"),
+    ("MULTI\nXADD log * user ann event logout\nXLEN\nEXEC", "Line 2 was queued"),
+    ("WATCH draft\nDEL draft\nMULTI\nXADD log * user ann event logout\nEXEC", "Line 4 was queued"),
+])
+def test_a_goal_missed_in_a_transaction_names_the_cause(failures, answer, cause):
+    assert cause in failures(1, answer)["append"]
+
+
 @pytest.mark.parametrize("lab", PREDICT_LABS)
 def test_each_seed_has_its_own_problem_and_run_reveals_the_answer(lab, tmp_path):
     problems = set()
@@ -63,6 +74,12 @@ def test_a_wrong_prediction_shows_which_reply_differs_and_why():
 def test_an_open_question_is_named_but_not_given_away(failures):
     assert failures(2, IDS.replace("\n92-7\n", "\n?\n")) == {
         "explicit": "2 of 3 right. Line 4, > XADD s 92-* n 2, has no prediction yet."}
+
+
+def test_a_word_for_both_nil_and_empty_is_queried_but_not_given_away(failures):
+    answer = streamlab("run", 9).stdout.replace('1) 1) "jobs"\n   2) (empty array)', "nothing")
+    assert failures(9, answer)["redelivery"].endswith(
+        "could mean nil or an empty list. These are different replies: write 'nil' or 'empty'.")
 
 
 @pytest.mark.parametrize("old, new, cause", [
