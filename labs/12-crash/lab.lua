@@ -54,6 +54,8 @@ return {
       faults = { "slow during send_mail for 3s", "crash alice at 1s restart 500ms" } },
     { name = "bob restarts alone", jobs = 1,
       faults = { "slow during send_mail for 3s", "crash bob at 1s restart 500ms" } },
+    -- Both have one, so that the new entries are still there for whoever leaves a history early.
+    { name = "the longest histories", jobs = 2103, each = 1050, gap = { 0, 0 } },
   },
   faults = { "crash before|during|after action restart 500ms" },
 
@@ -63,6 +65,9 @@ return {
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     local held = math.min(run.held or run.jobs, run.jobs)
     if run.left_to then ledger.leave_pending("jobs", "mail", run.left_to, held) end
+    for _, name in ipairs(run.each and workers or {}) do
+      ledger.leave_pending("jobs", "mail", name, math.min(run.each, run.jobs // 2))
+    end
     local history = #ledger.jobs
     cast.start_all(workers)
     ledger.produce("jobs", run)
