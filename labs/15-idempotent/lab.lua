@@ -28,6 +28,8 @@ return {
     { name = "a crash in mid-mail", jobs = 1, faults = { "crash during send_mail restart 500ms" } },
     { name = "a pause in mid-mail", jobs = 1, faults = { "pause during send_mail for 12s" } },
     { name = "a late copy", jobs = 1, doubled = 1, later = 90000 },
+    { name = "a copy 400 days later", jobs = 1, doubled = 1, later = 10000,
+      faults = { "clock at 5s by 9600h" } },
   },
   faults = { "crash before|during|after action restart 500ms", "pause before|after action for 8s" },
 
