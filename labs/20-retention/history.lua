@@ -23,20 +23,27 @@ function history.is_kept(job)
   return found and found[1] ~= nil
 end
 
+local function finish(group, entry)
+  local job = ledger.by_id(entry.id)
+  if job and history.is_kept(job) then ledger.record(job, "read by " .. group) end
+  redis.pcall("XACK", "jobs", group, entry.id)
+end
+
 -- Reads one entry after another, and stalls before or after it is handed entry number stall.at.
--- With stall.batch, that read takes so many entries at once.
+-- With stall.batch, that read takes so many entries at once. With stall.keeps, it holds only so
+-- many of them, the oldest, and finishes the others first.
 local function read(group, stall)
   for n = 1, math.huge do
     if n == stall.at and not stall.holding then sim.sleep(stall.ms) end
     local reply = redis.pcall("XREADGROUP", "GROUP", group, group,
       "COUNT", n == stall.at and stall.batch or 1, "BLOCK", 0, "STREAMS", "jobs", ">")
     if reply.err then return end
-    sim.sleep(n == stall.at and stall.holding and stall.ms or 100)
-    for _, entry in ipairs(redis.entries(reply)) do
-      local job = ledger.by_id(entry.id)
-      if job and history.is_kept(job) then ledger.record(job, "read by " .. group) end
-      redis.pcall("XACK", "jobs", group, entry.id)
+    local entries = redis.entries(reply)
+    while n == stall.at and stall.keeps and #entries > stall.keeps do
+      finish(group, table.remove(entries))
     end
+    sim.sleep(n == stall.at and stall.holding and stall.ms or 100)
+    for _, entry in ipairs(entries) do finish(group, entry) end
   end
 end
 

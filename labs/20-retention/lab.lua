@@ -41,6 +41,10 @@ return {
     { name = "a batch is pending",
       stalls = { { at = 1, ms = 50000, holding = true, batch = 3 }, {} } },
     { name = "mail keeps coming", jobs = 42, ages = { 3594, 3000 }, stalls = { {}, {} } },
+    { name = "the oldest need is not in the group that lags most", stalls = {
+      { at = 1, ms = 50000, holding = true, batch = 4, keeps = 1 }, { at = 3, ms = 50000 } } },
+    { name = "all are old", jobs = 12, stalls = { {}, {} },
+      ages = { 9000, 8500, 8000, 7500, 7000, 6500, 6000, 5500, 5000, 4500, 4000, 3000 } },
   },
   faults = { "crash before|during|after action restart 500ms" },
   most_faults = 2,
