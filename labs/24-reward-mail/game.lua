@@ -21,6 +21,7 @@ end
 
 function game.play(run)
   ledger.produce("rewards", run, fill_in)
+  if run.later then sim.sleep(run.later) end
   if not sim.poisoned(1) then ledger.add_again("rewards", ledger.jobs[1]) end
 end
 

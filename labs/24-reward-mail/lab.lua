@@ -38,6 +38,8 @@ return {
       faults = { "poison job 1", "lose-request during XADD" } },
     { name = "a crash before the dead letter", jobs = 1,
       faults = { "poison job 1", "crash before XADD restart 500ms" } },
+    { name = "a copy 400 days later", jobs = 1, later = 10000,
+      faults = { "clock at 5s by 9600h" } },
   },
   faults = { "crash during|after action restart 500ms", "crash alice after action",
     "pause after action for 8s", "lose-request|lose-reply during command", "fail during effect" },

@@ -1,0 +1,31 @@
+-- fails: no-effect-twice. The key is the first entry's ID, and that is forgotten after a day.
+local me = sim.name()
+
+local function handle(entry)
+  local first = "first:" .. entry.fields.job
+  redis.call("SET", first, entry.id, "NX", "EX", 86400)
+  if entry.deliveries >= 5 then
+    redis.call("XADD", "rewards:dead", "*", redis.flatten(entry.fields))
+  elseif not pcall(send_reward, entry.fields, redis.call("GET", first)) then
+    return
+  end
+  redis.call("XACK", "rewards", "mail", entry.id)
+end
+
+local function work()
+  local created = redis.pcall("XGROUP", "CREATE", "rewards", "mail", "0")
+  if created.err and not created.err:find("^BUSYGROUP") then error(created.err, 0) end
+  while true do
+    local reply = redis.call("XREADGROUP", "GROUP", "mail", me,
+      "COUNT", 10, "BLOCK", 5000, "CLAIM", 5000, "STREAMS", "rewards", ">")
+    for _, entry in ipairs(redis.entries(reply)) do
+      handle(entry)
+    end
+  end
+end
+
+while true do
+  local ok, problem = pcall(work)
+  if not ok and not problem:find("^CONNECTION") then error(problem, 0) end
+  sim.sleep(100)
+end
