@@ -73,6 +73,7 @@ return {
     { name = "one busy millisecond", jobs = 25, old = 12, gap = { 0, 0 } },
     { name = "a quiet day", jobs = 2, old = 0, gap = { 31000, 35000 } },
     { name = "a slow screen", faults = { "slow bob during show for 3s" } },
+    { name = "a long past", jobs = 1, old = 150 },
   },
   faults = { "slow during show for 3s", "pause after XREAD for 2s" },
   most_faults = 2,

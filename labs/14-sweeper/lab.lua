@@ -29,6 +29,7 @@ return {
       faults = { "crash during send_mail 3" } },
     { name = "the sweeper dies too", jobs = 2, newsletter = 110,
       faults = { "crash during send_mail 1" } },
+    { name = "an orphan at the cursor", jobs = 1, newsletter = 100 },
   },
   faults = { "crash before|during|after action" },
   most_faults = 1,

@@ -31,6 +31,8 @@ return {
     { name = "many are due between two polls", jobs = 20, gap = { 0, 0 },
       delay = { 10500, 10500 } },
     { name = "two for one address", jobs = 2, due_at = { 5000, 8000 }, to = "ann@example.com" },
+    { name = "a crash with a batch in hand", jobs = 20, gap = { 0, 0 }, delay = { 2000, 2000 },
+      faults = { "crash after delivery restart 500ms" } },
   },
   faults = { "crash before|during|after command restart 500ms", "pause before command for 4s" },
   most_faults = 2,
