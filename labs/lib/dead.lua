@@ -66,13 +66,14 @@ end
 
 -- Every job is done, or was tried and has a dead letter: giving up on them all is no progress.
 function dead.nothing_lost(policy, options)
+  assert(policy.stream and policy.what, "the policy needs stream and what")
   local title = ("every job is %s or in %s"):format(policy.what, policy.stream)
   return check.new({ name = "nothing-lost", title = title, progress = true }, options, function()
     for _, job in ipairs(ledger.jobs) do
       if not is_settled(policy, job) then
         local why = has_partial_letter(policy, job) and "The copy there lacks some of its fields."
           or check.whereabouts(job)
-        return ("%s was neither %s nor copied to %s. %s"):format(
+        return ("%s was not %s, and is not in %s. %s"):format(
           job.key, policy.what, policy.stream, why), check.blame(job)
       elseif not job.effects[policy.what] and not failures(job, math.huge)[1] then
         return ("%s was copied to %s without a single attempt."):format(job.key, policy.stream),
@@ -95,6 +96,7 @@ end
 
 -- No job fails more than policy.attempts times.
 function dead.attempts_capped(policy, options)
+  assert(policy.attempts, "the policy needs attempts")
   local title = ("a job gets at most %d attempts"):format(policy.attempts)
   return check.new({ name = "attempts-capped", title = title }, options, function()
     for _, job in ipairs(ledger.jobs) do
@@ -110,6 +112,7 @@ end
 
 -- No job gets a dead letter before it has failed policy.attempts times.
 function dead.not_too_soon(policy, options)
+  assert(policy.stream and policy.attempts, "the policy needs stream and attempts")
   local title = ("a job is given up only after %d attempts"):format(policy.attempts)
   return check.new({ name = "not-too-soon", title = title }, options, function()
     local added = {}

@@ -28,6 +28,7 @@ end
 -- Starts the actor reader.name, who records reader.what for each entry of reader.stream as soon as
 -- it is there. It skips an entry whose value in the field reader.unique it has seen before.
 function downstream.start(reader)
+  assert(reader.name and reader.stream and reader.what, "a reader needs name, stream and what")
   sim.task(reader.name, function()
     local last, seen = "0", {}
     while true do
@@ -54,7 +55,7 @@ end
 
 -- No job has had options.what twice, whatever the faults.
 function downstream.no_effect_twice(options)
-  local what = options.what
+  local what = assert(options.what, "this check needs the option 'what'")
   return check.new({ name = "no-effect-twice" }, options, function()
     for _, job in ipairs(ledger.jobs) do
       local again = ledger.effects(job, what)[2]

@@ -138,3 +138,16 @@ def test_a_faulty_problem_is_a_broken_lab(tmp_path, old, new, cause):
     lab = shutil.copytree(LABS / "02-ids", tmp_path / "lab")
     write(lab / "lab.lua", (lab / "lab.lua").read_text().replace(old, new))
     assert cause in streamlab("check", lab, status=3).stderr
+
+
+@pytest.mark.parametrize("name, old, cause", [
+    ("17-dead-letter", 'stream = "jobs:dead", ', "the policy needs stream"),
+    ("17-dead-letter", "attempts = 3", "the policy needs attempts"),
+    ("22-delayed-jobs", 'stream = "jobs", ', "a reader needs name, stream and what"),
+    ("22-delayed-jobs", 'what = "sent", title = "no mail is sent twice", ', "the option 'what'"),
+])
+def test_a_missing_option_is_reported_in_the_lab_itself(tmp_path, name, old, cause):
+    lab = shutil.copytree(LABS / name, tmp_path / "lab")
+    write(lab / "lab.lua", (lab / "lab.lua").read_text().replace(old, ""))
+    first_line = streamlab("check", lab, lab / "starter.lua", status=3).stderr.splitlines()[0]
+    assert first_line.startswith(f"{lab}/lab.lua:") and cause in first_line
