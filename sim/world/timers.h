@@ -2,10 +2,12 @@
  * order never depends on an address or on a library. */
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
 
+#include "base/heap.h"
+
 typedef struct {
+    HeapPlace place;
     int64_t at_ms;
     uint64_t rank;
     void (*fire)(void *subject, uint64_t ticket);
@@ -15,8 +17,8 @@ typedef struct {
 } Timer;
 
 typedef struct {
-    Timer *heap;
-    size_t count, capacity;
+    Heap heap;
+    Timer *spare; /* those that have fired, to be used again: each names the next as its subject */
     uint64_t arrivals;
 } Timers;
 
@@ -26,5 +28,6 @@ Timer timers_take(Timers *timers);
 void timers_clear(Timers *timers);
 
 static inline int64_t timers_next_ms(const Timers *timers) {
-    return timers->count ? timers->heap[0].at_ms : INT64_MAX;
+    const Timer *first = heap_first(&timers->heap);
+    return first ? first->at_ms : INT64_MAX;
 }
