@@ -22,6 +22,10 @@ endif
 WHOLE_PROGRAM := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,\
                  -flto=auto -ffat-lto-objects)
 
+# Commands fill many small structs, for which x86's "rep stos" is slow to start.
+TUNING := -fno-plt $(if $(and $(WHOLE_PROGRAM),$(findstring x86_64,$(shell $(CC) -dumpmachine))),\
+          -mstringop-strategy=libcall)
+
 # Lua is linked statically so that the linker can hand two of its calls to sim/script/repeatable.c.
 LUA_LIBS  := -Wl,--wrap=luaS_hash,--wrap=lua_topointer -l:liblua5.4.a -lm
 CORE_LIBS := $(LUA_LIBS) $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv
@@ -43,7 +47,8 @@ programs: $(BUILD)/streamlab $(if $(VIEW_SOURCES),$(BUILD)/streamlab-view)
 $(BUILD)/%.o: %.c scripts/build.mk
 	@mkdir -p $(@D)
 	@echo "  cc $<" >&2
-	@$(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(WHOLE_PROGRAM) -MMD -MP -c $< -o $@
+	@$(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(WHOLE_PROGRAM) $(TUNING) \
+	    -MMD -MP -c $< -o $@
 
 $(BUILD)/core.a: $(call objects,$(CORE_SOURCES))
 $(BUILD)/view.a: $(call objects,$(VIEW_SOURCES))

@@ -1,5 +1,5 @@
 -- Starting the student's actors, and bringing a run to its end.
-local cast = { names = {} }
+local cast = { names = sim.table(4, 0) }
 
 -- Starts the student's file under a name. Further arguments reach it as `...`.
 function cast.start(name, ...)
@@ -9,8 +9,8 @@ end
 
 -- Starts it under each of these names.
 function cast.start_all(names)
-  for _, name in ipairs(names) do
-    cast.start(name)
+  for i = 1, #names do
+    cast.start(names[i])
   end
 end
 
@@ -20,18 +20,8 @@ function cast.create_stream(stream)
   redis.call("XGROUP", "DESTROY", stream, "none")
 end
 
--- How many entries are pending in the stream's group, or in all of its groups.
-function cast.pending(stream, group)
-  if group then
-    local summary = sim.peek("XPENDING", stream, group)
-    return summary and summary[1] or 0
-  end
-  local count = 0
-  for _, info in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
-    count = count + info.pending
-  end
-  return count
-end
+-- (stream, group): how many entries are pending in the stream's group, or in all of its groups.
+cast.pending = sim.pending
 
 -- Whether the group has read all of the stream, and has nothing pending.
 function cast.is_drained(stream, group)

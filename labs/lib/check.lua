@@ -4,6 +4,7 @@ local cast = require "cast"
 local ledger = require "ledger"
 
 local check = {}
+local jobs = ledger.jobs
 
 -- Every option that a property in this folder takes. A misspelt one must not pass for a rule.
 local OPTIONS = " name title hint points progress attempts by by_words commands except excuses"
@@ -41,14 +42,8 @@ function check.blame(job, event)
   return { job = job.key, id = job.id, step = event and event.step }
 end
 
--- The last change of these kinds to the entry, up to a step.
-function check.last(id, step, ...)
-  local found
-  for _, event in ipairs(sim.events(...)) do
-    if event.id == id and event.step <= (step or event.step) then found = event end
-  end
-  return found
-end
+-- (id, step, kind, ...): the last change of these kinds to the entry, up to a step.
+check.last = sim.last
 
 local function is_down(name)
   return name ~= "lab" and name ~= "" and sim.state(name) == "crashed"
@@ -78,7 +73,8 @@ function check.nothing_lost(options)
   local what, why = options.what, options.why or check.whereabouts
   local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
   return check.new(defaults, options, function()
-    for _, job in ipairs(ledger.jobs) do
+    for n = 1, #jobs do
+      local job = jobs[n]
       if not job.effects[what] and not (options.except and options.except(job)) then
         local late = cast.deadline and (" within the %g s allowed"):format(cast.deadline / 1000)
         local reason, blame = why(job)
@@ -118,7 +114,8 @@ function check.no_effect_twice(options)
   local what, why = options.what, options.why or why_twice
   local defaults = { name = "no-effect-twice", title = "no job is " .. what .. " twice" }
   return check.new(defaults, options, function()
-    for _, job in ipairs(ledger.jobs) do
+    for n = 1, #jobs do
+      local job = jobs[n]
       local events = job.effects[what]
       if events and events[2] then
         local again, first = ledger.repeated(job, what, options.excuses)
@@ -138,7 +135,7 @@ function check.order_per_key(options)
   local defaults = { name = "in-order", title = "jobs are " .. what .. " in order" }
   return check.new(defaults, options, function()
     local latest = {}
-    for _, job in ipairs(ledger.jobs) do
+    for _, job in ipairs(jobs) do
       local event, key = ledger.effects(job, what)[1], job.fields[options.by] or true
       local earlier = event and latest[key]
       if earlier and options.reversed then
@@ -160,7 +157,7 @@ function check.done_by(options)
   local what, ms = options.what, options.ms
   local title = ("each job is %s within %g s"):format(what, ms / 1000)
   return check.new({ name = "in-time", title = title }, options, function()
-    for _, job in ipairs(ledger.jobs) do
+    for _, job in ipairs(jobs) do
       local event = ledger.effects(job, what)[1]
       local took = (event and event.time or sim.elapsed()) - (job.added or 0)
       if took > ms then
@@ -208,7 +205,7 @@ function check.stream_intact(options)
     hint = "others read this stream too. To move on, move your position.",
   }
   return check.new(defaults, options, function()
-    for _, job in ipairs(ledger.jobs) do
+    for _, job in ipairs(jobs) do
       local found = sim.peek("XRANGE", options.stream, job.id, job.id)
       if not (found and found[1]) then
         return ("The entry of %s was removed from %s."):format(job.key, options.stream),
@@ -275,17 +272,8 @@ function check.no_busy_polling(options)
   end)
 end
 
--- The word after `keyword` among a command's words, before STREAMS.
-function check.option(words, keyword)
-  local found
-  local i = words[1]:upper() == "XREADGROUP" and words[2] and words[2]:upper() == "GROUP" and 5 or 2
-  for at = i, #words - 1 do
-    local word = words[at]:upper()
-    if word == keyword then found = words[at + 1] end
-    if word == "STREAMS" then break end
-  end
-  return found
-end
+-- (words, keyword): the word after `keyword` among a command's words, before STREAMS.
+check.option = sim.option
 
 -- A rule about commands: options.wrong(words, event) returns a message for one that breaks it.
 -- options.commands lists the names to look at. With options.by_words, repeats are not looked at.
@@ -316,7 +304,7 @@ end
 
 -- The min-idle-time that an XCLAIM, an XAUTOCLAIM or an XREADGROUP asked for, if it did.
 function check.min_idle(event)
-  if event.command == "XREADGROUP" then return tonumber(check.option(event.words, "CLAIM")) end
+  if event.command == "XREADGROUP" then return tonumber(sim.option(event, "CLAIM")) end
   return tonumber(event.words[5])
 end
 
@@ -324,14 +312,14 @@ end
 function check.least_idle(options)
   local ms = options.ms
   local defaults = { name = "min-idle", title = ("a claim asks for %d ms of idle time"):format(ms) }
-  return check.new(defaults, options, check.commands {
-    commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
-    by_words = true,
-    wrong = function(_, event)
+  return check.new(defaults, options, function()
+    for _, event in ipairs(sim.distinct("XCLAIM", "XAUTOCLAIM", "XREADGROUP")) do
       local idle = check.min_idle(event)
-      if idle and idle < ms then return ("claimed with a min-idle-time of %s ms."):format(idle) end
-    end,
-  }.judge)
+      if idle and idle < ms then
+        return ("%s claimed with a min-idle-time of %s ms."):format(event.actor, idle), event
+      end
+    end
+  end)
 end
 
 -- A worker does options.what only for an entry that a read or a claim has handed to it.
@@ -339,14 +327,12 @@ function check.works_on_its_own(options)
   local what = options.what
   local defaults = { name = "own-work", title = "a worker does only what it was handed" }
   return check.new(defaults, options, function()
-    local handed = {}
-    for _, event in ipairs(sim.events("delivered", "redelivered", "claimed")) do
-      local key = event.actor .. event.id
-      handed[key] = handed[key] or event.step
-    end
-    for _, job in ipairs(ledger.jobs) do
-      for _, event in ipairs(ledger.effects(job, what)) do
-        if (handed[event.actor .. job.id] or math.huge) > event.step then
+    for n = 1, #jobs do
+      local job = jobs[n]
+      local events = ledger.effects(job, what)
+      for i = 1, #events do
+        local event = events[i]
+        if not sim.handed(job.id, event) then
           return ("%s %s %s, which no read or claim had handed to %s."):format(
             event.actor, what, job.key, event.actor), check.blame(job, event)
         end

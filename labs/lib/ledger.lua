@@ -1,18 +1,30 @@
 -- The lab's own record of its jobs and of what became of them. Loss and repetition are judged from
 -- here, never from Redis, which the student can change.
-local ledger = { jobs = {} }
+local draw, effect, work = sim.draw, sim.effect, sim.work -- every job of every schedule needs these
 
-local by_key, by_id = {}, {}
+local USUAL_JOBS = 16
+local jobs = sim.table(USUAL_JOBS, 0)
+local by_key, by_id = sim.table(0, USUAL_JOBS), sim.table(0, USUAL_JOBS)
+local ledger = { jobs = jobs }
+
+local function blank_job(n)
+  local key = (n < 10 and "m0" or "m") .. n
+  return { n = n, key = key, fields = { job = key, to = "" }, effects = sim.table(0, 1), id = nil }
+end
+
+-- What is made as a lab loads costs its schedules nothing.
+local blanks = {}
+for n = 1, USUAL_JOBS do blanks[n] = blank_job(n) end
 
 -- A new job: { n, key, fields, effects }. Its fields depend on the seed, so an answer can know them
 -- only by reading them. `more(job)` may add to job.fields.
 function ledger.new(more)
-  local n = #ledger.jobs + 1
-  local key = (n < 10 and "m0" or "m") .. n
-  local to = "user" .. sim.draw("to", n, 1000, 9999) .. "@example.com"
-  local job = { n = n, key = key, fields = { job = key, to = to }, effects = {} }
+  local n = #jobs + 1
+  local job = blanks[n] or blank_job(n)
+  job.fields.to = "user" .. draw("to", n, 1000, 9999) .. "@example.com"
+  local key = job.key
   if more then more(job) end
-  ledger.jobs[n], by_key[key] = job, job
+  jobs[n], by_key[key] = job, job
   return job
 end
 
@@ -36,8 +48,8 @@ end
 
 -- Adds jobs until there are run.jobs, each after a pause of run.gap = { least, most } ms.
 function ledger.produce(stream, run, more)
-  for n = #ledger.jobs + 1, run.jobs do
-    sim.sleep(sim.draw("gap", n, run.gap[1], run.gap[2]))
+  for n = #jobs + 1, run.jobs do
+    sim.sleep(draw("gap", n, run.gap[1], run.gap[2]))
     ledger.add(stream, more)
   end
 end
@@ -62,7 +74,7 @@ end
 function ledger.identify(fields)
   local job = by_key[fields.job]
   if not job then return nil, "these are not the fields of any job" end
-  for name, value in pairs(job.fields) do
+  for name, value in next, job.fields do
     if fields[name] ~= value then
       return nil, "field '" .. name .. "' is not what job " .. job.key .. " has"
     end
@@ -95,15 +107,17 @@ end
 
 -- In a service: the outside world has seen `what` ("sent") done for the job.
 function ledger.record(job, what)
-  local events = job.effects[what] or {}
-  job.effects[what] = events
-  local text = job.key .. " " .. what .. (events[1] and " again" or "")
-  events[#events + 1] = sim.effect(text, job.key)
+  local events, text = job.effects[what], job.key .. " " .. what
+  if events then
+    events[#events + 1] = effect(text .. " again", job.key)
+  else
+    job.effects[what] = { effect(text, job.key) }
+  end
 end
 
 local function attempt(fields, what, least, most)
   local job = ledger.job_of(fields)
-  sim.work(sim.draw(what, job.n, least, most), job.key)
+  work(draw(what, job.n, least, most), job.key)
   if sim.poisoned(job.n) then sim.fail("POISON this job can never succeed", job.key) end
   return job
 end
@@ -130,7 +144,7 @@ function ledger.keyed_service(what, least, most)
     local earlier = used_for[key]
     if earlier then
       if earlier ~= job then job.shadowed_by = earlier end
-      sim.effect(("%s ignored: its key was used for %s"):format(job.key, earlier.key), job.key)
+      effect(("%s ignored: its key was used for %s"):format(job.key, earlier.key), job.key)
       return false
     end
     if key then used_for[key] = job end
@@ -143,17 +157,17 @@ end
 function ledger.all(...)
   for i = 1, select("#", ...) do
     local what = select(i, ...)
-    for n = #ledger.jobs, 1, -1 do
-      if not ledger.jobs[n].effects[what] then return false end
+    for n = #jobs, 1, -1 do
+      if not jobs[n].effects[what] then return false end
     end
   end
   return true
 end
 
-local function was_acked(effect, step)
-  local id = by_key[effect.job].id
+local function was_acked(done, step)
+  local id = by_key[done.job].id
   for _, ack in ipairs(sim.events("acked")) do
-    if ack.id == id and ack.actor == effect.actor and ack.step > effect.step then
+    if ack.id == id and ack.actor == done.actor and ack.step > done.step then
       return ack.step < step
     end
   end
@@ -211,7 +225,7 @@ end
 -- An outcome: a line for each job, ending in what `tell(job)` returns.
 function ledger.outcome(tell)
   local lines = {}
-  for n, job in ipairs(ledger.jobs) do
+  for n, job in ipairs(jobs) do
     lines[n] = job.key .. " to " .. job.fields.to .. ": " .. tell(job)
   end
   return lines

@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include <xxhash.h>
+
 int str_compare(Str a, Str b) {
     size_t shared = MIN(a.length, b.length);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;
@@ -22,8 +24,8 @@ Str *str_new(Str s) {
 }
 
 guint str_key_hash(gconstpointer key) {
-    uint64_t hash = str_hash(*(const Str *)key);
-    return (guint)(hash ^ hash >> 32);
+    const Str *text = key;
+    return (guint)XXH3_64bits(text->data, text->length);
 }
 
 gboolean str_key_equal(gconstpointer a, gconstpointer b) {

@@ -31,14 +31,18 @@ static inline bool str_equal(Str a, Str b) {
 }
 
 /* Whether `word` is `keyword` in any case. The keyword is written in capitals. */
-static inline bool str_is(Str word, const char *keyword) {
-    if (word.length != strlen(keyword)) return false;
-    if (memcmp(word.data, keyword, strlen(keyword)) == 0) return true;
+static inline bool str_is_keyword(Str word, Str keyword) {
+    if (word.length != keyword.length) return false;
+    if (memcmp(word.data, keyword.data, keyword.length) == 0) return true;
     for (size_t i = 0; i < word.length; i++) {
         char c = word.data[i];
-        if ((c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c) != keyword[i]) return false;
+        if ((c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c) != keyword.data[i]) return false;
     }
     return true;
+}
+
+static inline bool str_is(Str word, const char *keyword) {
+    return str_is_keyword(word, str_of(keyword));
 }
 
 /* Byte order, a prefix first. */
@@ -52,7 +56,21 @@ Str *str_new(Str s);
 
 /* A copy at `room`, which is usually just behind the struct that will own it. */
 static inline Str str_place(void *room, Str s) {
-    if (s.length) memcpy(room, s.data, s.length);
+    /* Most words are so short that calling memcpy would cost more than two overlapping moves. */
+    char *to = room;
+    if (s.length > 16) {
+        memcpy(to, s.data, s.length);
+    } else if (s.length >= 8) {
+        memcpy(to, s.data, 8);
+        memcpy(to + s.length - 8, s.data + s.length - 8, 8);
+    } else if (s.length >= 4) {
+        memcpy(to, s.data, 4);
+        memcpy(to + s.length - 4, s.data + s.length - 4, 4);
+    } else if (s.length) {
+        to[0] = s.data[0];
+        to[s.length / 2] = s.data[s.length / 2];
+        to[s.length - 1] = s.data[s.length - 1];
+    }
     return (Str){room, s.length};
 }
 

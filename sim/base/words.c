@@ -28,19 +28,23 @@ static const char *copy_quoted(const char **at, const char *end, char **out) {
 }
 
 char *words_begin(Words *words, size_t bytes) {
-    if (!words->bytes) words->bytes = g_string_new(NULL);
+    if (!words->bytes) words->bytes = g_string_sized_new(MAX(bytes, 500));
     words->count = words->bytes->len = 0;
     return buffer_extend(words->bytes, bytes);
 }
 
-void words_copy(Words *words, const Str *items, size_t count) {
-    size_t bytes = 0;
+size_t words_size(const Str *items, size_t count) {
+    size_t bytes = count * sizeof *items;
     for (size_t i = 0; i < count; i++) bytes += items[i].length;
-    char *out = words_begin(words, bytes);
-    for (size_t i = 0; i < count; out += items[i++].length) {
-        if (items[i].length) memcpy(out, items[i].data, items[i].length);
-        words_add(words, (Str){out, items[i].length});
-    }
+    return bytes;
+}
+
+Str *words_place(void *room, const Str *items, size_t count) {
+    Str *copies = room;
+    char *bytes = (char *)(copies + count);
+    for (size_t i = 0; i < count; bytes += copies[i++].length)
+        copies[i] = str_place(bytes, items[i]);
+    return copies;
 }
 
 const char *words_split(Words *words, Str line, bool comments) {

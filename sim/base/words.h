@@ -15,15 +15,23 @@ const char *words_split(Words *words, Str line, bool comments);
 /* Empties the words, and makes room for all their bytes at once so that those never move. */
 char *words_begin(Words *words, size_t bytes);
 
-static inline void words_add(Words *words, Str word) {
-    if (G_UNLIKELY(words->count == words->capacity)) {
-        words->capacity = MAX(16, 2 * words->capacity);
+/* Adds `count` words, for the caller to fill in. */
+static inline Str *words_extend(Words *words, size_t count) {
+    words->count += count;
+    if (G_UNLIKELY(words->count > words->capacity)) {
+        words->capacity = MAX(16, 2 * words->count);
         words->items = g_renew(Str, words->items, words->capacity);
     }
-    words->items[words->count++] = word;
+    return words->items + words->count - count;
 }
 
-/* Replaces the words by copies of these. */
-void words_copy(Words *words, const Str *items, size_t count);
+static inline void words_add(Words *words, Str word) {
+    *words_extend(words, 1) = word;
+}
+
+/* How much room a copy of these takes; and the copy, which is the Strs and then all their bytes. */
+size_t words_size(const Str *items, size_t count);
+Str *words_place(void *room, const Str *items, size_t count);
+
 void words_clear(Words *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)

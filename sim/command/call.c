@@ -68,15 +68,3 @@ void call_log_as_sent(Call *call) {
     if (call_is_logged(call))
         storage->append(storage->disk, call->words, call->count, call->now_ms);
 }
-
-Saved *saved_new(const Command *command, const Str *words, size_t count) {
-    size_t bytes = 0;
-    for (size_t i = 0; i < count; i++) bytes += words[i].length;
-    Saved *saved = g_malloc(sizeof *saved + count * sizeof(Str) + bytes);
-    saved->command = command;
-    saved->count = count;
-    char *room = (char *)(saved->words + count);
-    for (size_t i = 0; i < count; room += words[i++].length)
-        saved->words[i] = str_place(room, words[i]);
-    return saved;
-}

@@ -54,12 +54,3 @@ void call_log_as_sent(Call *call);
 static inline bool call_is_logged(const Call *call) {
     return call->server->storage.append && call->server->config.append_only;
 }
-
-/* A command kept for later, in one block that g_free releases. */
-typedef struct {
-    const Command *command;
-    size_t count;
-    Str words[];
-} Saved;
-
-Saved *saved_new(const Command *command, const Str *words, size_t count);

@@ -2,6 +2,14 @@
 
 #include "base/text.h"
 
+void reply_retext(GString *out, size_t at, Str text) {
+    Str rest = {out->str + at, out->len - at};
+    size_t old_length = reply_next(&rest).text.length;
+    g_string_erase(out, (gssize)(at + REPLY_HEAD), (gssize)old_length);
+    g_string_insert_len(out, (gssize)(at + REPLY_HEAD), text.data, (gssize)text.length);
+    reply_recount(out, at, text.length);
+}
+
 void reply_ok(GString *out) {
     reply_text(out, REPLY_STATUS, STR("OK"));
 }

@@ -80,6 +80,9 @@ static inline void reply_recount(GString *out, size_t opened, size_t count) {
     memcpy(out->str + opened + 1, &count32, sizeof count32);
 }
 
+/* Gives the item that starts at `at` another text, and moves all that follows it. */
+void reply_retext(GString *out, size_t at, Str text);
+
 void reply_ok(GString *out);
 void reply_id(GString *out, StreamId id);
 /* The text starts with its code: "ERR syntax error". Line breaks become spaces. */

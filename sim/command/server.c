@@ -59,6 +59,11 @@ int64_t server_next_deadline(const Server *server) {
     return MIN(gone_ms, deadline_ms);
 }
 
+bool server_has_work(const Server *server) {
+    return server->notified.length ||
+           (server->waiters && waiters_next_deadline(server) <= server->now_ms);
+}
+
 Client *server_poll(Server *server) {
     if (server->notified.length)
         return g_steal_pointer(&g_queue_pop_head_link(&server->notified)->data);

@@ -49,5 +49,8 @@ bool server_execute(Client *client, const Str *words, size_t count);
  * to free clients and to execute commands. */
 Client *server_poll(Server *server);
 
+/* A quick look: if not, server_poll would do nothing. */
+bool server_has_work(const Server *server);
+
 /* The earliest wall time at which server_poll will have work, or INT64_MAX. */
 int64_t server_next_deadline(const Server *server);

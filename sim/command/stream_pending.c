@@ -145,7 +145,8 @@ typedef struct {
     Replier replier;
     Claim claim;
     size_t claimed_count, dropped_count;
-    GString *dropped; /* their IDs as replies, for XAUTOCLAIM */
+    bool lists_dropped;
+    GString *dropped; /* their IDs as replies; NULL until there is one */
 } Claimer;
 
 static void receive_claimed(Reader *reader, const Delivery *delivery) {
@@ -154,7 +155,10 @@ static void receive_claimed(Reader *reader, const Delivery *delivery) {
     call->wrote = true;
     log_pending(call, reader->group, delivery);
     if (!delivery->pending) {
-        if (claimer->dropped) reply_id(claimer->dropped, delivery->id);
+        if (claimer->lists_dropped) {
+            if (!claimer->dropped) claimer->dropped = g_string_new(NULL);
+            reply_id(claimer->dropped, delivery->id);
+        }
         claimer->dropped_count++;
         return;
     }
@@ -255,19 +259,20 @@ static void xautoclaim(Call *call) {
         return;
 
     GString *out = call->out;
-    g_autoptr(GString) aside = claimer.dropped = g_string_new(NULL);
+    claimer.lists_dropped = true;
     reply_array(out, 3);
+    /* The cursor comes first in the reply, but is known last. Mostly it is 0-0. */
+    size_t cursor_at = out->len;
+    reply_bulk(out, STR("0-0"));
     size_t opened = reply_array(out, 0);
     StreamId next =
         claim_scan(start_claiming(call, group, &claimer), &claimer.claim, start, (size_t)most);
     reply_recount(out, opened, claimer.claimed_count);
     reply_array(out, claimer.dropped_count);
-    buffer_add(out, aside->str, aside->len);
-
-    /* The cursor comes first in the reply, but is known last. */
-    aside->len = 0;
-    reply_id(aside, next);
-    g_string_insert_len(out, (gssize)opened, aside->str, (gssize)aside->len);
+    g_autoptr(GString) dropped = claimer.dropped;
+    if (dropped) buffer_add(out, dropped->str, dropped->len);
+    char text[ID_TEXT_MAX];
+    if (!id_equal(next, ID_MIN)) reply_retext(out, cursor_at, (Str){text, id_to_text(next, text)});
 }
 
 const Command stream_pending_commands[] = {

@@ -236,10 +236,8 @@ static void mark_seen(Call *call) {
 
 static void block_in_group(Call *call, const Options *options, const Reading *readings,
                            Wait *wait) {
-    g_autoptr(GString) wish = g_string_sized_new(64);
-    buffer_add(wish, &options->claim_idle_ms, sizeof options->claim_idle_ms);
-    buffer_add(wish, options->group.data, options->group.length);
-    wait->wish = str_of_buffer(wish);
+    wait->wish[0] = (Str){(const char *)&options->claim_idle_ms, sizeof options->claim_idle_ms};
+    wait->wish[1] = options->group;
     wait->needs_key = true;
     wait->spared = mark_seen;
     call_block(call, wait);
@@ -264,7 +262,7 @@ static void block_plain(Call *call, const Options *options, const Reading *readi
         reply_bulk(wish, ids[i]);
     }
     wait->words = words;
-    wait->wish = str_of_buffer(wish);
+    wait->wish[0] = str_of_buffer(wish);
     call_block(call, wait);
 }
 

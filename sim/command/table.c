@@ -14,7 +14,10 @@ static const Command *const families[] = {
 enum { INDEX_SLOTS = 512 };
 
 static struct {
-    const Command *slots[INDEX_SLOTS];
+    struct {
+        const Command *command;
+        Str name;
+    } slots[INDEX_SLOTS];
     const Command *sorted[INDEX_SLOTS / 2];
 } table;
 
@@ -36,8 +39,9 @@ __attribute__((constructor)) static void index_commands(void) {
             g_assert(count + 1 < G_N_ELEMENTS(table.sorted));
             table.sorted[count++] = command;
             size_t slot = first_slot(str_of(command->name));
-            while (table.slots[slot]) slot = (slot + 1) % INDEX_SLOTS;
-            table.slots[slot] = command;
+            while (table.slots[slot].command) slot = (slot + 1) % INDEX_SLOTS;
+            table.slots[slot].command = command;
+            table.slots[slot].name = str_of(command->name);
         }
     }
     qsort(table.sorted, count, sizeof table.sorted[0], compare_names);
@@ -48,8 +52,8 @@ const Command *const *command_list(void) {
 }
 
 const Command *command_find(Str name) {
-    for (size_t i = first_slot(name); table.slots[i]; i = (i + 1) % INDEX_SLOTS)
-        if (str_is(name, table.slots[i]->name)) return table.slots[i];
+    for (size_t i = first_slot(name); table.slots[i].command; i = (i + 1) % INDEX_SLOTS)
+        if (str_is_keyword(name, table.slots[i].name)) return table.slots[i].command;
     return NULL;
 }
 

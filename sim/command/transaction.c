@@ -2,10 +2,18 @@
  * change costs the same however many clients watch. */
 #include "command/transaction.h"
 
+#include "base/words.h"
+
 typedef struct {
     Str key;
     size_t version, watchers;
 } Watched;
+
+typedef struct {
+    const Command *command;
+    size_t count;
+    Str words[]; /* and then their bytes */
+} Queued;
 
 void transaction_touch(Server *server, Str key) {
     Watched *watched = server->watched ? g_hash_table_lookup(server->watched, &key) : NULL;
@@ -56,7 +64,10 @@ void transaction_end(Client *client) {
 }
 
 void transaction_queue(Client *client, const Command *command, const Str *words, size_t count) {
-    g_ptr_array_add(client->transaction.queued, saved_new(command, words, count));
+    Queued *queued = g_malloc(sizeof *queued + words_size(words, count));
+    *queued = (Queued){command, count};
+    words_place(queued->words, words, count);
+    g_ptr_array_add(client->transaction.queued, queued);
     reply_text(client->inbox, REPLY_STATUS, STR("QUEUED"));
 }
 
@@ -76,8 +87,8 @@ static void exec(Call *call) {
         reply_array(call->out, transaction->queued->len);
         for (guint i = 0; i < transaction->queued->len && !client_reply_overflows(call->client);
              i++) {
-            const Saved *saved = transaction->queued->pdata[i];
-            call->wrote |= client_run(call->client, saved->command, saved->words, saved->count);
+            const Queued *queued = transaction->queued->pdata[i];
+            call->wrote |= client_run(call->client, queued->command, queued->words, queued->count);
         }
     }
     transaction_end(call->client);

@@ -7,8 +7,12 @@
  * reply can tell the difference. */
 #include "command/waiters.h"
 
+#include "base/heap.h"
+#include "base/words.h"
+
 /* The waiters on one key. */
 typedef struct {
+    HeapPlace alarm_place;
     Str key;
     GTree *cohorts;     /* by rank */
     size_t needing_key; /* how many of them have `needs_key` */
@@ -34,8 +38,11 @@ typedef struct {
 } Cohort;
 
 struct Waiter {
+    HeapPlace timeout_place;
     Client *client;
-    Saved *saved;
+    const Command *command;
+    const Str *words; /* they follow the waiter, in its block */
+    size_t count;
     Cohort *cohort;
     GList link;
     uint64_t serial, place; /* both rise with time, but a place can be lost */
@@ -45,8 +52,8 @@ struct Waiter {
 
 struct Waiters {
     GHashTable *lines, *cohorts; /* by key; by signature */
-    GTree *timeouts, *alarms;    /* of Waiter; of Line; soonest first */
-    GTree *dozing;               /* as `alarms` */
+    Heap timeouts, alarms;       /* of Waiter; of Line */
+    Heap dozing;                 /* as `alarms` */
     GQueue ready, owed;          /* of Line; of Cohort */
     GString *signature;
     uint64_t serials;
@@ -63,20 +70,14 @@ static gint compare_ranks(gconstpointer a, gconstpointer b) {
     return ORDER(((const Cohort *)a)->rank, ((const Cohort *)b)->rank);
 }
 
-static gint compare_timeouts(gconstpointer first, gconstpointer second) {
+static bool times_out_first(const void *first, const void *second) {
     const Waiter *a = first, *b = second;
-    return a->due_ms != b->due_ms ? ORDER(a->due_ms, b->due_ms) : ORDER(a->serial, b->serial);
+    return a->due_ms != b->due_ms ? a->due_ms < b->due_ms : a->serial < b->serial;
 }
 
-static gint compare_alarms(gconstpointer first, gconstpointer second) {
+static bool rings_first(const void *first, const void *second) {
     const Line *a = first, *b = second;
-    return a->alarm_ms != b->alarm_ms ? ORDER(a->alarm_ms, b->alarm_ms)
-                                      : str_compare(a->key, b->key);
-}
-
-static void *first_of(GTree *tree) {
-    GTreeNode *node = g_tree_node_first(tree);
-    return node ? g_tree_node_value(node) : NULL;
+    return a->alarm_ms != b->alarm_ms ? a->alarm_ms < b->alarm_ms : str_compare(a->key, b->key) < 0;
 }
 
 static void line_free(gpointer data) {
@@ -90,9 +91,9 @@ static Waiters *waiters_of(Server *server) {
     *server->waiters =
         (Waiters){.lines = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, line_free),
                   .cohorts = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, g_free),
-                  .timeouts = g_tree_new(compare_timeouts),
-                  .alarms = g_tree_new(compare_alarms),
-                  .dozing = g_tree_new(compare_alarms),
+                  .timeouts = {.is_before = times_out_first},
+                  .alarms = {.is_before = rings_first},
+                  .dozing = {.is_before = rings_first},
                   .signature = g_string_new(NULL)};
     return server->waiters;
 }
@@ -100,9 +101,9 @@ static Waiters *waiters_of(Server *server) {
 void waiters_free(Waiters *waiters) {
     g_hash_table_unref(waiters->lines);
     g_hash_table_unref(waiters->cohorts);
-    g_tree_unref(waiters->timeouts);
-    g_tree_unref(waiters->alarms);
-    g_tree_unref(waiters->dozing);
+    heap_clear(&waiters->timeouts);
+    heap_clear(&waiters->alarms);
+    heap_clear(&waiters->dozing);
     g_string_free(waiters->signature, TRUE);
     g_free(waiters);
 }
@@ -113,7 +114,8 @@ static Line *line_for(Waiters *waiters, Str key) {
     Line *line = g_hash_table_lookup(waiters->lines, &key);
     if (line) return line;
     line = g_malloc(sizeof *line + key.length);
-    *line = (Line){str_place(line + 1, key), g_tree_new(compare_ranks), .alarm_ms = NEVER};
+    *line = (Line){
+        .key = str_place(line + 1, key), .cohorts = g_tree_new(compare_ranks), .alarm_ms = NEVER};
     g_hash_table_insert(waiters->lines, &line->key, line);
     return line;
 }
@@ -132,15 +134,15 @@ static void make_ready(Waiters *waiters, Line *line) {
 
 static void move_alarm(Waiters *waiters, Line *line, int64_t alarm_ms, int64_t period_ms) {
     if (line->alarm_ms != NEVER)
-        g_tree_remove(line->period_ms ? waiters->dozing : waiters->alarms, line);
+        heap_remove(line->period_ms ? &waiters->dozing : &waiters->alarms, line);
     line->alarm_ms = alarm_ms;
     line->period_ms = period_ms;
-    if (alarm_ms != NEVER) g_tree_insert(period_ms ? waiters->dozing : waiters->alarms, line, line);
+    if (alarm_ms != NEVER) heap_add(period_ms ? &waiters->dozing : &waiters->alarms, line);
 }
 
 void waiters_stir(Waiters *waiters) {
     waiters->may_doze = false;
-    for (Line *line; (line = first_of(waiters->dozing));)
+    for (Line *line; (line = heap_first(&waiters->dozing));)
         move_alarm(waiters, line, line->alarm_ms, 0);
 }
 
@@ -174,7 +176,8 @@ static Str sign(GString *text, const Call *call, const Wait *wait) {
     buffer_add(text, &call->command, sizeof call->command);
     buffer_add(text, &wait->key_count, sizeof wait->key_count);
     for (size_t i = 0; i < wait->key_count; i++) reply_bulk(text, wait->keys[i]);
-    buffer_add(text, wait->wish.data, wait->wish.length);
+    for (size_t i = 0; i < G_N_ELEMENTS(wait->wish); i++)
+        buffer_add(text, wait->wish[i].data, wait->wish[i].length);
     return str_of_buffer(text);
 }
 
@@ -200,11 +203,11 @@ static Cohort *cohort_for(Waiters *waiters, const Call *call, const Wait *wait, 
 static void rerank(Cohort *cohort) {
     uint64_t rank = ((Waiter *)cohort->members.head->data)->place;
     if (rank == cohort->rank) return;
-    for (size_t i = 0; i < cohort->line_count; i++)
-        g_tree_remove(cohort->lines[i]->cohorts, cohort);
+    bool is_alone = cohort->line_count == 1 && g_tree_nnodes(cohort->lines[0]->cohorts) == 1;
+    size_t moves = is_alone ? 0 : cohort->line_count;
+    for (size_t i = 0; i < moves; i++) g_tree_remove(cohort->lines[i]->cohorts, cohort);
     cohort->rank = rank;
-    for (size_t i = 0; i < cohort->line_count; i++)
-        g_tree_insert(cohort->lines[i]->cohorts, cohort, cohort);
+    for (size_t i = 0; i < moves; i++) g_tree_insert(cohort->lines[i]->cohorts, cohort, cohort);
 }
 
 static void clear_debt(Waiters *waiters, Cohort *cohort) {
@@ -227,9 +230,8 @@ static void pay_debt(const Waiter *waiter) {
     const Cohort *cohort = waiter->cohort;
     if (!cohort->owed_link.data || waiter->serial > cohort->spared_serial) return;
     Client *client = waiter->client;
-    const Saved *saved = waiter->saved;
-    Call call = {client->server, client,       saved->command,
-                 saved->words,   saved->count, .now_ms = cohort->spared_ms};
+    Call call = {client->server, client,        waiter->command,
+                 waiter->words,  waiter->count, .now_ms = cohort->spared_ms};
     cohort->spared(&call);
 }
 
@@ -258,17 +260,19 @@ void call_block(Call *call, const Wait *wait) {
     uint64_t serial = ++waiters->serials;
     /* A timeout fires once the time is past it. */
     bool ends = wait->timeout_ms && wait->timeout_ms < NEVER - call->now_ms;
-    Waiter *waiter = client->waiter = g_new(Waiter, 1);
-    *waiter = (Waiter){
-        .client = client,
-        .saved = saved_new(call->command, wait->words ? wait->words : call->words, call->count),
-        .cohort = cohort_for(waiters, call, wait, serial),
-        .link.data = waiter,
-        .serial = serial,
-        .place = serial,
-        .due_ms = ends ? call->now_ms + wait->timeout_ms + 1 : NEVER};
+    const Str *words = wait->words ? wait->words : call->words;
+    Waiter *waiter = client->waiter = g_malloc(sizeof *waiter + words_size(words, call->count));
+    *waiter = (Waiter){.client = client,
+                       .command = call->command,
+                       .words = words_place(waiter + 1, words, call->count),
+                       .count = call->count,
+                       .cohort = cohort_for(waiters, call, wait, serial),
+                       .link.data = waiter,
+                       .serial = serial,
+                       .place = serial,
+                       .due_ms = ends ? call->now_ms + wait->timeout_ms + 1 : NEVER};
     g_queue_push_tail_link(&waiter->cohort->members, &waiter->link);
-    if (waiter->due_ms != NEVER) g_tree_insert(waiters->timeouts, waiter, waiter);
+    if (waiter->due_ms != NEVER) heap_add(&waiters->timeouts, waiter);
     call->server->blocked_clients++;
 }
 
@@ -283,9 +287,8 @@ void waiters_remove(Client *client) {
         rerank(cohort);
     else
         disband(waiters, cohort);
-    if (waiter->due_ms != NEVER) g_tree_remove(waiters->timeouts, waiter);
+    if (waiter->due_ms != NEVER) heap_remove(&waiters->timeouts, waiter);
     client->server->blocked_clients--;
-    g_free(waiter->saved);
     g_free(waiter);
 }
 
@@ -341,7 +344,7 @@ static Client *try_line(Server *server) {
         Waiter *waiter = cohort->members.head->data;
         Client *client = waiter->client;
         waiter->blocked_again = false;
-        client_run(client, waiter->saved->command, waiter->saved->words, waiter->saved->count);
+        client_run(client, waiter->command, waiter->words, waiter->count);
         if (!waiter->blocked_again) {
             waiters_remove(client);
             return client;
@@ -365,10 +368,10 @@ static void begin_line(Waiters *waiters, Line *line) {
 
 void waiters_pass_time(Server *server, int64_t until_ms) {
     Waiters *waiters = server->waiters;
-    const Waiter *first = first_of(waiters->timeouts);
+    const Waiter *first = heap_first(&waiters->timeouts);
     if (waiters->line) return;
     if (first) until_ms = MIN(until_ms, first->due_ms - 1);
-    for (Line *line; (line = first_of(waiters->dozing)) && line->alarm_ms <= until_ms;) {
+    for (Line *line; (line = heap_first(&waiters->dozing)) && line->alarm_ms <= until_ms;) {
         int64_t last_ms = until_ms - (until_ms - line->alarm_ms) % line->period_ms;
         if (last_ms > line->alarm_ms) {
             move_alarm(waiters, line, last_ms, line->period_ms);
@@ -387,7 +390,7 @@ Client *waiters_poll(Server *server) {
     for (;;) {
         Client *served = waiters->line ? try_line(server) : NULL;
         if (served) return served;
-        Waiter *waiter = first_of(waiters->timeouts);
+        Waiter *waiter = heap_first(&waiters->timeouts);
         if (waiter && waiter->due_ms <= server->now_ms) {
             Client *client = waiter->client;
             reply_nil_array(client->inbox);
@@ -398,7 +401,7 @@ Client *waiters_poll(Server *server) {
             begin_line(waiters, g_steal_pointer(&g_queue_pop_head_link(&waiters->ready)->data));
             continue;
         }
-        Line *line = first_of(waiters->alarms);
+        Line *line = heap_first(&waiters->alarms);
         if (!line || line->alarm_ms > server->now_ms) return NULL;
         move_alarm(waiters, line, NEVER, 0);
         make_ready(waiters, line);
@@ -408,7 +411,7 @@ Client *waiters_poll(Server *server) {
 int64_t waiters_next_deadline(const Server *server) {
     const Waiters *waiters = server->waiters;
     if (waiters->line || waiters->ready.head) return server->now_ms;
-    const Waiter *waiter = first_of(waiters->timeouts);
-    const Line *line = first_of(waiters->alarms);
+    const Waiter *waiter = heap_first(&waiters->timeouts);
+    const Line *line = heap_first(&waiters->alarms);
     return MIN(waiter ? waiter->due_ms : NEVER, line ? line->alarm_ms : NEVER);
 }

@@ -13,7 +13,7 @@ typedef struct {
     /* The rest is optional. */
     const Str *words; /* to run in place of the call's own, and as many */
     bool needs_key;   /* it is tried when the key goes or changes type too, so that it can fail */
-    Str wish;         /* waiters for the same keys with the same wish get nothing if one does */
+    Str wish[2];      /* waiters for the same keys with the same wish get nothing if one does */
     /* What a try that got nothing at call->now_ms would have left behind, for a waiter spared one.
      */
     void (*spared)(Call *call);

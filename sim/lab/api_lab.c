@@ -1,7 +1,10 @@
 /* What a lab can do that a scenario cannot. docs/writing-a-lab.md is the reference. */
 #include "base/draw.h"
 #include "base/kit.h"
+#include "base/limits.h"
 #include "lab/code.h"
+#include "model/group.h"
+#include "model/keyspace.h"
 
 static World *world_of(lua_State *L) {
     return vm_of(L)->stage->world;
@@ -65,6 +68,27 @@ static int sim_peek(lua_State *L) {
     return 1;
 }
 
+/* sim.pending(stream, group). Goals ask again and again, so it goes straight to the model. */
+static int sim_pending(lua_State *L) {
+    Stream *stream = keyspace_stream(server_keyspace(world_of(L)->server), api_check_str(L, 1));
+    size_t count = 0;
+    if (stream && lua_toboolean(L, 2)) {
+        const Group *group = group_find(stream, api_check_str(L, 2));
+        count = group ? group->pending.length : 0;
+    } else if (stream) {
+        FOR_EACH (Group, group, stream->groups) count += group->pending.length;
+    }
+    lua_pushinteger(L, (lua_Integer)count);
+    return 1;
+}
+
+/* sim.table(items, keys): an empty table with room for them, which need not grow in every run. */
+static int sim_table(lua_State *L) {
+    lua_Integer items = luaL_checkinteger(L, 1), keys = luaL_checkinteger(L, 2);
+    lua_createtable(L, (int)CLAMP(items, 0, LIMIT_LAB_JOBS), (int)CLAMP(keys, 0, LIMIT_LAB_JOBS));
+    return 1;
+}
+
 static int sim_poisoned(lua_State *L) {
     lua_pushboolean(L, plan_poisons(world_of(L), luaL_checkinteger(L, 1)));
     return 1;
@@ -98,6 +122,8 @@ void api_open_lab(lua_State *L) {
                          {"elapsed", sim_elapsed},
                          {"task", sim_task},
                          {"peek", sim_peek},
+                         {"pending", sim_pending},
+                         {"table", sim_table},
                          {"poisoned", sim_poisoned},
                          {"calm", sim_calm},
                          {"fruitless", sim_fruitless},

@@ -16,6 +16,7 @@ typedef struct {
     Finding *findings;
     GError *error;
     bool has_failed, is_over;
+    bool needs_lines;
     size_t effort; /* since it first failed */
 } Explorer;
 
@@ -26,11 +27,23 @@ static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
     finding->number = explorer->verdict->schedules;
 }
 
+/* Finding an actor's line at every step is slow, and only a story or a rare check reads it. The
+ * scripted schedules, which is where most errors show, have lines from the start. */
+static Run *play(Explorer *explorer, const Schedule *schedule, bool is_scripted) {
+    RunOptions options = {.no_outcome = true, .no_lines = !is_scripted && !explorer->needs_lines};
+    Run *run = run_play(explorer->verdict->target, schedule, &options);
+    if (!options.no_lines || !(run->missed_lines || run->ran_away)) return run;
+    run_free(run);
+    explorer->needs_lines = true;
+    return play(explorer, schedule, is_scripted);
+}
+
 /* Plays and judges one schedule. NULL when the exploring is over. */
 static Run *try(Explorer *explorer, const Schedule *schedule, size_t *tally) {
     if (explorer->is_over) return NULL;
     Verdict *verdict = explorer->verdict;
-    g_autoptr(Run) run = run_play(verdict->target, schedule, &(RunOptions){.no_outcome = true});
+    bool is_scripted = tally == &verdict->covered.directed;
+    g_autoptr(Run) run = play(explorer, schedule, is_scripted);
     ++*tally;
     verdict->schedules++;
     verdict->commands += run->world->commands;
@@ -39,8 +52,7 @@ static Run *try(Explorer *explorer, const Schedule *schedule, size_t *tally) {
     explorer->has_failed |= run->failures->len > 0;
     if (explorer->has_failed) explorer->effort += run->effort;
     /* The scripted schedules are there for known mistakes: they always run. */
-    if (tally != &verdict->covered.directed)
-        explorer->is_over = explorer->effort > MOST_EFFORT_AFTER_FAILING;
+    if (!is_scripted) explorer->is_over = explorer->effort > MOST_EFFORT_AFTER_FAILING;
     if (!run->error) return g_steal_pointer(&run);
 
     explorer->is_over = true;

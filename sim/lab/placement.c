@@ -24,11 +24,11 @@ typedef struct {
     size_t happenings;
 } Doer;
 
-static void mark_places(GArray *deeds, World *world, Doer *doers) {
+static void mark_places(GArray *deeds, Doer *doers) {
     size_t happenings = 0;
     for (guint i = 0; i < deeds->len; i++) {
         Deed *deed = &g_array_index(deeds, Deed, i);
-        Doer *doer = &doers[world_find_actor(world, deed->step->actor)->index];
+        Doer *doer = &doers[deed->step->actor_index];
         happenings += deed->eventful;
         if (doer->happenings != happenings) doer->idle_run = 0;
         doer->happenings = happenings;
@@ -44,7 +44,7 @@ static GArray *list_deeds(const Run *run) {
     for (size_t number = 1; number <= last; number++) {
         const Step *step = trace_step(run->trace, number);
         if (step->kind > STEP_SERVICE) continue;
-        const Actor *actor = world_find_actor(world, step->actor);
+        const Actor *actor = world_actor_of(world, step);
         if (!actor->untrusted) continue;
         Doer *doer = &doers[actor->index];
         if (step->kind != STEP_REPLY) {
@@ -59,7 +59,7 @@ static GArray *list_deeds(const Run *run) {
         deed->action.got_entries = hands_entries(step);
         deed->eventful |= deed->action.got_entries || deed->action.is_service || step->wrote;
     }
-    mark_places(deeds, world, doers);
+    mark_places(deeds, doers);
     return deeds;
 }
 
@@ -69,10 +69,8 @@ static bool fits(const Fault *allowed, const Deed *deed) {
     bool loses = allowed->kind == FAULT_LOSE_REQUEST || allowed->kind == FAULT_LOSE_REPLY;
     if (loses && deed->action.is_service) return false;
     /* A command that is answered at once has no "during" apart from its "after". */
-    if (allowed->anchor == ANCHOR_DURING && !fault_spoils_action(allowed->kind) &&
-        !deed->action.is_service && !deed->blocked)
-        return false;
-    return action_matches(&deed->action, allowed->action);
+    return allowed->anchor != ANCHOR_DURING || fault_spoils_action(allowed->kind) ||
+           deed->action.is_service || deed->blocked;
 }
 
 /* "alice's third XACK" still means something with fewer jobs, or when the code is edited. */
@@ -81,12 +79,13 @@ static Fault place_on(const Fault *allowed, const GArray *deeds, guint index) {
     g_autofree char *name = g_strndup(deed->action.name.data, deed->action.name.length);
     Fault fault = *allowed;
     fault.actor = g_intern_string(deed->step->actor);
-    if (g_ascii_strcasecmp(allowed->action, "delivery") != 0) fault.action = g_intern_string(name);
+    if (action_pattern(allowed->action).kind != ANY_DELIVERY) fault.action = g_intern_string(name);
+    ActionPattern pattern = action_pattern(fault.action);
     fault.nth = 0;
     for (guint i = 0; i <= index; i++) {
         const Deed *earlier = &g_array_index(deeds, Deed, i);
-        fault.nth += earlier->step->actor == deed->step->actor &&
-                     action_matches(&earlier->action, fault.action);
+        fault.nth +=
+            earlier->step->actor == deed->step->actor && action_matches(&earlier->action, &pattern);
     }
     return fault;
 }
@@ -100,9 +99,11 @@ static void list_places(const Fault *allowed, const GArray *deeds, size_t after,
             g_array_append_val(places, job);
         return;
     }
+    ActionPattern pattern = action_pattern(allowed->action);
     for (guint i = 0; i < deeds->len; i++) {
         const Deed *deed = &g_array_index(deeds, Deed, i);
-        if (deed->is_place && deed->step->number > after && fits(allowed, deed))
+        if (deed->is_place && deed->step->number > after && fits(allowed, deed) &&
+            action_matches(&deed->action, &pattern))
             g_array_append_val(places, i);
     }
 }

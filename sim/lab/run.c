@@ -20,6 +20,7 @@ static void play_script(Stage *stage, void *program) {
 static void play_lua(Target *target, const Schedule *schedule, const RunOptions *options,
                      Run *run) {
     Stage *stage = stage_new(run->world);
+    stage->notes_lines &= !options->no_lines;
     stage->output = options->output;
     stage->output_context = options->output_context;
     if (target->kind == TARGET_LAB)
@@ -31,6 +32,7 @@ static void play_lua(Target *target, const Schedule *schedule, const RunOptions 
         run->error_source = stage->error_source;
         run->error_line = stage->error_line;
     }
+    run->missed_lines = stage->missed_lines;
     run->ran_away = stage->ran_away;
     const Spent *spent = &stage->spent[ROLE_STUDENT];
     run->effort =

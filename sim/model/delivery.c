@@ -67,16 +67,19 @@ size_t deliver_history(Reader *reader, StreamId after, size_t most) {
     return count;
 }
 
+/* After the clock has stepped back, Redis takes a negative idle time for a huge one. */
+static bool is_idle(const Pending *pending, int64_t min_idle_ms, int64_t now_ms) {
+    return pending && (uint64_t)(now_ms - pending->delivered_ms) >= (uint64_t)min_idle_ms;
+}
+
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     Group *group = reader->group;
+    PendingCursor c = pending_first(group_claim_order(group));
+    if (!is_idle(c.pending, min_idle_ms, reader->now_ms)) return 0;
     /* Taking one moves it in the list, so they are all chosen first. */
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (PendingCursor c = pending_first(group_claim_order(group)); c.pending && chosen->len < most;
-         pending_next(&c)) {
-        /* After the clock has stepped back, Redis takes a negative idle time for a huge one. */
-        if ((uint64_t)(reader->now_ms - c.pending->delivered_ms) < (uint64_t)min_idle_ms) break;
+    for (; is_idle(c.pending, min_idle_ms, reader->now_ms) && chosen->len < most; pending_next(&c))
         if (stream_find(group->stream, c.pending->id).node) g_ptr_array_add(chosen, c.pending);
-    }
     for (guint i = 0; i < chosen->len; i++) {
         Pending *pending = chosen->pdata[i];
         take(reader, CHANGE_CLAIMED, pending, stream_find(group->stream, pending->id),

@@ -7,13 +7,16 @@ static int type_at(lua_State *L, int table, lua_Integer index) {
     return type;
 }
 
-/* Whether argument 1 is a list. A nil reply is none; an error reply from redis.pcall is raised. */
-static bool check_reply(lua_State *L) {
-    if (!lua_toboolean(L, 1) && !lua_isnone(L, 1)) return false;
-    luaL_checktype(L, 1, LUA_TTABLE);
-    if (lua_rawlen(L, 1) == 0 && lua_getfield(L, 1, "err") == LUA_TSTRING) lua_error(L);
+/* The length of argument 1. A nil reply is an empty list; an error reply from redis.pcall is
+ * raised. */
+static lua_Integer check_reply(lua_State *L) {
+    int type = lua_type(L, 1);
+    if (type == LUA_TNIL || (type == LUA_TBOOLEAN && !lua_toboolean(L, 1))) return 0;
+    if (type != LUA_TTABLE) luaL_typeerror(L, 1, "table");
+    lua_Integer length = (lua_Integer)lua_rawlen(L, 1);
+    if (length == 0 && lua_getfield(L, 1, "err") == LUA_TSTRING) lua_error(L);
     lua_settop(L, 1);
-    return true;
+    return length;
 }
 
 /* Pushes {a = 1, b = 2} for the list {"a", 1, "b", 2}. */
@@ -33,71 +36,73 @@ static void copy_field(lua_State *L, int list, lua_Integer index, const char *na
     lua_setfield(L, -2, name);
 }
 
-/* Replaces the raw entry on top of the stack, an ID alone or {id, fields, idle, count}. */
-static void convert_entry(lua_State *L, int stream) {
-    int raw = lua_gettop(L);
-    lua_createtable(L, 0, stream ? 3 : 2);
-    if (lua_istable(L, raw))
-        lua_rawgeti(L, raw, 1);
-    else
-        lua_pushvalue(L, raw);
-    if (lua_type(L, -1) != LUA_TSTRING) luaL_argerror(L, 1, "this reply does not hold entries");
+enum { RESULT = 2 }; /* where the list being built stands on the stack */
+
+/* Pushes the entry for the raw one on top of the stack: an ID alone, or {id, fields, idle, count}.
+ */
+static void push_entry(lua_State *L, int raw, bool is_list, int stream) {
+    bool has_past = is_list && lua_rawlen(L, raw) == 4;
+    lua_createtable(L, 0, 2 + (stream != 0) + 2 * has_past);
+    if (!is_list) lua_pushvalue(L, raw);
+    if ((is_list ? lua_rawgeti(L, raw, 1) : lua_type(L, raw)) != LUA_TSTRING)
+        luaL_argerror(L, 1, "this reply does not hold entries");
     lua_setfield(L, -2, "id");
     if (stream) {
         lua_pushvalue(L, stream);
         lua_setfield(L, -2, "stream");
     }
-    if (lua_istable(L, raw)) {
-        int body = lua_rawgeti(L, raw, 2);
-        if (body == LUA_TSTRING) luaL_argerror(L, 1, "for XPENDING's reply use redis.pending");
-        if (body == LUA_TTABLE) {
-            push_map(L, raw + 2);
-            lua_setfield(L, raw + 1, "fields");
-        }
-        lua_pop(L, 1);
-        if (lua_rawlen(L, raw) == 4) {
-            copy_field(L, raw, 3, "idle");
-            copy_field(L, raw, 4, "deliveries");
-        }
+    if (!is_list) return;
+    if (has_past) {
+        copy_field(L, raw, 3, "idle");
+        copy_field(L, raw, 4, "deliveries");
     }
-    lua_remove(L, raw);
+    int body = lua_rawgeti(L, raw, 2);
+    if (body == LUA_TSTRING) luaL_argerror(L, 1, "for XPENDING's reply use redis.pending");
+    if (body == LUA_TTABLE) {
+        push_map(L, raw + 2);
+        lua_setfield(L, raw + 1, "fields");
+    }
+    lua_settop(L, raw + 1);
 }
 
-enum { RESULT = 2 }; /* where the list being built stands on the stack */
-
-static void add_entries(lua_State *L, int list, int stream) {
-    lua_Integer length = (lua_Integer)lua_rawlen(L, list),
-                added = (lua_Integer)lua_rawlen(L, RESULT);
+/* Adds the entries of the list on top of the stack to the result, which it makes if need be. */
+static void add_entries(lua_State *L, int list, int stream, lua_Integer *added) {
+    lua_Integer length = (lua_Integer)lua_rawlen(L, list);
+    if (*added == 0) {
+        lua_createtable(L, (int)MIN(length, INT_MAX), 0);
+        lua_replace(L, RESULT);
+    }
     for (lua_Integer i = 1; i <= length; i++) {
-        lua_rawgeti(L, list, i);
-        convert_entry(L, stream);
-        lua_rawseti(L, RESULT, added + i);
+        push_entry(L, list + 1, lua_rawgeti(L, list, i) == LUA_TTABLE, stream);
+        lua_rawseti(L, RESULT, ++*added);
+        lua_settop(L, list);
     }
 }
 
 /* XREAD's items are {stream, entries}; an entry is {id, fields}, and its fields are strings. */
-static bool is_by_stream(lua_State *L) {
-    bool by_stream = lua_rawgeti(L, 1, 1) == LUA_TTABLE && lua_rawgeti(L, -1, 2) == LUA_TTABLE &&
-                     type_at(L, -1, 1) != LUA_TSTRING;
-    lua_settop(L, RESULT);
-    return by_stream;
-}
-
 static int redis_entries(lua_State *L) {
-    bool is_list = check_reply(L);
-    lua_newtable(L);
-    if (!is_list) return 1;
-    if (type_at(L, 1, 1) == LUA_TSTRING && type_at(L, 1, 2) == LUA_TTABLE) { /* XAUTOCLAIM */
-        lua_rawgeti(L, 1, 2);
-        add_entries(L, RESULT + 1, 0);
-    } else if (is_by_stream(L)) {
+    enum { ITEM = RESULT + 1, SECOND };
+    if (check_reply(L) == 0) {
+        lua_newtable(L);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_Integer added = 0;
+    int first = lua_rawgeti(L, 1, 1);
+    if (first == LUA_TSTRING && lua_rawgeti(L, 1, 2) == LUA_TTABLE) { /* XAUTOCLAIM */
+        add_entries(L, SECOND, 0, &added);
+    } else if (first == LUA_TTABLE && lua_rawgeti(L, ITEM, 2) == LUA_TTABLE &&
+               type_at(L, SECOND, 1) != LUA_TSTRING) {
+        lua_settop(L, RESULT);
         for (lua_Integer i = 1; lua_rawgeti(L, 1, i) == LUA_TTABLE; i++) {
-            lua_rawgeti(L, RESULT + 1, 1);
-            if (lua_rawgeti(L, RESULT + 1, 2) == LUA_TTABLE) add_entries(L, RESULT + 3, RESULT + 2);
+            lua_rawgeti(L, ITEM, 1);
+            if (lua_rawgeti(L, ITEM, 2) == LUA_TTABLE) add_entries(L, ITEM + 2, ITEM + 1, &added);
             lua_settop(L, RESULT);
         }
     } else {
-        add_entries(L, 1, 0);
+        lua_copy(L, 1, ITEM);
+        lua_settop(L, ITEM);
+        add_entries(L, ITEM, 0, &added);
     }
     lua_settop(L, RESULT);
     return 1;
@@ -105,10 +110,10 @@ static int redis_entries(lua_State *L) {
 
 static int redis_pending(lua_State *L) {
     static const char *const names[] = {"id", "consumer", "idle", "deliveries"};
-    bool is_list = check_reply(L);
-    lua_newtable(L);
-    for (lua_Integer i = 1; is_list && lua_rawgeti(L, 1, i) != LUA_TNIL; i++) {
-        if (!lua_istable(L, -1) || type_at(L, -1, 3) != LUA_TNUMBER)
+    lua_Integer length = check_reply(L);
+    lua_createtable(L, (int)MIN(length, INT_MAX), 0);
+    for (lua_Integer i = 1; i <= length; i++) {
+        if (lua_rawgeti(L, 1, i) != LUA_TTABLE || type_at(L, -1, 3) != LUA_TNUMBER)
             return luaL_argerror(L, 1, "it reads XPENDING with a range: key, group, -, +, count");
         lua_createtable(L, 0, G_N_ELEMENTS(names));
         for (int field = 0; field < (int)G_N_ELEMENTS(names); field++)
@@ -116,7 +121,6 @@ static int redis_pending(lua_State *L) {
         lua_rawseti(L, RESULT, i);
         lua_pop(L, 1);
     }
-    lua_settop(L, RESULT);
     return 1;
 }
 

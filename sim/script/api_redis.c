@@ -29,22 +29,20 @@ void api_read_words(lua_State *L, Words *words) {
     int count = lua_gettop(L);
     if (count == 0) luaL_error(L, "name a command, as in redis.call(\"XLEN\", \"jobs\")");
     char *digits = words_begin(words, (size_t)count * G_ASCII_DTOSTR_BUF_SIZE);
-    size_t bytes = 0;
-    for (int i = 1; i <= count; i++) {
-        Str word;
+    Str *word = words_extend(words, (size_t)count);
+    size_t bytes = (size_t)count;
+    for (int i = 1; i <= count; i++, bytes += word++->length) {
         int type = lua_type(L, i);
         if (type == LUA_TSTRING) {
-            word.data = lua_tolstring(L, i, &word.length);
+            word->data = lua_tolstring(L, i, &word->length);
         } else if (type == LUA_TNUMBER) {
-            word = number_text(L, i, digits);
-            digits += word.length;
+            *word = number_text(L, i, digits);
+            digits += word->length;
         } else {
             luaL_error(L, "word %d of the command is %s%s; each must be a string or a number", i,
                        type == LUA_TNIL ? "" : "a ", lua_typename(L, type));
             return;
         }
-        words_add(words, word);
-        bytes += word.length + 1;
     }
     budget_spend_traffic(L, bytes);
 }

@@ -5,6 +5,9 @@
 /* Blocks come in sizes: steps of 16 bytes up to 512, then four to each doubling. */
 enum { STEP = 16, SMALL = 512, LARGE = 1 << 18, SIZES = SMALL / STEP + 4 * 24 };
 
+/* An image leaves out what is free, where that is at least this long. */
+enum { LEAST_GAP = 256 };
+
 #define FIRST_BYTES ((size_t)1 << 19)
 #define ALIGNMENT ((uintptr_t)1 << 32)
 
@@ -12,14 +15,18 @@ enum { STEP = 16, SMALL = 512, LARGE = 1 << 18, SIZES = SMALL / STEP + 4 * 24 };
 typedef struct {
     char *top;
     void *free[SIZES]; /* for each size, a list threaded through the free blocks */
-} Heap;
+} Store;
+
+typedef struct {
+    char *start, *end;
+} Span;
 
 struct Arena {
-    Heap *heap;
+    Store *store;
     size_t mapped_bytes, most_bytes;
     Usage usage;
     GString *image;
-    size_t gap_start, gap_end; /* the part of the arena that the image leaves out */
+    GArray *spans; /* of Span: where the image's bytes belong */
 };
 
 static void *map_aligned(size_t bytes) {
@@ -37,17 +44,19 @@ static void *map_aligned(size_t bytes) {
 }
 
 Arena *arena_new(size_t bytes) {
-    Heap *heap = map_aligned(FIRST_BYTES);
-    if (!heap) return NULL;
-    heap->top = (char *)heap + (sizeof *heap + STEP - 1) / STEP * STEP;
+    Store *store = map_aligned(FIRST_BYTES);
+    if (!store) return NULL;
+    store->top = (char *)store + (sizeof *store + STEP - 1) / STEP * STEP;
     Arena *arena = g_new(Arena, 1);
-    *arena = (Arena){heap, FIRST_BYTES, bytes, .image = g_string_new(NULL)};
+    *arena = (Arena){store, FIRST_BYTES, bytes, .image = g_string_new(NULL),
+                     .spans = g_array_new(FALSE, FALSE, sizeof(Span))};
     return arena;
 }
 
 void arena_free(Arena *arena) {
-    munmap(arena->heap, arena->mapped_bytes);
+    munmap(arena->store, arena->mapped_bytes);
     g_string_free(arena->image, TRUE);
+    g_array_unref(arena->spans);
     g_free(arena);
 }
 
@@ -67,22 +76,22 @@ static inline size_t round_up(size_t *bytes) {
 static bool reach(Arena *arena, size_t bytes) {
     if (bytes <= arena->mapped_bytes) return true;
     size_t wanted = MIN((size_t)1 << g_bit_storage(bytes - 1), arena->most_bytes);
-    if (bytes > wanted || mremap(arena->heap, arena->mapped_bytes, wanted, 0) == MAP_FAILED)
+    if (bytes > wanted || mremap(arena->store, arena->mapped_bytes, wanted, 0) == MAP_FAILED)
         return false;
     arena->mapped_bytes = wanted;
     return true;
 }
 
 static G_GNUC_NO_INLINE void *allocate_slowly(Arena *arena, size_t bytes) {
-    Heap *heap = arena->heap;
+    Store *store = arena->store;
     void *block = NULL;
     if (bytes < ALIGNMENT) {
-        void **list = &heap->free[round_up(&bytes)];
+        void **list = &store->free[round_up(&bytes)];
         if ((block = *list)) {
             *list = *(void **)block;
-        } else if (reach(arena, (size_t)(heap->top - (char *)heap) + bytes)) {
-            block = heap->top;
-            heap->top += bytes;
+        } else if (reach(arena, (size_t)(store->top - (char *)store) + bytes)) {
+            block = store->top;
+            store->top += bytes;
         }
     }
     arena->usage.exhausted |= !block;
@@ -93,14 +102,20 @@ static G_GNUC_NO_INLINE void *allocate_slowly(Arena *arena, size_t bytes) {
 static inline void *allocate(Arena *arena, size_t bytes) {
     arena->usage.allocated_bytes += bytes;
     if (G_UNLIKELY(bytes > SMALL)) return allocate_slowly(arena, bytes);
-    void **list = &arena->heap->free[(bytes - 1) / STEP], *block = *list;
-    if (!block) return allocate_slowly(arena, bytes);
-    *list = *(void **)block;
-    return block;
+    Store *store = arena->store;
+    void **list = &store->free[round_up(&bytes)], *block = *list;
+    if (block) {
+        *list = *(void **)block;
+        return block;
+    }
+    if (store->top + bytes > (char *)store + arena->mapped_bytes)
+        return allocate_slowly(arena, bytes);
+    store->top += bytes;
+    return store->top - bytes;
 }
 
 static inline void release(Arena *arena, void *block, size_t bytes) {
-    void **list = &arena->heap->free[round_up(&bytes)];
+    void **list = &arena->store->free[round_up(&bytes)];
     *(void **)block = *list;
     *list = block;
 }
@@ -124,19 +139,55 @@ Usage *arena_usage(Arena *arena) {
     return &arena->usage;
 }
 
+static gint compare_spans(gconstpointer first, gconstpointer second) {
+    const Span *a = first, *b = second;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+/* Takes every free block out of use, and adds it to `gaps`. */
+static void retire_free_blocks(Store *store, GArray *gaps) {
+    for (size_t bytes = 1; bytes < ALIGNMENT; bytes++) {
+        void **list = &store->free[round_up(&bytes)];
+        for (char *block; (block = *list); *list = *(void **)block)
+            g_array_append_vals(gaps, &(Span){block, block + bytes}, 1);
+    }
+}
+
+static void save_span(Arena *arena, Span span) {
+    Span *last =
+        arena->spans->len ? &g_array_index(arena->spans, Span, arena->spans->len - 1) : NULL;
+    if (last && span.start - last->end < LEAST_GAP)
+        last->end = span.end;
+    else
+        g_array_append_val(arena->spans, span);
+}
+
 void arena_save(Arena *arena, Str unused) {
-    const char *start = (const char *)arena->heap;
-    arena->gap_start = (size_t)(unused.data - start);
-    arena->gap_end = arena->gap_start + unused.length;
-    buffer_add(arena->image, start, arena->gap_start);
-    buffer_add(arena->image, start + arena->gap_end,
-               (size_t)(arena->heap->top - start) - arena->gap_end);
+    Store *store = arena->store;
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_array_append_vals(gaps, &(Span){(char *)unused.data, (char *)unused.data + unused.length}, 1);
+    g_array_append_vals(gaps, &(Span){store->top, store->top}, 1);
+    retire_free_blocks(store, gaps);
+    g_array_sort(gaps, compare_spans);
+
+    char *at = (char *)store;
+    for (guint i = 0; i < gaps->len; i++) {
+        const Span *gap = &g_array_index(gaps, Span, i);
+        if (gap->start > at) save_span(arena, (Span){at, gap->start});
+        at = gap->end;
+    }
+    for (guint i = 0; i < arena->spans->len; i++) {
+        const Span *span = &g_array_index(arena->spans, Span, i);
+        buffer_add(arena->image, span->start, (size_t)(span->end - span->start));
+    }
 }
 
 void arena_restore(Arena *arena) {
-    char *start = (char *)arena->heap;
     arena->usage.exhausted = false;
-    memcpy(start, arena->image->str, arena->gap_start);
-    memcpy(start + arena->gap_end, arena->image->str + arena->gap_start,
-           arena->image->len - arena->gap_start);
+    const char *from = arena->image->str;
+    for (guint i = 0; i < arena->spans->len; i++) {
+        const Span *span = &g_array_index(arena->spans, Span, i);
+        memcpy(span->start, from, (size_t)(span->end - span->start));
+        from += span->end - span->start;
+    }
 }

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "script/api.h"
 
-enum { MOST_DEPTH = 100 };
+enum { MOST_DEPTH = 100, STACK_PER_LEVEL = 6 };
 
 typedef enum {
     TAG_NIL,
@@ -115,12 +115,12 @@ static bool pack_as_seen(Porter *porter, int index) {
 
 static void pack(Porter *porter, int index, int depth) {
     lua_State *L = porter->L;
-    if (depth > MOST_DEPTH) luaL_error(L, "these tables nest too deeply to be copied");
-    luaL_checkstack(L, 6, NULL);
     int type = lua_type(L, index);
-    size_t size = type == LUA_TSTRING ? lua_rawlen(L, index) : 0;
+    Str text = {0};
+    if (type == LUA_TSTRING) text.data = lua_tolstring(L, index, &text.length);
     size_t limit = porter->seen ? LIMIT_SCRIPT_BYTES : LIMIT_SERVICE_BYTES;
-    if (porter->out->len + size > limit)
+    if (depth > MOST_DEPTH) luaL_error(L, "these tables nest too deeply to be copied");
+    if (porter->out->len + text.length > limit)
         luaL_error(L, "this is too much to copy: the limit is %d MiB", (int)(limit / MIB));
 
     if (type == LUA_TNIL) {
@@ -128,8 +128,8 @@ static void pack(Porter *porter, int index, int depth) {
     } else if (type == LUA_TBOOLEAN) {
         put(porter, lua_toboolean(L, index) ? TAG_TRUE : TAG_FALSE, NULL, 0);
     } else if (type == LUA_TSTRING) {
-        put_integer(porter, TAG_STRING, (lua_Integer)size);
-        buffer_add(porter->out, lua_tostring(L, index), size);
+        put_integer(porter, TAG_STRING, (lua_Integer)text.length);
+        buffer_add(porter->out, text.data, text.length);
     } else if (lua_isinteger(L, index)) {
         put_integer(porter, TAG_INTEGER, lua_tointeger(L, index));
     } else if (type == LUA_TNUMBER) {
@@ -137,7 +137,9 @@ static void pack(Porter *porter, int index, int depth) {
     } else if (type != LUA_TTABLE && (type != LUA_TFUNCTION || !porter->seen)) {
         luaL_error(L, "a %s cannot be passed here: only strings, numbers, booleans and tables",
                    lua_typename(L, type));
-    } else if (!porter->seen || !pack_as_seen(porter, index)) {
+    } else {
+        luaL_checkstack(L, STACK_PER_LEVEL, NULL);
+        if (porter->seen && pack_as_seen(porter, index)) return;
         (type == LUA_TTABLE ? pack_table : pack_function)(porter, index, depth);
     }
 }
@@ -221,8 +223,8 @@ static void unpack_function(Porter *porter, Tag tag) {
 
 static void unpack(Porter *porter) {
     lua_State *L = porter->L;
-    luaL_checkstack(L, 6, NULL);
     Tag tag = (Tag)*take(porter, 1);
+    if (tag >= TAG_TABLE) luaL_checkstack(L, STACK_PER_LEVEL, NULL);
     lua_Number number;
     lua_Integer size;
     switch (tag) {
@@ -259,7 +261,10 @@ int parcel_unpack(lua_State *L, Str parcel) {
         lua_pop(L, 1);
     }
     int count = 0;
-    for (; porter.rest.length; count++) unpack(&porter);
+    for (; porter.rest.length; count++) {
+        luaL_checkstack(L, STACK_PER_LEVEL, NULL);
+        unpack(&porter);
+    }
     if (porter.seen) lua_remove(L, porter.seen);
     return count;
 }

@@ -155,7 +155,7 @@ Process *process_of(lua_State *L) {
 }
 
 void process_locate(Process *process, lua_State *L) {
-    if (L != process->thread || !process->actor->source || !process->stage->world->trace) return;
+    if (!process->stage->notes_lines || L != process->thread || !process->actor->source) return;
     lua_Debug frame;
     frame.currentline = -1;
     for (int level = 1; frame.currentline < 0 && lua_getstack(L, level, &frame); level++)

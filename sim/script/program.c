@@ -111,6 +111,18 @@ static int furnish(lua_State *L) {
     return 1;
 }
 
+/* Lua's table of strings grows by being built anew. Strings that are soon collected have it do that
+ * before the image is taken, and not in every run. */
+static void make_room_for_strings(lua_State *L) {
+    enum { ROOM = 200 };
+    lua_createtable(L, ROOM, 0);
+    for (int i = 1; i <= ROOM; i++) {
+        lua_pushlstring(L, (const char *)&i, sizeof i);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pop(L, 1);
+}
+
 static void boot(Vm *vm) {
     lua_State *L = vm->state = lua_newstate(arena_resize, vm->arena);
     *(Vm **)lua_getextraspace(L) = vm;
@@ -125,6 +137,8 @@ static void boot(Vm *vm) {
     stage_call(vm->stage, thread, 0, 1);
     vm->stage->spent[vm->program->role] = spent;
 
+    lua_gc(L, LUA_GCCOLLECT);
+    make_room_for_strings(L);
     lua_gc(L, LUA_GCCOLLECT);
     arena_save(vm->arena, ballast);
     vm->thread = thread;

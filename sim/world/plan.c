@@ -135,7 +135,7 @@ void plan_strike_at_step(World *world) {
 
 void plan_add(World *world, const Fault *fault) {
     Plan *plan = world->plan;
-    Planned planned = {.fault = *fault};
+    Planned planned = {.fault = *fault, .pattern = action_pattern(fault->action)};
     g_array_append_val(plan->faults, planned);
     if (fault->kind == FAULT_POISON) return;
     if (fault->anchor == ANCHOR_STEP)
@@ -162,30 +162,40 @@ void plan_free(Plan *plan) {
     g_free(plan);
 }
 
-bool action_matches(const Action *action, const char *word) {
-    Str wanted = str_of(word);
-    if (str_is(wanted, "ACTION")) return true;
-    if (str_is(wanted, "COMMAND")) return !action->is_service;
-    if (str_is(wanted, "EFFECT")) return action->is_service;
-    if (str_is(wanted, "DELIVERY")) return action->got_entries;
-    if (str_is(wanted, "ACK"))
-        return str_is(action->name, "XACK") || str_is(action->name, "XACKDEL");
-    return wanted.length == action->name.length &&
-           g_ascii_strncasecmp(word, action->name.data, wanted.length) == 0;
+ActionPattern action_pattern(const char *word) {
+    static const char *const classes[] = {"ACTION", "COMMAND", "EFFECT", "DELIVERY", "ACK"};
+    ActionPattern pattern = {ANY_ACTION, str_of(word)};
+    while (pattern.kind < ACTION_NAMED && !str_is(pattern.name, classes[pattern.kind]))
+        pattern.kind++;
+    return pattern;
+}
+
+bool action_matches(const Action *action, const ActionPattern *pattern) {
+    switch (pattern->kind) {
+    case ANY_ACTION: return true;
+    case ANY_COMMAND: return !action->is_service;
+    case ANY_EFFECT: return action->is_service;
+    case ANY_DELIVERY: return action->got_entries;
+    case ANY_ACK: return str_is(action->name, "XACK") || str_is(action->name, "XACKDEL");
+    default:
+        return pattern->name.length == action->name.length &&
+               (str_equal(pattern->name, action->name) ||
+                g_ascii_strncasecmp(pattern->name.data, action->name.data, action->name.length) ==
+                    0);
+    }
 }
 
 bool action_is_built_in(const char *word) {
-    Str name = str_of(word);
-    return str_is(name, "ACTION") || str_is(name, "COMMAND") || str_is(name, "EFFECT") ||
-           str_is(name, "DELIVERY") || str_is(name, "ACK") || command_find(name);
+    return action_pattern(word).kind != ACTION_NAMED || command_find(str_of(word));
 }
 
 /* Counts the action towards a fault, and says whether it is the one. */
 static bool reaches(Planned *planned, Actor *actor, Anchor anchor, const Action *action) {
     const Fault *fault = &planned->fault;
     if (planned->struck || fault->anchor != anchor || fault->kind == FAULT_POISON ||
+        !action_matches(action, &planned->pattern) ||
         (*fault->actor ? strcmp(fault->actor, actor->name) != 0 : actor->staff) ||
-        !action_matches(action, fault->action) || ++planned->met < fault->nth)
+        ++planned->met < fault->nth)
         return false;
     planned->struck = true;
     actor->world->plan->awaiting[anchor]--;

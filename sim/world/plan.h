@@ -17,8 +17,15 @@ typedef struct {
     bool fails, loses_request, loses_reply;
 } Trouble;
 
+/* The actions that a fault's `action` word covers: a class of them, or those with that name. */
+typedef struct {
+    enum { ANY_ACTION, ANY_COMMAND, ANY_EFFECT, ANY_DELIVERY, ANY_ACK, ACTION_NAMED } kind;
+    Str name;
+} ActionPattern;
+
 typedef struct {
     Fault fault;
+    ActionPattern pattern;
     int64_t met; /* how many matching actions so far */
     bool struck;
 } Planned;
@@ -36,8 +43,8 @@ void plan_start(World *world, const Schedule *schedule);
 void plan_free(Plan *plan);
 void plan_add(World *world, const Fault *fault);
 
-/* Whether a fault's `action` word covers this action. */
-bool action_matches(const Action *action, const char *word);
+ActionPattern action_pattern(const char *word);
+bool action_matches(const Action *action, const ActionPattern *pattern);
 
 /* Whether the word is a command, or a class of actions. Any other can only be a service. */
 bool action_is_built_in(const char *word);

@@ -1,6 +1,7 @@
 #include "world/trace.h"
 
 #include "base/limits.h"
+#include "base/words.h"
 
 enum { BLOCK_BYTES = 60 * KIB };
 
@@ -69,9 +70,9 @@ void trace_hear(Trace *trace, const Change *change) {
 }
 
 static const Str *copy_words(Trace *trace, const Step *step) {
-    Str *words = take(trace, step->word_count * sizeof *words);
-    for (size_t i = 0; i < step->word_count; i++) words[i] = copy(trace, step->words[i]);
-    return words;
+    return step->word_count ? words_place(take(trace, words_size(step->words, step->word_count)),
+                                          step->words, step->word_count)
+                            : NULL;
 }
 
 static Step *keep(Trace *trace, const Step *step) {

@@ -27,7 +27,8 @@ typedef struct {
     const char *actor;    /* "" for a transcript's default client, and for the world itself */
     const Source *source; /* where the actor stands; NULL in a lab's own code and on a socket */
     int line;
-    bool wrote; /* the command changed data */
+    guint actor_index; /* in world->actors, if there is an actor and none has been removed */
+    bool wrote;        /* the command changed data */
     const Str *words;
     size_t word_count;
     Str reply;
@@ -57,6 +58,7 @@ void trace_hear(Trace *trace, const Change *change);
  * earlier step. */
 void trace_add(Trace *trace, World *world, Step *step);
 
-/* The steps that were kept. Step number n is trace_step(trace, n). */
+/* The steps that were kept. Step number n is trace_step(trace, n). The bytes of its words follow
+ * one another. */
 size_t trace_length(const Trace *trace);
 const Step *trace_step(const Trace *trace, size_t number);

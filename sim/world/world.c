@@ -20,7 +20,7 @@ static void start_server(World *world) {
 static void actor_free(void *data) {
     Actor *actor = data;
     if (actor->client) client_free(actor->client);
-    words_clear(&actor->waiting);
+    g_free(actor->waiting_room);
     g_string_free(actor->inbox, TRUE);
     g_free(actor);
 }
@@ -117,6 +117,7 @@ void world_record(World *world, Actor *actor, Step *step) {
     if (actor) actor->last_step = step->number;
     step->time_ms = world->now_ms;
     step->actor = actor ? actor->name : "";
+    step->actor_index = actor ? actor->index : 0;
     step->source = actor ? actor->source : NULL;
     step->line = step->source ? actor->line : 0;
     trace_add(world->trace, world, step);
@@ -138,10 +139,11 @@ static void note_waiting(Actor *actor, const Step *step) {
     if (trace_length(trace)) {
         actor->waiting_words = trace_step(trace, step->number)->words;
     } else {
-        words_copy(&actor->waiting, step->words, step->word_count);
-        actor->waiting_words = actor->waiting.items;
+        actor->waiting_room =
+            g_realloc(actor->waiting_room, words_size(step->words, step->word_count));
+        actor->waiting_words = words_place(actor->waiting_room, step->words, step->word_count);
     }
-    actor->waiting.count = step->word_count;
+    actor->waiting_count = step->word_count;
 }
 
 /* Where the last whole reply in the inbox starts. */
@@ -155,7 +157,7 @@ static void deliver(Actor *actor) {
     bool waited = actor->state == ACTOR_WAITING;
     Step step = {.kind = STEP_REPLY,
                  .words = actor->waiting_words,
-                 .word_count = waited ? actor->waiting.count : 0,
+                 .word_count = waited ? actor->waiting_count : 0,
                  .wrote = actor->world->handed_entries};
     ActorState before = actor->state;
     record_reply(actor, &step, actor->world->trace ? last_reply_start(actor) : 0);
@@ -163,8 +165,7 @@ static void deliver(Actor *actor) {
     if (actor->hooks && actor->hooks->received) actor->hooks->received(actor);
 }
 
-/* Lets faults that wait for this step strike, and serves whoever can be served. */
-static void settle(World *world) {
+static G_GNUC_NO_INLINE void serve_and_strike(World *world) {
     for (;;) {
         Client *client;
         if (world->steps >= world->next_fault_step)
@@ -174,6 +175,12 @@ static void settle(World *world) {
         else
             return;
     }
+}
+
+/* Lets faults that wait for this step strike, and serves whoever can be served. */
+static inline void settle(World *world) {
+    if (world->steps >= world->next_fault_step || server_has_work(world->server))
+        serve_and_strike(world);
 }
 
 bool world_command(Actor *actor, const Str *words, size_t count) {

@@ -40,7 +40,8 @@ struct Actor {
     GString *inbox;           /* whole replies, oldest first; the driver empties it */
     Client *client;           /* NULL until its first command, and after a disconnection */
     const Str *waiting_words; /* the command it is blocked in, when steps are traced */
-    Words waiting;            /* their count, and if need be their copy */
+    size_t waiting_count;
+    void *waiting_room; /* for their copy, if the trace keeps none */
 
     const Source *source; /* where it stands; the driver keeps these two up to date */
     int line;
@@ -93,6 +94,11 @@ static inline int64_t actor_free_at_ms(const Actor *actor) {
 
 static inline bool actor_is_paused(const Actor *actor) {
     return actor_free_at_ms(actor) > actor->world->now_ms;
+}
+
+/* Who took a command's step, a reply's or a service's. No actor may have been removed. */
+static inline Actor *world_actor_of(const World *world, const Step *step) {
+    return world->actors->pdata[step->actor_index];
 }
 
 /* The actor of that name, made if need be. */

@@ -1,0 +1,126 @@
+#include "lab/event.h"
+
+const char *const event_kinds[] = {
+    "command", "reply", "service",  "effect",  "fault",   "start",     "exit",
+    "error",   "print", "note",     "added",   "read",    "delivered", "redelivered",
+    "claimed", "acked", "released", "dropped", "deleted", "trimmed",   NULL};
+
+typedef enum {
+    FIELD_KIND,
+    FIELD_STEP,
+    FIELD_TIME,
+    FIELD_ACTOR,
+    FIELD_LINE,
+    FIELD_COMMAND,
+    FIELD_WORDS,
+    FIELD_REPLY,
+    FIELD_TEXT,
+    FIELD_JOB,
+    FIELD_FAULT,
+    FIELD_ID,
+    FIELD_STREAM,
+    FIELD_GROUP,
+    FIELD_CONSUMER,
+    FIELD_PREVIOUS,
+    FIELD_IDLE,
+    FIELD_DELIVERIES,
+} Field;
+static const char *const fields[] = {
+    "kind", "step",  "time", "actor",  "line",  "command",  "words",    "reply", "text",
+    "job",  "fault", "id",   "stream", "group", "consumer", "previous", "idle",  "deliveries"};
+
+void event_push(lua_State *L, const Step *step, const Change *change) {
+    *(Event *)lua_newuserdatauv(L, sizeof(Event), 0) = (Event){step, change};
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_setmetatable(L, -2);
+}
+
+static void push_unless_empty(lua_State *L, Str text) {
+    if (text.length)
+        api_push(L, text);
+    else
+        lua_pushnil(L);
+}
+
+static void push_change_field(lua_State *L, const Change *change, Field field) {
+    char id[ID_TEXT_MAX];
+    switch (field) {
+    case FIELD_ID: lua_pushlstring(L, id, id_to_text(change->id, id)); break;
+    case FIELD_STREAM: api_push(L, change->key); break;
+    case FIELD_GROUP: push_unless_empty(L, change->group); break;
+    case FIELD_CONSUMER: push_unless_empty(L, change->consumer); break;
+    case FIELD_PREVIOUS: push_unless_empty(L, change->previous); break;
+    case FIELD_IDLE: lua_pushinteger(L, change->idle_ms); break;
+    default: lua_pushinteger(L, change->deliveries);
+    }
+}
+
+/* A command's name in capitals; a service's as it is. */
+static void push_name(lua_State *L, const Step *step) {
+    char name[64];
+    size_t length = step->word_count ? MIN(step->words[0].length, sizeof name) : 0;
+    for (size_t i = 0; i < length; i++) {
+        name[i] = step->words[0].data[i];
+        if (step->kind != STEP_SERVICE) name[i] = g_ascii_toupper(name[i]);
+    }
+    push_unless_empty(L, (Str){name, length});
+}
+
+static void push_words(lua_State *L, const Step *step) {
+    lua_createtable(L, (int)step->word_count, 0);
+    for (size_t i = 0; i < step->word_count; i++) {
+        api_push(L, step->words[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
+/* Its upvalue is the Fields by name. */
+static int index_event(lua_State *L) {
+    const Event *event = lua_touserdata(L, 1);
+    const Step *step = event->step;
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
+        return luaL_error(L, "an event has no field '%s'", luaL_tolstring(L, 2, NULL));
+    Field field = (Field)lua_tointeger(L, -1);
+    switch (field) {
+    case FIELD_KIND:
+        api_push(L, str_of(event_kinds[event->change ? EVENT_FIRST_CHANGE + event->change->kind
+                                                     : step->kind]));
+        break;
+    case FIELD_STEP: lua_pushinteger(L, (lua_Integer)step->number); break;
+    case FIELD_TIME: lua_pushinteger(L, step->time_ms); break;
+    case FIELD_ACTOR: api_push(L, str_of(step->actor)); break;
+    case FIELD_LINE:
+        vm_of(L)->stage->missed_lines = !vm_of(L)->stage->notes_lines;
+        lua_pushinteger(L, step->line);
+        break;
+    case FIELD_COMMAND: push_name(L, step); break;
+    case FIELD_WORDS: push_words(L, step); break;
+    case FIELD_TEXT: push_unless_empty(L, step->text); break;
+    case FIELD_JOB: push_unless_empty(L, step->job); break;
+    case FIELD_FAULT:
+        push_unless_empty(L, str_of(step->kind == STEP_FAULT ? fault_kind_name(step->fault) : ""));
+        break;
+    case FIELD_REPLY:
+        if (!step->reply.length) return 0;
+        api_push_reply(L, step->reply);
+        break;
+    default:
+        if (!event->change) return 0;
+        push_change_field(L, event->change, field);
+    }
+    return 1;
+}
+
+void event_push_metatable(lua_State *L) {
+    luaL_newmetatable(L, "event");
+    lua_createtable(L, 0, G_N_ELEMENTS(fields));
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        lua_pushinteger(L, (lua_Integer)i);
+        lua_setfield(L, -2, fields[i]);
+    }
+    lua_pushcclosure(L, index_event, 1);
+    lua_setfield(L, -2, "__index");
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+}

@@ -1,0 +1,23 @@
+/* An event, as a lab's Lua sees it: a step, or one change within a step. Its fields are fetched
+ * when asked for, since a check reads few of them. */
+#pragma once
+
+#include "script/api.h"
+
+typedef struct {
+    const Step *step;
+    const Change *change; /* or NULL */
+} Event;
+
+/* Their names, in the order of StepKind and then of ChangeKind. Ends in NULL. */
+extern const char *const event_kinds[];
+enum { EVENT_FIRST_CHANGE = STEP_NOTE + 1 };
+
+void event_push_metatable(lua_State *L);
+/* The running function must have that metatable as its upvalue. */
+void event_push(lua_State *L, const Step *step, const Change *change);
+
+/* The argument if it is an event, or else NULL. A lab can come by no other full userdata. */
+static inline const Event *event_at(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TUSERDATA ? lua_touserdata(L, index) : NULL;
+}
