@@ -3,15 +3,14 @@
 #include "grade/isolate.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/crew.h"
 #include "base/limits.h"
 
 /* Actors reserve far more addresses than they touch, so RLIMIT_AS cannot be the memory limit. It
@@ -44,8 +43,7 @@ static void limit(int resource, rlim_t soft, rlim_t hard) {
 }
 
 G_NORETURN static void be_worker(const Tasks *tasks, const Worker *worker, pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(EXIT_FAILURE);
+    crew_join(parent);
     rlim_t addresses = memory_of(getpid()).mapped_bytes + ADDRESS_BYTES;
     limit(RLIMIT_AS, addresses, addresses);
     limit(RLIMIT_CPU, tasks->cpu_s, tasks->cpu_s + 1);
@@ -134,9 +132,4 @@ bool isolate_run(const Tasks *tasks, GError **error) {
     sigprocmask(SIG_SETMASK, &before, NULL);
     return !cause ||
            status_fail(error, STATUS_BROKEN, "No process could be started: %s.", g_strerror(cause));
-}
-
-size_t isolate_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }

@@ -26,6 +26,3 @@ typedef struct {
 
 /* Fails only if no process can be started. If this process dies, so do the tasks'. */
 bool isolate_run(const Tasks *tasks, GError **error);
-
-/* How many cores this process may use. */
-size_t isolate_cores(void);

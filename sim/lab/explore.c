@@ -1,5 +1,6 @@
 #include "lab/explore.h"
 
+#include "base/crew.h"
 #include "base/draw.h"
 #include "lab/code.h"
 #include "lab/placement.h"
@@ -13,14 +14,19 @@ enum { MOST_EFFORT_AFTER_FAILING = 1000000 };
 typedef struct {
     Verdict *verdict;
     Lab *lab;
-    Finding *findings;
+    Finding *findings; /* NULL in a scout */
     GError *error;
     bool has_failed, is_over;
     bool needs_lines;
     size_t effort; /* since it first failed */
+
+    /* A code lab's search is a row of sorties: one for each single fault, then chains. */
+    const GArray *singles; /* of Fault */
+    size_t single_sorties, next_sortie, budget;
 } Explorer;
 
 static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
+    if (!explorer->findings) return;
     Finding *finding = &explorer->findings[check];
     if (finding->schedule) return;
     finding->schedule = schedule_copy(schedule);
@@ -61,7 +67,7 @@ static Run *try(Explorer *explorer, const Schedule *schedule, size_t *tally) {
         return NULL;
     }
     note(explorer, CHECK_RUNS, schedule);
-    explorer->findings[CHECK_RUNS].run = g_steal_pointer(&run);
+    if (explorer->findings) explorer->findings[CHECK_RUNS].run = g_steal_pointer(&run);
     return NULL;
 }
 
@@ -72,14 +78,11 @@ static Schedule *plain_schedule(const Explorer *explorer, uint64_t seed) {
 }
 
 /* With too little room for them all, they are spread evenly. */
-static void try_singles(Explorer *explorer, const GArray *singles, size_t room) {
-    size_t count = MIN(singles->len, room);
-    for (size_t i = 0; i < count && !explorer->is_over; i++) {
-        g_autoptr(Schedule) schedule = plain_schedule(explorer, explorer->verdict->seed);
-        g_array_append_val(schedule->faults,
-                           g_array_index(singles, Fault, i * singles->len / count));
-        run_free(try(explorer, schedule, &explorer->verdict->covered.single));
-    }
+static void try_single(Explorer *explorer, size_t sortie) {
+    size_t index = sortie * explorer->singles->len / explorer->single_sorties;
+    g_autoptr(Schedule) schedule = plain_schedule(explorer, explorer->verdict->seed);
+    g_array_append_val(schedule->faults, g_array_index(explorer->singles, Fault, index));
+    run_free(try(explorer, schedule, &explorer->verdict->covered.single));
 }
 
 static size_t last_fault_step(const Run *run) {
@@ -90,13 +93,14 @@ static size_t last_fault_step(const Run *run) {
 
 /* On a new seed, adds fault after fault. Each is placed in the run that the last one led to, so it
  * can strike the very code that recovers from it. */
-static void try_chain(Explorer *explorer, const GArray *singles, uint64_t chain, size_t budget) {
+static void try_chain(Explorer *explorer, uint64_t chain) {
     Verdict *verdict = explorer->verdict;
+    const GArray *singles = explorer->singles;
     uint64_t drawn = draw(verdict->seed, str_hash(STR("chain")), chain);
     g_autoptr(Schedule) schedule = plain_schedule(explorer, drawn >> (64 - SEED_BITS));
     if (singles->len)
         g_array_append_val(schedule->faults, g_array_index(singles, Fault, drawn % singles->len));
-    for (int faults = 1; verdict->schedules < budget; faults++) {
+    for (int faults = 1; verdict->schedules < explorer->budget; faults++) {
         g_autoptr(Run) run = try(explorer, schedule, &verdict->covered.combined);
         if (!run || faults == explorer->lab->code->most_faults) return;
         drawn = draw_mix(drawn);
@@ -105,6 +109,60 @@ static void try_chain(Explorer *explorer, const GArray *singles, uint64_t chain,
             return;
         g_array_append_val(schedule->faults, fault);
     }
+}
+
+static void try_sortie(Explorer *explorer, size_t sortie) {
+    if (sortie < explorer->single_sorties)
+        try_single(explorer, sortie);
+    else
+        try_chain(explorer, sortie - explorer->single_sorties);
+}
+
+/* Scouting. No sortie depends on another, so all cores can try them ahead. The explorer then takes
+ * over the counts of each that found nothing, and from the first that did it goes on by itself. So
+ * the verdict is the same with any number of cores. */
+
+enum { SORTIES_PER_CORE = 32, MOST_SCOUTS = 8, MOST_SCOUTED = 100000 };
+
+typedef struct {
+    bool found_nothing;
+    size_t schedules, commands;
+} Report;
+
+static bool scout_sortie(void *context, size_t piece, void *report) {
+    Explorer scout = *(Explorer *)context;
+    Verdict counts = {.target = scout.verdict->target, .seed = scout.verdict->seed};
+    scout.verdict = &counts;
+    scout.findings = NULL;
+    try_sortie(&scout, scout.next_sortie + piece);
+    g_clear_error(&scout.error);
+    bool found_nothing = !scout.has_failed && !scout.is_over;
+    *(Report *)report = (Report){found_nothing, counts.schedules, counts.commands};
+    ((Explorer *)context)->needs_lines = scout.needs_lines;
+    return found_nothing;
+}
+
+/* False if that is no longer worth while. */
+static bool scout_ahead(Explorer *explorer) {
+    Verdict *verdict = explorer->verdict;
+    /* As many as are sure to fit the budget. */
+    size_t singles =
+        explorer->single_sorties - MIN(explorer->single_sorties, explorer->next_sortie);
+    size_t room = explorer->budget - verdict->schedules - singles;
+    size_t count = MIN(singles + room / (size_t)explorer->lab->code->most_faults, MOST_SCOUTED);
+    size_t cores = MIN(MIN(count / SORTIES_PER_CORE, MOST_SCOUTS), crew_cores());
+    if (cores < 2 || explorer->has_failed) return false;
+
+    g_autofree Report *reports =
+        crew_share(&(Pieces){count, sizeof *reports, cores, scout_sortie, explorer});
+    for (const Report *report = reports; report < reports + count; report++) {
+        if (!report->found_nothing) return false;
+        bool is_single = explorer->next_sortie++ < explorer->single_sorties;
+        *(is_single ? &verdict->covered.single : &verdict->covered.combined) += report->schedules;
+        verdict->schedules += report->schedules;
+        verdict->commands += report->commands;
+    }
+    return true;
 }
 
 static void try_directed(Explorer *explorer) {
@@ -121,12 +179,16 @@ static void explore_code(Explorer *explorer, size_t budget) {
     if (!baseline) return;
     g_autoptr(GArray) singles = placement_list(explorer->lab, plain, baseline, 0);
     verdict->covered.single_possible = singles->len;
-    try_singles(explorer, singles,
-                budget ? budget - MIN(budget, verdict->schedules) : MOST_SINGLES);
+    size_t room = budget ? budget - MIN(budget, verdict->schedules) : MOST_SINGLES;
+    explorer->singles = singles;
+    explorer->single_sorties = MIN(singles->len, room);
+    size_t so_far = verdict->schedules + explorer->single_sorties;
+    explorer->budget =
+        budget ? MAX(budget, so_far) : MAX(DEFAULT_SCHEDULES, so_far + LEAST_COMBINED);
 
-    if (!budget) budget = MAX(DEFAULT_SCHEDULES, verdict->schedules + LEAST_COMBINED);
-    for (uint64_t chain = 0; verdict->schedules < budget && !explorer->is_over; chain++)
-        try_chain(explorer, singles, chain, budget);
+    while (scout_ahead(explorer)) continue;
+    while (verdict->schedules < explorer->budget && !explorer->is_over)
+        try_sortie(explorer, explorer->next_sortie++);
 }
 
 bool explore(Verdict *verdict, size_t budget, Finding *findings, GError **error) {

@@ -3,12 +3,9 @@
  * losing it costs only time. */
 #include "lab/progress.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "base/crew.h"
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/limits.h"
@@ -83,38 +80,17 @@ static bool is_untouched(Lab *lab, const Source *answer) {
 typedef struct {
     Target *target;
     guint standing;
-    Mark mark;
+    uint64_t seed;
+    size_t schedules;
 } Job;
 
-/* In memory that the checking processes share. */
-typedef struct {
-    uint64_t seed;
-    size_t schedules, count;
-    atomic_size_t taken;
-    Job jobs[];
-} Queue;
-
-static void work_through(Queue *queue) {
-    for (size_t i; (i = atomic_fetch_add(&queue->taken, 1)) < queue->count;) {
-        g_autoptr(Verdict) verdict =
-            verdict_reach(queue->jobs[i].target, queue->seed, queue->schedules, NULL);
-        if (!verdict) continue;
-        queue->jobs[i].mark = mark_of(verdict);
-        progress_remember(verdict, queue->schedules);
-    }
-}
-
-static void work_on_all_cores(Queue *queue) {
-    size_t helpers = 0;
-    for (size_t i = MIN(queue->count, g_get_num_processors()); i > 1; i--) {
-        pid_t child = fork();
-        helpers += child > 0;
-        if (child != 0) continue;
-        work_through(queue);
-        _exit(0);
-    }
-    work_through(queue);
-    while (helpers-- > 0) wait(NULL);
+static bool do_job(void *jobs, size_t index, void *mark) {
+    const Job *job = (Job *)jobs + index;
+    g_autoptr(Verdict) verdict = verdict_reach(job->target, job->seed, job->schedules, NULL);
+    if (!verdict) return true;
+    *(Mark *)mark = mark_of(verdict);
+    progress_remember(verdict, job->schedules);
+    return true;
 }
 
 /* Finds the mark without checking, or else gives what must be checked. */
@@ -142,27 +118,24 @@ static void standing_clear(void *data) {
 GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
     g_auto(GStrv) folders = workspace_labs(".", error);
     if (!folders) return NULL;
-    size_t bytes = sizeof(Queue) + g_strv_length(folders) * sizeof(Job);
-    Queue *queue = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    g_assert(queue != MAP_FAILED);
-    queue->seed = seed;
-    queue->schedules = schedules;
-
+    g_autofree Job *jobs = g_new(Job, g_strv_length(folders));
+    size_t count = 0;
     GArray *standings = g_array_new(FALSE, FALSE, sizeof(Standing));
     g_array_set_clear_func(standings, standing_clear);
     for (guint i = 0; folders[i]; i++) {
         Standing standing = {.folder = g_strdup(folders[i])};
         standing.name = strrchr(standing.folder, '/') + 1;
         Target *target = glance(&standing, seed, schedules);
-        if (target) queue->jobs[queue->count++] = (Job){target, i, {.kind = MARK_BROKEN}};
+        if (target) jobs[count++] = (Job){target, i, seed, schedules};
         g_array_append_val(standings, standing);
     }
-    work_on_all_cores(queue);
-    for (Job *job = queue->jobs; job < queue->jobs + queue->count; job++) {
-        g_array_index(standings, Standing, job->standing).mark = job->mark;
-        target_free(job->target);
+    g_autofree Mark *marks = crew_share(&(Pieces){count, sizeof *marks, count, do_job, jobs});
+    for (size_t i = 0; i < count; i++) {
+        bool is_judged = marks[i].kind == MARK_PASSES || marks[i].kind == MARK_FAILS;
+        g_array_index(standings, Standing, jobs[i].standing).mark =
+            is_judged ? marks[i] : (Mark){.kind = MARK_BROKEN};
+        target_free(jobs[i].target);
     }
-    munmap(queue, bytes);
     return standings;
 }
 

@@ -1,5 +1,6 @@
 """Verdicts: exploring, shrinking, replays, and the limits on a student's code."""
 import json
+import os
 import re
 import shutil
 
@@ -26,6 +27,47 @@ def test_a_right_answer_passes_and_says_what_was_covered():
     assert re.search(r" (\d+) of the \1 placements", result["coverage"])
     assert verdict(RIGHT, "--schedules", 40, status=0)["schedules"] == 40
     assert verdict(RIGHT, "--seed", 2, status=0)["commands"] != result["commands"]
+
+
+@pytest.fixture
+def one_core():
+    cores = os.sched_getaffinity(0)
+    yield lambda: os.sched_setaffinity(0, [min(cores)])
+    os.sched_setaffinity(0, cores)
+
+
+# Right but for one draw, which no scripted schedule makes.
+RARELY = "if math.random(300) == 7 then %s end\n"
+
+
+@pytest.mark.parametrize("start, check", [
+    ("", None),
+    (RARELY % 'redis.call("XCLAIM", "jobs", "mail", "x", 1, "1-1")', "min-idle"),
+    (RARELY % 'error("rare")', "runs"),
+    (RARELY % 'redis.call("PING")\nwhile true do end', "runs"),
+])
+def test_the_verdict_is_the_same_on_one_core_as_on_all(tmp_path, one_core, start, check):
+    answer = write(tmp_path / "a.lua", start + RIGHT.read_text())
+    on_all = verdict(answer, "--schedules", 901, status=1 if check else 0)
+    one_core()
+    assert verdict(answer, "--schedules", 901, status=1 if check else 0) == on_all
+    assert list(failed(on_all)) == ([check] if check else [])
+    assert on_all["schedules"] > 200
+    assert not check or any("line 1 " in row for row in failed(on_all)[check]["story"])
+
+
+def test_a_check_can_read_the_line_of_an_event_in_every_schedule(tmp_path):
+    lab = shutil.copytree(LAB, tmp_path / "13-xclaim")
+    rule = """{ name = "lines", title = "lines", judge = function()
+      for _, event in ipairs(sim.commands("XACK")) do
+        if event.line ~= 7 then return "line " .. event.line end
+      end
+    end },"""
+    text = (lab / "lab.lua").read_text()
+    write(lab / "lab.lua", text.replace("check.no_busy_polling {},", rule))
+    assert verdict(RIGHT, lab=lab, status=0)["schedules"] >= 500
+    moved = write(tmp_path / "a.lua", "\n" + RIGHT.read_text())
+    assert failed(verdict(moved, lab=lab, status=1))["lines"]["message"] == "line 8"
 
 
 def test_the_starter_fails_with_a_diff_and_earns_nothing():

@@ -1,0 +1,24 @@
+/* Sharing numbered pieces of work among the machine's cores. The others are forked processes, so a
+ * piece sees all that the caller has, and can change nothing there but its own result. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    size_t count, result_bytes;
+    size_t most_cores;
+    /* Fills in the result, which starts as zeros. False if no more pieces should be begun. */
+    bool (*work)(void *context, size_t piece, void *result);
+    void *context;
+} Pieces;
+
+/* Returns the array of results, for the caller to free. A piece that was not begun, or whose
+ * process died, has zeros. This process does its share. */
+void *crew_share(const Pieces *pieces);
+
+/* How many cores this process may use. */
+size_t crew_cores(void);
+/* Call it in a process just forked to work beside others: it dies with its parent, and keeps to one
+ * core. */
+void crew_join(int parent_pid);
