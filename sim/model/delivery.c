@@ -35,6 +35,7 @@ size_t deliver_new(Reader *reader, size_t most, bool no_ack) {
          entry.node && count < most; entry_next(&entry), count++) {
         group_advance(group, entry.id);
         if (no_ack) {
+            stream_unspare(group->stream, entry.id);
             Change change = {CHANGE_DELIVERED, entry.id, .group = group->name, .idle_ms = -1};
             hand_over(reader, &change, &(Delivery){.id = entry.id, .entry = entry});
             continue;

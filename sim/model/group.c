@@ -49,6 +49,7 @@ void group_free(Group *group) {
 
 void group_destroy(Group *group) {
     group->stream->last_user = NULL;
+    stream_unspare_all(group->stream);
     g_tree_remove(group->stream->groups, &group->name);
     group_free(group);
 }
@@ -66,6 +67,7 @@ size_t group_bytes(const Group *group) {
  * the lag is the difference, for as long as no deletion lies between them. */
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read) {
+    stream_unspare_all(group->stream);
     group->position = position;
     group->entries_read = entries_read == UNKNOWN
                               ? UNKNOWN
@@ -74,6 +76,7 @@ void group_set_position(Group *group, StreamId position, int64_t entries_read) {
 
 bool group_raise_position(Group *group, StreamId position) {
     if (id_compare(position, group->position) <= 0) return false;
+    stream_unspare_all(group->stream);
     group->position = position;
     return true;
 }
@@ -187,6 +190,7 @@ void group_remove_pending(Group *group, Pending *pending, ChangeKind kind, int64
     if (group->keeps_claim_order) pending_remove(&group->claim_order, pending);
     pending_remove(&group->pending, pending);
     pending_pool_give_back(&group->pool, pending);
+    stream_unspare(group->stream, change.id);
     stream_report(group->stream, &change);
 }
 

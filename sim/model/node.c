@@ -3,6 +3,8 @@
  * take seven bits a byte. */
 #include "model/node.h"
 
+#include "base/search.h"
+
 enum { SLOT_LIVE = 1, SLOT_SHARES_NAMES = 2 };
 enum { NUMBER_MAX_BYTES = 10 };
 
@@ -168,16 +170,21 @@ StreamId node_id(const Node *node, uint32_t slot) {
     return (StreamId){ms, take_number(&at)};
 }
 
+typedef struct {
+    const Node *node;
+    StreamId id;
+} Search;
+
+static inline bool slot_is_before(const void *context, size_t slot) {
+    const Search *search = context;
+    return id_compare(node_id(search->node, (uint32_t)slot), search->id) < 0;
+}
+
 uint32_t node_seek(const Node *node, StreamId id) {
-    uint32_t low = 0, high = node->slots;
-    /* A reader that keeps up wants the newest entry, so that one is tried first. */
-    for (uint32_t middle = high - MIN(high, 2); low < high; middle = low + (high - low) / 2) {
-        if (id_compare(node_id(node, middle), id) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t guess = id_guess_place(id, node->key, node->ceiling, node->slots);
+    /* Its bytes are on their way while its start is looked up. */
+    if (guess) __builtin_prefetch(node->bytes + node->used * guess / node->slots);
+    return (uint32_t)search_from(guess, node->slots, slot_is_before, &(Search){node, id});
 }
 
 Fields node_fields(const Node *node, uint32_t slot) {

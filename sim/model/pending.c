@@ -2,6 +2,8 @@
  * most one block's worth. No block is empty, unless it is the only one. */
 #include "model/pending.h"
 
+#include "base/search.h"
+
 enum { BLOCK_MOST = 512, BLOCK_LEAST = 6 };
 
 /* What a list is sorted by. In either order it is two numbers, and they compare as an ID's do. */
@@ -65,29 +67,39 @@ typedef struct {
     uint32_t block, offset;
 } Spot;
 
+typedef struct {
+    const PendingList *list;
+    Rank rank;
+    uint32_t block;
+} Search;
+
+static inline bool block_is_before(const void *context, size_t block) {
+    const Search *search = context;
+    return id_compare(search->list->blocks[block].ceiling, search->rank) < 0;
+}
+
+static inline bool item_is_before(const void *context, size_t offset) {
+    const Search *search = context;
+    const PendingList *list = search->list;
+    return id_compare(rank_of(list, item(list, search->block, (uint32_t)offset)), search->rank) < 0;
+}
+
 /* Where this rank is, or would go. Work mostly leaves at the front and joins at the back. */
 static inline Spot locate(const PendingList *list, Rank rank) {
-    Spot spot = {0, 0};
-    if (list->length == 0 || id_compare(rank, rank_of(list, item(list, 0, 0))) <= 0) return spot;
+    Rank floor = list->length ? rank_of(list, item(list, 0, 0)) : rank;
+    if (id_compare(rank, floor) <= 0) return (Spot){0, 0};
+    const PendingBlock *blocks = list->blocks;
     uint32_t last = list->block_count - 1;
-    if (id_compare(rank, list->blocks[last].ceiling) > 0)
-        return (Spot){last, list->blocks[last].length};
+    if (id_compare(rank, blocks[last].ceiling) > 0) return (Spot){last, blocks[last].length};
 
-    while (spot.block < last) {
-        uint32_t middle = (spot.block + last) / 2;
-        if (id_compare(list->blocks[middle].ceiling, rank) < 0)
-            spot.block = middle + 1;
-        else
-            last = middle;
-    }
-    for (uint32_t high = list->blocks[spot.block].length; spot.offset < high;) {
-        uint32_t middle = (spot.offset + high) / 2;
-        if (id_compare(rank_of(list, item(list, spot.block, middle)), rank) < 0)
-            spot.offset = middle + 1;
-        else
-            high = middle;
-    }
-    return spot;
+    Search search = {.list = list, .rank = rank};
+    size_t guess = id_guess_place(rank, floor, blocks[last].ceiling, last);
+    search.block = (uint32_t)search_from(guess, last, block_is_before, &search);
+    const PendingBlock *block = &blocks[search.block];
+    guess = id_guess_place(rank, search.block ? block[-1].ceiling : floor, block->ceiling,
+                           block->length);
+    return (Spot){search.block,
+                  (uint32_t)search_from(guess, block->length, item_is_before, &search)};
 }
 
 PendingCursor pending_seek(const PendingList *list, StreamId id) {

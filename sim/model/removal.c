@@ -52,15 +52,19 @@ static bool covers(const Stream *stream, const Trim *trim, const Node *node) {
 }
 
 static void trim_node(Stream *stream, const Trim *trim, Node *node, int64_t now_ms) {
+    bool spares = trim->policy == REFERENCES_ACKED;
+    if (spares) stream->era = MAX(stream->era, 1);
+    if (spares && node->spared_in == stream->era) return;
     for (uint32_t slot = node->first_live; slot < node->slots; slot++) {
         if (!node_is_live(node, slot)) continue;
         StreamId id = node_id(node, slot);
         if (is_short_enough(stream, trim)) return;
         if (trim->by == TRIM_MINID && id_compare(id, trim->min_id) >= 0) return;
-        if (trim->policy == REFERENCES_ACKED && stream_is_referenced(stream, id)) continue;
+        if (spares && stream_is_referenced(stream, id)) continue;
         if (trim->policy == REFERENCES_DELETE) drop_references(stream, id, now_ms);
         stream_erase(stream, (Entry){node, slot, id}, CHANGE_TRIMMED);
     }
+    if (spares) node->spared_in = stream->era;
 }
 
 /* With ACKED, nothing beyond the slowest group can go, so a long backlog need not be walked. */

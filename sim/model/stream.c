@@ -5,16 +5,9 @@
 /* No node grows past this, whatever the settings say. */
 #define NODE_MAX_BYTES (1 << 30)
 
-static gint compare_nodes(gconstpointer first, gconstpointer second) {
-    const Node *a = first, *b = second;
-    int order = id_compare(a->ceiling, b->ceiling);
-    return order ? order : (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
-}
-
 Stream *stream_new(IdempotenceLimits limits) {
     Stream *stream = g_new(Stream, 1);
-    *stream = (Stream){.nodes = g_tree_new(compare_nodes),
-                       .groups = g_tree_new_with_data(str_key_compare, NULL),
+    *stream = (Stream){.groups = g_tree_new_with_data(str_key_compare, NULL),
                        .idempotence.limits = limits};
     return stream;
 }
@@ -24,9 +17,10 @@ static void link_node(Stream *stream, Node *node) {
     node->previous = last;
     node->next = NULL;
     node->ordinal = last ? last->ordinal + 1 : 1;
+    node->spared_in = 0;
     *(last ? &last->next : &stream->first_node) = node;
     stream->last_node = node;
-    g_tree_insert(stream->nodes, node, node);
+    directory_add(&stream->directory, node);
     stream->radix_nodes = 0;
 }
 
@@ -52,7 +46,7 @@ void stream_free(Stream *stream) {
         node_free(node);
     }
     g_tree_unref(stream->groups);
-    g_tree_unref(stream->nodes);
+    directory_clear(&stream->directory);
     idempotence_forget(&stream->idempotence);
     g_free(stream);
 }
@@ -71,8 +65,7 @@ Node *stream_node_at(const Stream *stream, StreamId id) {
     Node *last = stream->last_node;
     if (!last || id_compare(id, last->ceiling) > 0) return NULL;
     if (!last->previous || id_compare(id, last->previous->ceiling) > 0) return last;
-    Node probe = {.ceiling = id};
-    return g_tree_node_value(g_tree_lower_bound(stream->nodes, &probe));
+    return directory_find(&stream->directory, id);
 }
 
 /* The first live entry from this slot on. */
@@ -144,6 +137,7 @@ void stream_append(Stream *stream, StreamId id, const Str *words, size_t count, 
     Node *node = stream->last_node;
     if (node && !is_full(node, words, count, limits)) {
         stream->empty_nodes -= node->live == 0;
+        node->spared_in = 0;
         node_append(node, id, words, count);
     } else {
         if (node) node_seal(node);
@@ -171,9 +165,18 @@ void stream_remove_node(Stream *stream, Node *node) {
     stream->empty_nodes--;
     *(node->previous ? &node->previous->next : &stream->first_node) = node->next;
     *(node->next ? &node->next->previous : &stream->last_node) = node->previous;
-    g_tree_remove(stream->nodes, node);
+    directory_remove(&stream->directory, node);
     stream->radix_nodes = 0;
     node_free(node);
+}
+
+void stream_unspare(Stream *stream, StreamId id) {
+    Node *node = stream->era ? stream_node_at(stream, id) : NULL;
+    if (node) node->spared_in = 0;
+}
+
+void stream_unspare_all(Stream *stream) {
+    stream->era += stream->era > 0;
 }
 
 SetIdResult stream_set_id(Stream *stream, StreamId last_id, int64_t entries_added,
@@ -186,9 +189,7 @@ SetIdResult stream_set_id(Stream *stream, StreamId last_id, int64_t entries_adde
     stream->last_id = last_id;
     if (entries_added >= 0) stream->entries_added = (uint64_t)entries_added;
     if (!id_equal(max_deleted_id, ID_MIN)) stream->max_deleted_id = max_deleted_id;
-    for (Node *node = stream->last_node; node && id_compare(node->ceiling, last_id) > 0;
-         node = node->previous)
-        node_lower_ceiling(node, last_id);
+    directory_lower_ceiling(&stream->directory, last_id);
     return SETID_DONE;
 }
 

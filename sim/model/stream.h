@@ -3,8 +3,8 @@
 #pragma once
 
 #include "model/change.h"
+#include "model/directory.h"
 #include "model/idempotence.h"
-#include "model/node.h"
 
 typedef struct Group Group;
 
@@ -13,7 +13,7 @@ typedef struct {
     ChangeListener listener;
 
     Node *first_node, *last_node;
-    GTree *nodes; /* the same nodes, for finding the one that holds an ID */
+    Directory directory;
     size_t empty_nodes;
     size_t radix_nodes; /* 0 until stream_radix_nodes has counted them as they are now */
 
@@ -25,6 +25,7 @@ typedef struct {
 
     GTree *groups;        /* a name (Str *) -> its Group, in byte order */
     GTreeNode *last_user; /* see stream_is_referenced */
+    uint64_t era; /* 0 until an ACKED trim; it rises when a group lets go of many entries at once */
     Idempotence idempotence;
 } Stream;
 
@@ -75,6 +76,11 @@ void stream_append(Stream *stream, StreamId id, const Str *words, size_t count, 
 void stream_erase(Stream *stream, Entry entry, ChangeKind kind);
 /* The node must have no live entry. */
 void stream_remove_node(Stream *stream, Node *node);
+
+/* An ACKED trim remembers the nodes in which it had to spare every entry. These tell it that a
+ * group may no longer need this entry, or any. */
+void stream_unspare(Stream *stream, StreamId id);
+void stream_unspare_all(Stream *stream);
 
 /* XSETID. `entries_added` is left alone if negative, and `max_deleted_id` if 0-0. */
 typedef enum {

@@ -261,6 +261,76 @@ static void a_pending_list_empties_in_any_order(G_GNUC_UNUSED void **state) {
     stream_free(stream);
 }
 
+/* Every way in which a group can let go of an entry must reach a trim that has spared it before. */
+static void an_acked_trim_leaves_only_what_is_needed(G_GNUC_UNUSED void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Stream *stream = stream_new((IdempotenceLimits){100, 100});
+    uint64_t trimmed = 0;
+    for (int step = 0, added = 0; step < 20000; step++) {
+        Str name = {&"ab"[g_rand_int_range(random, 0, 2)], 1};
+        StreamId id = id_of(added - g_rand_int_range(random, 0, MIN(added, 40) + 1));
+        Group *group = group_find(stream, name);
+        if (!group) group = group_create(stream, name, id, UNKNOWN);
+        Reader reader = {group, consumer_arrive(group, name, 0, &(bool){0}), 0, ignore};
+        int choice = g_rand_int_range(random, 0, 100);
+        if (choice < 30)
+            stream_append(stream, id_of(++added), (Str[]){name, name}, 2, (NodeLimits){4, 0});
+        else if (choice < 60)
+            deliver_new(&reader, 2, choice < 45);
+        else if (choice < 94)
+            acknowledge_entry(group, id, 0);
+        else if (choice < 96)
+            group_set_position(group, id_of(added + choice - 94), UNKNOWN);
+        else if (choice < 98)
+            group_raise_position(group, id_of(added));
+        else if (choice < 99)
+            consumer_delete(group, reader.consumer, 0);
+        else
+            group_destroy(group);
+
+        trimmed += stream_trim(stream, &(Trim){TRIM_MAXLEN, .policy = REFERENCES_ACKED}, 0);
+        for (Entry entry = stream_seek(stream, ID_MIN); entry.node; entry_next(&entry))
+            assert_true(stream_is_referenced(stream, entry.id));
+    }
+    assert_true(trimmed > 5000);
+    stream_free(stream);
+}
+
+static void check_node_at(const Stream *stream, StreamId id) {
+    const Node *first = NULL;
+    for (const Node *node = stream->last_node; node && id_compare(node->ceiling, id) >= 0;
+         node = node->previous)
+        first = node;
+    assert_ptr_equal(stream_node_at(stream, id), first);
+}
+
+static void nodes_are_found_whichever_have_gone(G_GNUC_UNUSED void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Stream *stream = stream_new((IdempotenceLimits){100, 100});
+    for (int step = 0; step < 20000; step++) {
+        int last = number_of(stream->last_id), choice = g_rand_int_range(random, 0, 100);
+        StreamId id = id_of(g_rand_int_range(random, 0, last + 2));
+        Entry newest = stream_seek_back(stream, ID_MAX);
+        /* Now it grows, and now it shrinks. */
+        if (choice < (step / 1000 % 2 ? 25 : 65))
+            stream_append(stream, id_of(last + 1 + choice * choice / 50),
+                          (Str[]){STR("f"), STR("v")}, 2, (NodeLimits){2, 0});
+        else if (choice < 85)
+            stream_delete(stream, stream_seek(stream, id).id, REFERENCES_KEEP, 0);
+        else if (choice < 90)
+            stream_delete(stream, newest.id, REFERENCES_KEEP, 0);
+        else if (choice < 97 && newest.node)
+            stream_erase(stream, newest, CHANGE_TRIMMED); /* which can leave an empty node */
+        else
+            stream_set_id(stream, newest.id, -1, ID_MIN);
+        stream->max_deleted_id = ID_MIN; /* as after a trim; or the last ID could not go back */
+
+        for (int n = MAX(last - 12, 0); n <= last + 1; n++) check_node_at(stream, id_of(n));
+        check_node_at(stream, id);
+    }
+    stream_free(stream);
+}
+
 static void an_idempotence_record_goes_on_the_next_whole_second(G_GNUC_UNUSED void **state) {
     Idempotence memory = {.limits = {.duration_s = 5, .max_size = 10}};
     idempotence_record(&memory, STR("p"), STR("m"), (StreamId){10200, 0}, 10200);
@@ -290,6 +360,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_the_reference),
         cmocka_unit_test(a_pending_list_empties_in_any_order),
+        cmocka_unit_test(an_acked_trim_leaves_only_what_is_needed),
+        cmocka_unit_test(nodes_are_found_whichever_have_gone),
         cmocka_unit_test(an_idempotence_record_goes_on_the_next_whole_second),
         cmocka_unit_test(ids_survive_text),
     };
