@@ -18,9 +18,11 @@ typedef struct {
 } Board;
 
 size_t crew_cores(void) {
+    static size_t count;
     cpu_set_t cores;
-    bool has_several = !is_in_crew && sched_getaffinity(0, sizeof cores, &cores) == 0;
-    return has_several ? (size_t)CPU_COUNT(&cores) : 1;
+    if (!count)
+        count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    return is_in_crew ? 1 : count;
 }
 
 void crew_join(int parent_pid) {

@@ -1,0 +1,56 @@
+#include "lab/scout.h"
+
+#include "base/crew.h"
+#include "lab/code.h"
+
+enum { SORTIES_PER_SCOUT = 32, MOST_SCOUTS = 8, MOST_SORTIES = 100000 };
+
+typedef struct {
+    bool is_routine;
+    size_t schedules, commands, effort;
+} Report;
+
+static bool scout_sortie(void *context, size_t piece, void *report) {
+    Explorer *explorer = context, scout = *explorer;
+    Verdict counts = {.target = scout.verdict->target, .seed = scout.verdict->seed};
+    scout.verdict = &counts;
+    scout.is_scout = true;
+    scout.has_news = false;
+    sortie_make(&scout, scout.next_sortie + piece);
+    g_clear_error(&scout.error);
+    explorer->needs_lines = scout.needs_lines;
+    bool is_routine = !scout.has_news && !scout.is_over;
+    *(Report *)report =
+        (Report){is_routine, counts.schedules, counts.commands, scout.effort - explorer->effort};
+    return is_routine;
+}
+
+/* As many sorties as are sure to fit the budget, and likely to come before patience runs out. */
+static size_t count_ahead(const Explorer *explorer) {
+    size_t room = explorer->budget - explorer->verdict->schedules;
+    if (explorer->has_failed) {
+        size_t left = MOST_EFFORT_AFTER_FAILING - MIN(explorer->effort, MOST_EFFORT_AFTER_FAILING);
+        room = MIN(room, left / (2 * explorer->last_effort + 1));
+    }
+    size_t singles =
+        explorer->single_sorties - MIN(explorer->single_sorties, explorer->next_sortie);
+    singles = MIN(singles, room);
+    return MIN(singles + (room - singles) / (size_t)explorer->lab->code->most_faults, MOST_SORTIES);
+}
+
+bool scout_ahead(Explorer *explorer) {
+    size_t count = count_ahead(explorer), scouts = MIN(count / SORTIES_PER_SCOUT, MOST_SCOUTS);
+    if (scouts < 2 || crew_cores() < 2) return false;
+    g_autofree Report *reports =
+        crew_share(&(Pieces){count, sizeof *reports, scouts, scout_sortie, explorer});
+    for (const Report *report = reports; report < reports + count; report++) {
+        explorer->needs_lines |= !report->is_routine;
+        if (!report->is_routine || explorer->effort + report->effort > MOST_EFFORT_AFTER_FAILING)
+            return false;
+        *sortie_tally(explorer, explorer->next_sortie++) += report->schedules;
+        explorer->verdict->schedules += report->schedules;
+        explorer->verdict->commands += report->commands;
+        explorer->effort += report->effort;
+    }
+    return true;
+}
