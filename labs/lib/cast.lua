@@ -1,4 +1,6 @@
 -- Starting the student's actors, and bringing a run to its end.
+local insist = require "insist"
+
 local cast = { names = sim.table(4, 0) }
 
 -- Starts the student's file under a name. Further arguments reach it as `...`.
@@ -54,10 +56,16 @@ local function await(goal, since, deadline)
   return true
 end
 
+local insist_on_ending = insist.on_only "goal deadline restart settle"
+
 -- The end of a play function, once the last job is in. Faults can strike until the goal holds; then
 -- comes the calm, in which the actors named in `restart` come back if they are down. The run ends
 -- `settle` ms after the goal holds, or `deadline` ms after the last job, fault or restart.
 function cast.finish(ending)
+  insist.on(ending, "goal", "function")
+  insist.on(ending, "deadline", "number")
+  if ending.restart then insist.on(ending, "restart", "table") end
+  insist_on_ending(ending)
   local since = sim.elapsed()
   await(ending.goal, since, ending.deadline)
   local calm_from = sim.elapsed()

@@ -2,21 +2,18 @@
 -- `hint`, `points` and `progress` among the options override the check's own.
 local cast = require "cast"
 local ledger = require "ledger"
+local insist = require "insist"
 
 local check = {}
-local jobs = ledger.jobs
+local jobs, need = ledger.jobs, insist.on
 
--- Every option that a property in this folder takes. A misspelt one must not pass for a rule.
-local OPTIONS = " name title hint points progress attempts by by_words commands except excuses"
-  .. " group most ms reversed stream what why wrong "
+-- Every option that a property in this folder takes.
+local insist_on_options = insist.on_only [[name title hint points progress attempts by by_words
+  commands except excuses group most ms reversed stream what why wrong]]
 
 -- A check from its defaults, the lab's options, and its judge.
 function check.new(defaults, options, judge)
-  for key in pairs(options) do
-    if type(key) == "string" and not OPTIONS:find(" " .. key .. " ", 1, true) then
-      error("no check has the option '" .. key .. "'")
-    end
-  end
+  insist_on_options(options)
   for _, key in ipairs { "name", "title", "hint", "points", "progress" } do
     if options[key] ~= nil then defaults[key] = options[key] end
   end
@@ -70,7 +67,7 @@ end
 -- options.why(job) may say what became of one that has not, in place of check.whereabouts,
 -- and add a table with the actor or the step to blame.
 function check.nothing_lost(options)
-  local what, why = options.what, options.why or check.whereabouts
+  local what, why = need(options, "what", "string"), options.why or check.whereabouts
   local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
   return check.new(defaults, options, function()
     for n = 1, #jobs do
@@ -111,7 +108,7 @@ end
 -- No job has had options.what twice, unless options.excuses covers it (see ledger.repeated).
 -- options.why(job, again, first) may say how it came about.
 function check.no_effect_twice(options)
-  local what, why = options.what, options.why or why_twice
+  local what, why = need(options, "what", "string"), options.why or why_twice
   local defaults = { name = "no-effect-twice", title = "no job is " .. what .. " twice" }
   return check.new(defaults, options, function()
     for n = 1, #jobs do
@@ -131,7 +128,7 @@ end
 -- Jobs with the same value in the field options.by (or all jobs) first get options.what in order:
 -- oldest first, or with options.reversed newest first.
 function check.order_per_key(options)
-  local what = options.what
+  local what = need(options, "what", "string")
   local defaults = { name = "in-order", title = "jobs are " .. what .. " in order" }
   return check.new(defaults, options, function()
     local latest = {}
@@ -154,7 +151,7 @@ end
 
 -- Every job gets options.what within options.ms of being added.
 function check.done_by(options)
-  local what, ms = options.what, options.ms
+  local what, ms = need(options, "what", "string"), need(options, "ms", "number")
   local title = ("each job is %s within %g s"):format(what, ms / 1000)
   return check.new({ name = "in-time", title = title }, options, function()
     for _, job in ipairs(jobs) do
@@ -180,7 +177,7 @@ end
 
 -- In the end nothing is pending in options.stream, for options.group or for any group.
 function check.pending_drained(options)
-  local stream = options.stream
+  local stream = need(options, "stream", "string")
   local defaults = { name = "pending-drained", title = "nothing stays pending" }
   return check.new(defaults, options, function(run)
     insist_on_stream(run, stream)
@@ -199,6 +196,7 @@ end
 
 -- In the end every job's entry is still in options.stream, and is not about to expire.
 function check.stream_intact(options)
+  need(options, "stream", "string")
   local defaults = {
     name = "stream-intact",
     title = "the stream keeps its entries",
@@ -226,7 +224,8 @@ end
 -- A count that `changes` move up and down (kind -> +1 or -1) never passes options.most.
 local function bounded(name, options, changes, ...)
   local kinds = { ... }
-  local title = ("the %s of %s stays within %d"):format(name, options.stream, options.most)
+  local stream, most = need(options, "stream", "string"), need(options, "most", "number")
+  local title = ("the %s of %s stays within %d"):format(name, stream, most)
   return check.new({ name = name .. "-bounded", title = title }, options, function(run)
     insist_on_stream(run, options.stream)
     local events, count = sim.events(table.unpack(kinds)), 0
@@ -255,7 +254,7 @@ end
 -- No worker sends more than options.most (300) commands in one second that neither change anything
 -- nor bring it an entry.
 function check.no_busy_polling(options)
-  local most = options.most or 300
+  local most = options and options.most or 300
   local defaults = {
     name = "no-busy-polling",
     title = "an idle worker waits",
@@ -278,6 +277,8 @@ check.option = sim.option
 -- A rule about commands: options.wrong(words, event) returns a message for one that breaks it.
 -- options.commands lists the names to look at. With options.by_words, repeats are not looked at.
 function check.commands(options)
+  need(options, "commands", "table")
+  need(options, "wrong", "function")
   local list = options.by_words and sim.distinct or sim.commands
   return check.new({}, options, function()
     for _, event in ipairs(list(table.unpack(options.commands))) do
@@ -289,7 +290,7 @@ end
 
 -- Every one of options.commands has a COUNT of at most options.most.
 function check.largest_count(options)
-  local most = options.most
+  local most = need(options, "most", "number")
   local title = ("every read has a COUNT of at most %d"):format(most)
   return check.new({ name = "small-pages", title = title }, options, check.commands {
     commands = options.commands,
@@ -310,7 +311,7 @@ end
 
 -- Every claim, of any kind, asks for an idle time of at least options.ms.
 function check.least_idle(options)
-  local ms = options.ms
+  local ms = need(options, "ms", "number")
   local defaults = { name = "min-idle", title = ("a claim asks for %d ms of idle time"):format(ms) }
   return check.new(defaults, options, function()
     for _, event in ipairs(sim.distinct("XCLAIM", "XAUTOCLAIM", "XREADGROUP")) do
@@ -324,7 +325,7 @@ end
 
 -- A worker does options.what only for an entry that a read or a claim has handed to it.
 function check.works_on_its_own(options)
-  local what = options.what
+  local what = need(options, "what", "string")
   local defaults = { name = "own-work", title = "a worker does only what it was handed" }
   return check.new(defaults, options, function()
     for n = 1, #jobs do

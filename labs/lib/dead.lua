@@ -2,6 +2,7 @@
 -- takes the lab's policy: { stream = "jobs:dead", what = "sent", attempts = 3 }. The checks also
 -- take options, as those in check.lua do.
 local check = require "check"
+local insist = require "insist"
 local ledger = require "ledger"
 
 local dead = {}
@@ -66,7 +67,8 @@ end
 
 -- Every job is done, or was tried and has a dead letter: giving up on them all is no progress.
 function dead.nothing_lost(policy, options)
-  assert(policy.stream and policy.what, "the policy needs stream and what")
+  insist.on(policy, "stream", "string")
+  insist.on(policy, "what", "string")
   local title = ("every job is %s or in %s"):format(policy.what, policy.stream)
   return check.new({ name = "nothing-lost", title = title, progress = true }, options, function()
     for _, job in ipairs(ledger.jobs) do
@@ -96,7 +98,7 @@ end
 
 -- No job fails more than policy.attempts times.
 function dead.attempts_capped(policy, options)
-  assert(policy.attempts, "the policy needs attempts")
+  insist.on(policy, "attempts", "number")
   local title = ("a job gets at most %d attempts"):format(policy.attempts)
   return check.new({ name = "attempts-capped", title = title }, options, function()
     for _, job in ipairs(ledger.jobs) do
@@ -112,7 +114,8 @@ end
 
 -- No job gets a dead letter before it has failed policy.attempts times.
 function dead.not_too_soon(policy, options)
-  assert(policy.stream and policy.attempts, "the policy needs stream and attempts")
+  insist.on(policy, "stream", "string")
+  insist.on(policy, "attempts", "number")
   local title = ("a job is given up only after %d attempts"):format(policy.attempts)
   return check.new({ name = "not-too-soon", title = title }, options, function()
     local added = {}

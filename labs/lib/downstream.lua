@@ -1,6 +1,7 @@
 -- For a lab in which the student writes to a stream: the lab's own reader at the far end.
 local check = require "check"
 local ledger = require "ledger"
+local insist = require "insist"
 
 local downstream = {}
 
@@ -28,7 +29,7 @@ end
 -- Starts the actor reader.name, who records reader.what for each entry of reader.stream as soon as
 -- it is there. It skips an entry whose value in the field reader.unique it has seen before.
 function downstream.start(reader)
-  assert(reader.name and reader.stream and reader.what, "a reader needs name, stream and what")
+  for _, name in ipairs { "name", "stream", "what" } do insist.on(reader, name, "string") end
   sim.task(reader.name, function()
     local last, seen = "0", {}
     while true do
@@ -55,7 +56,7 @@ end
 
 -- No job has had options.what twice, whatever the faults.
 function downstream.no_effect_twice(options)
-  local what = assert(options.what, "this check needs the option 'what'")
+  local what = insist.on(options, "what", "string")
   return check.new({ name = "no-effect-twice" }, options, function()
     for _, job in ipairs(ledger.jobs) do
       local again = ledger.effects(job, what)[2]

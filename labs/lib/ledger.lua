@@ -1,5 +1,7 @@
 -- The lab's own record of its jobs and of what became of them. Loss and repetition are judged from
 -- here, never from Redis, which the student can change.
+local insist = require "insist"
+
 local draw, effect, work = sim.draw, sim.effect, sim.work -- every job of every schedule needs these
 
 local USUAL_JOBS = 16
@@ -49,7 +51,8 @@ end
 -- Adds jobs until there are run.jobs, each after a pause of run.gap = { least, most } ms.
 function ledger.produce(stream, run, more)
   for n = #jobs + 1, run.jobs do
-    sim.sleep(draw("gap", n, run.gap[1], run.gap[2]))
+    local gap = run.gap or insist.on(run, "gap", "table")
+    sim.sleep(draw("gap", n, gap[1], gap[2]))
     ledger.add(stream, more)
   end
 end
@@ -115,6 +118,12 @@ function ledger.record(job, what)
   end
 end
 
+local function insist_on_times(what, least, most)
+  if type(what) ~= "string" or not (tonumber(least) and tonumber(most)) or least - most > 0 then
+    error("a service takes the name of its effect, then its least and its most ms", 0)
+  end
+end
+
 local function attempt(fields, what, least, most)
   local job = ledger.job_of(fields)
   work(draw(what, job.n, least, most), job.key)
@@ -125,6 +134,7 @@ end
 -- A service that takes a job's fields, works for `least` to `most` ms, and records `what`. It
 -- always fails for a poisoned job.
 function ledger.service(what, least, most)
+  insist_on_times(what, least, most)
   return function(fields)
     ledger.record(attempt(fields, what, least, most), what)
     return true
@@ -134,6 +144,7 @@ end
 -- The same, with an idempotency key as an optional second argument. The key is stored in one step
 -- with the effect; a later call with that key does nothing, and returns false.
 function ledger.keyed_service(what, least, most)
+  insist_on_times(what, least, most)
   local used_for = {}
   return function(fields, key)
     if key ~= nil and type(key) ~= "string" and type(key) ~= "number" then

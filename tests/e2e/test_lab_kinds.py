@@ -141,9 +141,9 @@ def test_a_faulty_problem_is_a_broken_lab(tmp_path, old, new, cause):
 
 
 @pytest.mark.parametrize("name, old, cause", [
-    ("17-dead-letter", 'stream = "jobs:dead", ', "the policy needs stream"),
-    ("17-dead-letter", "attempts = 3", "the policy needs attempts"),
-    ("22-delayed-jobs", 'stream = "jobs", ', "a reader needs name, stream and what"),
+    ("17-dead-letter", 'stream = "jobs:dead", ', "the option 'stream'"),
+    ("17-dead-letter", "attempts = 3", "the option 'attempts'"),
+    ("22-delayed-jobs", 'stream = "jobs", ', "the option 'stream'"),
     ("22-delayed-jobs", 'what = "sent", title = "no mail is sent twice", ', "the option 'what'"),
 ])
 def test_a_missing_option_is_reported_in_the_lab_itself(tmp_path, name, old, cause):
@@ -151,3 +151,48 @@ def test_a_missing_option_is_reported_in_the_lab_itself(tmp_path, name, old, cau
     write(lab / "lab.lua", (lab / "lab.lua").read_text().replace(old, ""))
     first_line = streamlab("check", lab, lab / "starter.lua", status=3).stderr.splitlines()[0]
     assert first_line.startswith(f"{lab}/lab.lua:") and cause in first_line
+
+
+@pytest.mark.parametrize("old, new, cause", [
+    ('pending_drained { stream = "jobs",', "pending_drained {", "the option 'stream', a string"),
+    ('what = "sent",\n      title = "every', 'title = "every', "the option 'what'"),
+    ("ms = 5000,", 'ms = "5s",', "the option 'ms', a number"),
+    ("no_busy_polling {}", "no_busy_polling()", "in braces"),
+    ("no_busy_polling {}", "no_busy_polling { mots = 1 }", "no option 'mots'"),
+    ("no_busy_polling {}", 'largest_count { most = 5, commands = "XREAD" }', "'commands', a table"),
+    ('"sent", 100, 400', '"sent", 400, 100', "its least and its most ms"),
+    ("deadline = 30000,", "", "the option 'deadline'"),
+    ("deadline = 30000,", 'deadline = 30000, restart = "alice",', "'restart', a table"),
+    ("deadline = 30000,", 'deadline = 30000, restarts = { "alice" },', "no option 'restarts'"),
+    (", gap = { 0, 1500 }", "", "the option 'gap'"),
+])
+def test_a_slip_in_an_option_names_the_line_of_the_lab(tmp_path, old, new, cause):
+    lab = shutil.copytree(LABS / "13-xclaim", tmp_path / "lab")
+    write(lab / "lab.lua", (lab / "lab.lua").read_text().replace(old, new))
+    answer = lab / "solutions" / "xautoclaim.lua"
+    first_line = streamlab("check", lab, answer, status=3).stderr.splitlines()[0]
+    assert first_line.startswith(f"{lab}/lab.lua:") and cause in first_line
+
+
+def test_a_lab_can_look_up_entries_and_options(tmp_path):
+    write(tmp_path / "lab" / "starter.redis", """
+        XADD s 1-1 n 1
+        XGROUP CREATE s COUNT 0
+        bob> xreadgroup GROUP COUNT COUNT count 5 STREAMS s >
+        ann> XCLAIM s COUNT ann 0 1-1
+    """.replace("        X", "> X").replace("        ", ""))
+    write(tmp_path / "lab" / "lab.lua", """return { title = "t", kind = "type", play = function() end,
+      checks = { { name = "n", title = "t", judge = function()
+        local read, claim = table.unpack(sim.commands("XREADGROUP", "XCLAIM"))
+        local told = table.pack(
+          sim.option(read, "COUNT"), sim.option(read.words, "COUNT"), sim.option(read, "S"),
+          sim.last("1-1", nil, "delivered", "claimed").actor,
+          sim.last("1-1", read.step, "delivered", "claimed").actor,
+          sim.last("1-1", read.step - 1, "delivered"), sim.last(nil, nil, "added"),
+          sim.handed("1-1", read), sim.handed("1-2", claim), sim.handed("1-1", sim.commands()[1]),
+          sim.pending("s"), sim.pending("s", "COUNT"), sim.pending("s", "x"), sim.pending("x"))
+        for i = 1, told.n do told[i] = tostring(told[i]) end
+        return table.concat(told, " ")
+      end } } }""")
+    told = streamlab("check", tmp_path / "lab", status=1).stdout
+    assert "5 5 nil ann bob nil nil true false false 1 1 0 0" in told
