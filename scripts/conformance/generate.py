@@ -309,6 +309,8 @@ class Generator:
         free = [name for name in CLIENTS if name not in blocked]
         if blocked and (len(free) < 2 or self.chance(0.01)) or connected and self.chance(0.002):
             victim = self.pick(blocked or connected)
+            if not victim and not free:  # the default client has no name to be crashed by
+                victim = max(blocked)
             if victim:
                 self.in_multi.discard(victim)
                 return "sim", f"SIM CRASH {victim}"
