@@ -43,6 +43,7 @@ void server_set_time(Server *server, int64_t now_ms) {
     if (now_ms < server->now_ms) waiters_catch_up(server);
     if (server->blocked_clients) waiters_pass_time(server, now_ms);
     server->now_ms = now_ms;
+    server->latest_ms = MAX(server->latest_ms, now_ms);
     for (Value *value;
          (value = keyspace_next_to_expire(server->keyspace)) && value->expires_ms < now_ms;) {
         call_log(&(Call){.server = server}, (Str[]){STR("DEL"), value->key}, 2);

@@ -16,8 +16,8 @@ struct Server {
     ChangeListener listener;
     Config config;
     Storage storage;
-    int64_t now_ms;
-    uint64_t changes; /* how many there have been, as save points count them */
+    int64_t now_ms, latest_ms; /* they differ after the clock has stepped back */
+    uint64_t changes;          /* how many there have been, as save points count them */
 
     Waiters *waiters;    /* NULL until a client first blocks */
     GHashTable *watched; /* see transaction.c; NULL until the first WATCH */

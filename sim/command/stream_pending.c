@@ -223,14 +223,14 @@ static void xclaim(Call *call) {
     if (!parse_claim_options(call, end, &claimer.claim, &last_id)) return;
 
     Reader *reader = start_claiming(call, group, &claimer);
-    if (group_raise_position(group, last_id)) {
-        call->wrote = true;
-        log_position(call, group);
-    }
+    bool has_moved = group_raise_position(group, last_id);
+    call->wrote |= has_moved;
     size_t opened = reply_array(call->out, 0);
     for (size_t i = FIRST_ID; i < end && id_parse(call->words[i], 0, &id); i++)
         if (!client_reply_overflows(call->client)) claim_entry(reader, &claimer.claim, id);
     reply_recount(call->out, opened, claimer.claimed_count);
+    /* A claim is logged with the position. */
+    if (has_moved && !claimer.claimed_count) log_position(call, group);
 }
 
 static bool parse_scan_options(Call *call, Claim *claim, int64_t *most) {

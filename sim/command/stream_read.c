@@ -229,8 +229,9 @@ static void mark_seen(Call *call) {
             keyspace_stream(call->server->keyspace, call->words[options.first_key + i]);
         Group *group = stream ? group_find(stream, options.group) : NULL;
         const Consumer *consumer = group ? consumer_find(group, options.consumer) : NULL;
-        if (group && (!consumer || consumer->seen_ms < call->now_ms))
-            arrive(call, group, options.consumer);
+        bool is_latest =
+            call->now_ms == call->server->now_ms || !consumer || consumer->seen_ms < call->now_ms;
+        if (group && is_latest) arrive(call, group, options.consumer);
     }
 }
 
@@ -242,12 +243,17 @@ static void block_in_group(Call *call, const Options *options, const Reading *re
     wait->spared = mark_seen;
     call_block(call, wait);
     if (options->claim_idle_ms == NO_CLAIM || !call->client->waiter) return;
+    /* One alarm, for the first entry to fall idle in any of the streams, is set on them all. */
+    int64_t since_ms = NEVER;
+    bool in_vain = true;
     for (size_t i = 0; i < options->key_count; i++) {
         const Pending *next = deliver_next_idle(readings[i].group);
-        int64_t since_ms = next ? next->delivered_ms : call->now_ms;
-        waiters_set_alarm(call->server, wait->keys[i],
-                          since_ms + MIN(options->claim_idle_ms, NEVER - since_ms), !next);
+        since_ms = MIN(since_ms, next ? next->delivered_ms : call->now_ms);
+        in_vain &= !next;
     }
+    for (size_t i = 0; i < options->key_count; i++)
+        waiters_set_alarm(call->server, wait->keys[i],
+                          since_ms + MIN(options->claim_idle_ms, NEVER - since_ms), in_vain);
 }
 
 /* `$` means the last ID as it is now, so later tries get that ID in its place. */

@@ -122,7 +122,7 @@ static Str int_word(int64_t number, Text text) {
 void log_pending(Call *call, const Group *group, const Delivery *delivery) {
     if (!call_is_logged(call)) return;
     const Pending *pending = delivery->pending;
-    Text id, time, count;
+    Text id, time, count, position;
     Str key = group->stream->key, entry = id_word(delivery->id, id);
     if (!pending) {
         call_log(call, (Str[]){STR("XACK"), key, group->name, entry}, 4);
@@ -133,6 +133,7 @@ void log_pending(Call *call, const Group *group, const Delivery *delivery) {
                    STR("0"),          entry,
                    STR("TIME"),       int_word(pending->delivered_ms, time),
                    STR("RETRYCOUNT"), int_word(pending->deliveries, count),
+                   STR("LASTID"),     id_word(group->position, position),
                    STR("FORCE")};
     call_log(call, words, G_N_ELEMENTS(words));
 }

@@ -324,9 +324,12 @@ static void spare_the_rest(Server *server, Cohort *cohort) {
     if (!cohort->spared || cohort->members.length == 1) return;
     cohort->spared_ms = server->now_ms;
     cohort->spared_serial = waiters->serials;
-    if (cohort->owed_link.data) return;
-    cohort->owed_link.data = cohort;
-    g_queue_push_tail_link(&waiters->owed, &cohort->owed_link);
+    if (!cohort->owed_link.data) {
+        cohort->owed_link.data = cohort;
+        g_queue_push_tail_link(&waiters->owed, &cohort->owed_link);
+    }
+    /* After the clock has stepped back, times no longer tell which of two things came later. */
+    if (server->now_ms < server->latest_ms) waiters_catch_up(server);
 }
 
 /* Goes on down the current line until someone is served, or to its end. */
