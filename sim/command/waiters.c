@@ -375,6 +375,7 @@ void waiters_pass_time(Server *server, int64_t until_ms) {
     if (waiters->line) return;
     if (first) until_ms = MIN(until_ms, first->due_ms - 1);
     for (Line *line; (line = heap_first(&waiters->dozing)) && line->alarm_ms <= until_ms;) {
+        g_assert(line->period_ms > 0);
         int64_t last_ms = until_ms - (until_ms - line->alarm_ms) % line->period_ms;
         if (last_ms > line->alarm_ms) {
             move_alarm(waiters, line, last_ms, line->period_ms);

@@ -143,9 +143,9 @@ static Spot split_block(PendingList *list, Spot spot) {
 }
 
 void pending_insert(PendingList *list, const Pending *pending) {
-    if (list->block_count == 0) add_block(list, 0, BLOCK_LEAST);
     Rank rank = rank_of(list, pending);
     Spot spot = locate(list, rank);
+    if (list->block_count == 0) add_block(list, 0, BLOCK_LEAST);
     if (list->blocks[spot.block].length == BLOCK_MOST) spot = split_block(list, spot);
     PendingBlock *block = &list->blocks[spot.block];
     if (block->length == block->capacity) resize_block(block, block->capacity * 5 / 4 + 8);
