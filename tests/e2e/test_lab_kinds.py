@@ -181,7 +181,8 @@ def test_a_lab_can_look_up_entries_and_options(tmp_path):
         bob> xreadgroup GROUP COUNT COUNT count 5 STREAMS s >
         ann> XCLAIM s COUNT ann 0 1-1
     """.replace("        X", "> X").replace("        ", ""))
-    write(tmp_path / "lab" / "lab.lua", """return { title = "t", kind = "type", play = function() end,
+    write(tmp_path / "lab" / "lab.lua", """return { title = "t", kind = "type",
+      play = function() end,
       checks = { { name = "n", title = "t", judge = function()
         local read, claim = table.unpack(sim.commands("XREADGROUP", "XCLAIM"))
         local told = table.pack(
