@@ -16,6 +16,7 @@ struct Gif {
         uint32_t rgb;
         GifByteType index;
     } matches[MATCHES]; /* colours that were looked up lately */
+    uint32_t *drawn;    /* the last frame, as it was given */
     GifByteType *shown, *changes;
 };
 
@@ -73,6 +74,7 @@ Gif *gif_new(GByteArray *bytes, int width, int height, bool dark) {
     gif->height = height;
     gif->shown = memset(g_malloc(pixels), UNCHANGED, pixels);
     gif->changes = g_malloc(pixels);
+    gif->drawn = g_new0(uint32_t, pixels);
     mix_palette(gif, dark);
     EGifSetGifVersion(gif->file, true);
     EGifPutScreenDesc(gif->file, width, height, 8, 0,
@@ -85,33 +87,50 @@ Gif *gif_new(GByteArray *bytes, int width, int height, bool dark) {
     return gif;
 }
 
-/* A frame holds only the rows that have changed, and in them only the pixels that have. */
-void gif_add(Gif *gif, cairo_surface_t *image, int shown_ms) {
-    int top = -1, bottom = 0;
-    for (int y = 0, at = 0; y < gif->height; y++) {
-        const uint32_t *row = (const void *)(cairo_image_surface_get_data(image) +
-                                             y * cairo_image_surface_get_stride(image));
-        for (int x = 0; x < gif->width; x++, at++) {
-            GifByteType index = nearest(gif, row[x]);
-            gif->changes[at] = index == gif->shown[at] ? UNCHANGED : index;
-            if (index == gif->shown[at]) continue;
-            gif->shown[at] = index;
-            if (top < 0) top = y;
-            bottom = y;
-        }
+typedef struct {
+    int left, right, top, bottom; /* all included */
+} Box;
+
+static void compare_row(Gif *gif, const uint32_t *row, int y, Box *changed) {
+    size_t width = (size_t)gif->width, start = (size_t)y * width;
+    uint32_t *drawn = gif->drawn + start;
+    GifByteType *shown = gif->shown + start,
+                *changes = memset(gif->changes + start, UNCHANGED, width);
+    if (shown[0] != UNCHANGED && memcmp(row, drawn, width * sizeof *row) == 0) return;
+    for (int x = 0; x < gif->width; x++) {
+        if (row[x] == drawn[x] && shown[x] != UNCHANGED) continue;
+        drawn[x] = row[x];
+        GifByteType index = nearest(gif, row[x]);
+        if (index == shown[x]) continue;
+        shown[x] = changes[x] = index;
+        *changed = (Box){MIN(changed->left, x), MAX(changed->right, x), MIN(changed->top, y), y};
     }
-    top = MAX(top, 0);
+}
+
+/* A frame holds only the box in which something has changed, and there only the pixels that have.
+ */
+void gif_add(Gif *gif, cairo_surface_t *image, int shown_ms) {
+    Box box = {.left = INT_MAX, .top = INT_MAX};
+    for (int y = 0; y < gif->height; y++)
+        compare_row(gif,
+                    (const void *)(cairo_image_surface_get_data(image) +
+                                   y * cairo_image_surface_get_stride(image)),
+                    y, &box);
+    if (box.left == INT_MAX) box = (Box){0};
     GifByteType control[4];
     EGifGCBToExtension(&(GraphicsControlBlock){DISPOSE_DO_NOT, false, shown_ms / 10, UNCHANGED},
                        control);
     EGifPutExtension(gif->file, GRAPHICS_EXT_FUNC_CODE, sizeof control, control);
-    EGifPutImageDesc(gif->file, 0, top, gif->width, bottom - top + 1, false, NULL);
-    EGifPutLine(gif->file, gif->changes + top * gif->width, gif->width * (bottom - top + 1));
+    int width = box.right - box.left + 1;
+    EGifPutImageDesc(gif->file, box.left, box.top, width, box.bottom - box.top + 1, false, NULL);
+    for (int y = box.top; y <= box.bottom; y++)
+        EGifPutLine(gif->file, gif->changes + y * gif->width + box.left, width);
 }
 
 void gif_finish(Gif *gif) {
     EGifCloseFile(gif->file, NULL);
     g_free(gif->shown);
     g_free(gif->changes);
+    g_free(gif->drawn);
     g_free(gif);
 }
