@@ -23,6 +23,8 @@ SCRIPTS = {
         for _ = 1, N do read("alice") end
         for n = 1, N do call("XCLAIM", "s", "g", "bob", 0, scattered(n), "JUSTID") end
         for n = N, 1, -1 do assert(call("XACK", "s", "g", scattered(n)) == 1) end"""),
+    "Entries left pending, with an `ACKED` trim at each": (10_000, """
+        for n = 1, N do call("XADD", "s", "MAXLEN", 100, "ACKED", n, "n", n) read("alice") end"""),
     "Consumers, each reading new entries and its history": (20_000, """
         fill()
         for n = 1, N do read("c" .. n) end
