@@ -27,9 +27,12 @@ static void draw(const Export *export, cairo_surface_t *surface) {
     paint_scene(surface, scene, export->viewer->dark);
 }
 
+static cairo_surface_t *new_image(const Export *export) {
+    return cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width, export->height);
+}
+
 static void make_png(const Export *export) {
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width, export->height);
+    cairo_surface_t *image = new_image(export);
     draw(export, image);
     cairo_surface_write_to_png_stream(image, collect, export->bytes);
     cairo_surface_destroy(image);
@@ -43,30 +46,50 @@ static void make_svg(const Export *export) {
     cairo_surface_destroy(page);
 }
 
+/* Drawing a frame takes about as long as encoding one, so each is encoded on a thread of its own
+ * while the next is drawn. The two images take turns. */
+typedef struct {
+    Gif *gif;
+    cairo_surface_t *drawing, *encoding;
+    int shown_ms;
+    GThread *encoder; /* or NULL. Until it is joined, only `drawing` may be touched */
+} Reel;
+
+static void *encode(void *data) {
+    const Reel *reel = data;
+    gif_add(reel->gif, reel->encoding, reel->shown_ms);
+    return NULL;
+}
+
+static void add_frame(const Export *export, Reel *reel, int shown_ms) {
+    draw(export, reel->drawing);
+    if (reel->encoder) g_thread_join(reel->encoder);
+    *reel = (Reel){reel->gif, .drawing = reel->encoding, .encoding = reel->drawing, shown_ms};
+    reel->encoder = g_thread_new("gif", encode, reel);
+}
+
 /* Plays as the window would. A run too long for that is shown at evenly spaced steps. */
 static void make_gif(const Export *export) {
     Viewer *viewer = export->viewer;
-    cairo_surface_t *image =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, export->width, export->height);
-    Gif *gif = gif_new(export->bytes, export->width, export->height, viewer->dark);
+    Reel reel = {gif_new(export->bytes, export->width, export->height, viewer->dark),
+                 .drawing = new_image(export), .encoding = new_image(export)};
     size_t last = viewer->step, shown = MIN(last, LIMIT_GIF_STEPS);
     for (size_t i = MIN(shown, 1); i <= shown; i++) {
         viewer_do(viewer,
                   (Intent){.kind = INTENT_GO, .amount = (int64_t)(last * i / MAX(shown, 1))});
         viewer->playing = true;
         if (shown == last) viewer->dwelt_ms = 0;
-        for (; viewer_progress(viewer) < 1; viewer->dwelt_ms += GIF_FRAME_MS) {
-            draw(export, image);
-            gif_add(gif, image, GIF_FRAME_MS);
-        }
-        draw(export, image);
-        gif_add(gif, image,
-                i == shown      ? GIF_END_MS
-                : shown == last ? (int)viewer_rest_ms(viewer)
-                                : GIF_SAMPLE_MS);
+        for (; viewer_progress(viewer) < 1; viewer->dwelt_ms += GIF_FRAME_MS)
+            add_frame(export, &reel, GIF_FRAME_MS);
+        add_frame(export, &reel,
+                  i == shown      ? GIF_END_MS
+                  : shown == last ? (int)viewer_rest_ms(viewer)
+                                  : GIF_SAMPLE_MS);
     }
-    gif_finish(gif);
-    cairo_surface_destroy(image);
+    g_thread_join(reel.encoder);
+    gif_finish(reel.gif);
+    cairo_surface_destroy(reel.drawing);
+    cairo_surface_destroy(reel.encoding);
 }
 
 static const struct {

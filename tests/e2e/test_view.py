@@ -62,6 +62,14 @@ def test_a_gif_has_a_frame_for_each_step_and_more_where_entries_move(tmp_path):
 
 
 @drawn
+def test_a_gif_is_the_same_on_one_core_as_on_all(tmp_path):
+    words = [ROOT / DEMO, "--size=640x360", "--step=8"]
+    subprocess.run([PROGRAM, "view", *words, "--export", tmp_path / "one.gif"], check=True,
+                   preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
+    assert export(tmp_path / "all.gif", *words) == (tmp_path / "one.gif").read_bytes()
+
+
+@drawn
 def test_the_command_that_a_failure_prints_opens_it(tmp_path):
     told = streamlab("check", "13", "labs/13-xclaim/mistakes/min-idle-5.lua", status=1).stdout
     words = re.findall(r"Watch it: streamlab view (.*--replay.*)", told)[-1].split()
