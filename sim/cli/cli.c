@@ -2,16 +2,26 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/text.h"
+
+/* GLib answers --help through g_print, and would then exit 0 whatever became of the text. */
+static void print_help_and_exit(const char *help) {
+    fputs(help, stdout);
+    exit(cli_finish(STATUS_OK, NULL));
+}
 
 static Status parse_and_run(const Verb *verb, int argc, char **argv, GError **error) {
     g_autoptr(GOptionContext) context = g_option_context_new(verb->arguments);
     g_option_context_set_summary(context, verb->summary);
     if (verb->options) g_option_context_add_main_entries(context, verb->options, NULL);
     g_autoptr(GError) slip = NULL;
-    if (g_option_context_parse(context, &argc, &argv, &slip)) {
+    GPrintFunc print = g_set_print_handler(print_help_and_exit);
+    bool parsed = g_option_context_parse(context, &argc, &argv, &slip);
+    g_set_print_handler(print);
+    if (parsed) {
         if (argc > 1 && strcmp(argv[1], "--") == 0) argc--, argv++;
         argv[argc] = NULL;
         if (argc - 1 >= verb->least && (verb->most < 0 || argc - 1 <= verb->most))

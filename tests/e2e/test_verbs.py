@@ -39,7 +39,9 @@ def test_help_takes_a_verb():
     assert "Did you mean 'run'" in streamlab("help", "rum", status=2).stderr
 
 
-@pytest.mark.parametrize("arguments", [["--version"], ["--help"], ["hint", "13"]])
+@pytest.mark.parametrize("arguments", [
+    ["--version"], ["--help"], ["hint", "13"], ["run", "--help"], ["view", "-h"], ["help", "check"],
+    ["grade", "--help-all"]])
 def test_output_that_cannot_be_written_is_an_error(arguments):
     with open("/dev/full", "w") as full:
         done = subprocess.run([PROGRAM, *arguments], stdout=full, stderr=subprocess.PIPE)
