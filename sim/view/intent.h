@@ -18,7 +18,8 @@ typedef enum {
     INTENT_NEXT_ENTRY, /* in the direction of `amount` */
     INTENT_ACTOR,      /* the card named `actor`, or with 0 the next */
     INTENT_NEXT_KEY,
-    INTENT_ZOOM, /* by `amount` notches; 0 resets */
+    INTENT_SCROLL, /* the script, by `amount` lines; as a Hit, it is where the wheel does that */
+    INTENT_ZOOM,   /* by `amount` notches; 0 resets */
     INTENT_THEME,
     INTENT_FULL_SCREEN,
     INTENT_HELP,
@@ -39,4 +40,5 @@ typedef struct {
     int64_t amount;
     uint64_t key, group, actor; /* the str_hash of their names */
     StreamId id;
+    int least, most; /* how far the script can be scrolled */
 } Intent;

@@ -1,7 +1,7 @@
 /* The side column, and in the middle of it the script with its current line. */
 #include "view/frame.h"
 
-enum { LINE = 18 };
+enum { LINE = 18, SPARE_ROWS = 3 /* for the marked line to wrap into */ };
 
 typedef struct {
     const Source *source;
@@ -53,14 +53,27 @@ static void draw_script_line(Frame *frame, Rect *room, double margin, int number
         scene_text(scene, row, ALIGN_LEFT, FONT_CODE, remark ? INK_MUTED : INK_TEXT, text);
 }
 
+static int count_lines(const Source *source) {
+    Str rest = {source->text, source->length}, line;
+    int lines = 0;
+    while (source_next_line(&rest, &line)) lines++;
+    return lines;
+}
+
 /* The text turns a third of a page at a time, so that it is still for most steps. */
-static int first_line(Place place, int rows) {
+static int first_line(Place place, int rows, int lines) {
     int stride = MAX(rows / 3, 1),
         above = MAX(place.line - 1 - (rows - stride) / 2, 0) / stride * stride;
-    Str rest = {place.source->text, place.source->length}, line;
-    int lines = 0;
-    while (lines <= above + rows && source_next_line(&rest, &line)) lines++;
     return 1 + MAX(MIN(above, lines - rows - 1), 0);
+}
+
+/* In the panel's right margin: which part of the file is in view, unless all of it is. */
+static void draw_thumb(Frame *frame, Rect text, int above, int shown, int lines) {
+    if (shown == lines) return;
+    double height = MAX(text.h * shown / lines, LINE);
+    double y = text.y + (text.h - height) * above / (lines - shown);
+    scene_box(frame->scene, (Rect){text.x + text.w + PADDING - 5, y, 3, height},
+              (Look){.fill = INK_FAINT, .radius = 1.5});
 }
 
 static void draw_script(Frame *frame, Rect room) {
@@ -72,14 +85,21 @@ static void draw_script(Frame *frame, Rect room) {
         *place.actor ? scene_format(scene, "%s, ", scene_safe(scene, str_of(place.actor), 20)) : "";
     part_caption(frame, &inside, scene_safe(scene, str_of(name), 40),
                  place.line ? scene_format(scene, "%sline %d", who, place.line) : "");
-    int rows = (int)(inside.h / LINE), first = first_line(place, rows - 2);
+    int rows = (int)(inside.h / LINE), lines = count_lines(place.source);
+    int followed = first_line(place, rows - 2, lines);
+    Intent wheel = {.kind = INTENT_SCROLL,
+                    .least = 1 - followed,
+                    .most = MAX(lines - MAX(rows - SPARE_ROWS, 1) + 1 - followed, 0)};
+    scene_hit(scene, room, wheel);
+    int first = followed + CLAMP(frame->viewer->scroll, wheel.least, wheel.most), number = 1;
     Str rest = {place.source->text, place.source->length}, line;
-    for (int number = 1; number < first && source_next_line(&rest, &line);) number++;
+    while (number < first && source_next_line(&rest, &line)) number++;
     double margin =
         scene_measure(scene, FONT_ID, scene_format(scene, "%d", MAX(first + rows, 10))) + 15;
-    for (int number = first; inside.h >= LINE && source_next_line(&rest, &line); number++)
-        draw_script_line(frame, &inside, margin, number, line,
+    for (Rect left = inside; left.h >= LINE && source_next_line(&rest, &line); number++)
+        draw_script_line(frame, &left, margin, number, line,
                          number == place.line ? place.ink : INK_NONE);
+    draw_thumb(frame, inside, first - 1, number - first, lines);
 }
 
 /* In place of a script, where commands come from a person. */

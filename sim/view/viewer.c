@@ -62,6 +62,7 @@ static void go(Viewer *viewer, int64_t step) {
     viewer->step =
         (size_t)CLAMP(step, (int64_t)film_first(viewer->film), (int64_t)film_last(viewer->film));
     viewer->dwelt_ms = move_ms(viewer);
+    viewer->scroll = 0;
     viewer->playing = viewer->film->world && viewer->step == film_last(viewer->film);
 }
 
@@ -86,6 +87,7 @@ static void play(Viewer *viewer, double *wait_ms) {
             whole_ms ? MIN(viewer->dwelt_ms - whole_ms, 16 * exp2(viewer->speed)) : 0;
         if (viewer->film->world) viewer->dwelt_ms = 0;
         viewer->step++;
+        viewer->scroll = 0;
         viewer->playing = film_trouble(viewer->film, viewer->step) != viewer->step;
     }
     viewer->playing &= viewer->film->world != NULL;
@@ -324,6 +326,9 @@ void viewer_do(Viewer *viewer, Intent intent) {
     case INTENT_NEXT_ENTRY:
     case INTENT_ACTOR:
     case INTENT_NEXT_KEY: look(viewer, intent); break;
+    case INTENT_SCROLL:
+        viewer->scroll = CLAMP(viewer->scroll + amount, intent.least, intent.most);
+        break;
     case INTENT_ZOOM:
         viewer->zoom =
             amount ? CLAMP(viewer->zoom + 10 * amount, VIEWER_LEAST_ZOOM, VIEWER_MOST_ZOOM) : 100;

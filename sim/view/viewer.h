@@ -14,6 +14,7 @@ typedef struct {
 
     Lens lens;
     char *actor; /* the one that was picked, or NULL */
+    int scroll;  /* lines by which the script was moved from where this step puts it */
     int zoom;    /* in percent */
     bool dark, help;
     GString *prompt;  /* what is being typed, or NULL */

@@ -11,7 +11,7 @@
 #include "view/keys.h"
 #include "view/paint.h"
 
-enum { FRAME_US = 16000 };
+enum { FRAME_US = 16000, LINES_PER_NOTCH = 3 };
 
 typedef struct {
     Viewer *viewer;
@@ -85,6 +85,21 @@ static bool point(Window *window, int x, int y, bool pressed) {
     return true;
 }
 
+static void turn_wheel(Window *window, int64_t notches_up) {
+    Viewer *viewer = window->viewer;
+    if (notches_up == 0) return;
+    const Hit *hit =
+        window->scene ? scene_hit_at(window->scene, viewer->pointer_x, viewer->pointer_y) : NULL;
+    Intent intent = {.kind = INTENT_STEP, .amount = -notches_up};
+    if (SDL_GetModState() & KMOD_CTRL) {
+        intent = (Intent){.kind = INTENT_ZOOM, .amount = notches_up};
+    } else if (hit && hit->intent.kind == INTENT_SCROLL) {
+        intent = hit->intent;
+        intent.amount = -notches_up * LINES_PER_NOTCH;
+    }
+    viewer_do(viewer, intent);
+}
+
 /* A key that types a character arrives a second time as text, in the person's own layout. */
 static void press(Window *window, SDL_Keysym key) {
     const char *name = SDL_GetKeyName(key.sym == SDLK_KP_ENTER ? SDLK_RETURN : key.sym);
@@ -112,11 +127,7 @@ static bool handle(Window *window, const SDL_Event *event) {
         return point(window, event->button.x, event->button.y,
                      event->button.button == SDL_BUTTON_LEFT);
     case SDL_MOUSEBUTTONUP: window->dragged = (Hit){0}; return false;
-    case SDL_MOUSEWHEEL:
-        viewer_do(viewer, SDL_GetModState() & KMOD_CTRL && event->wheel.y
-                              ? (Intent){.kind = INTENT_ZOOM, .amount = event->wheel.y}
-                              : (Intent){.kind = INTENT_STEP, .amount = -event->wheel.y});
-        return true;
+    case SDL_MOUSEWHEEL: turn_wheel(window, event->wheel.y); return true;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_LEAVE) viewer->pointer_x = -1;
         return true;

@@ -75,6 +75,7 @@ static void meddle(Viewer *viewer, uint64_t *state) {
     if (kind < (int64_t)G_N_ELEMENTS(kinds)) viewer_do(viewer, (Intent){.kind = kinds[kind]});
     for (int64_t i = viewer->prompt ? pick(state, 0, 40) : 0; i > 0; i--)
         g_string_append(viewer->prompt, "XADD 邮件 ");
+    viewer->scroll = pick(state, 0, 2) ? 0 : (int)pick(state, -40, 40);
     viewer->zoom = pick(state, 0, 1) ? 100 : (int)pick(state, VIEWER_LEAST_ZOOM, VIEWER_MOST_ZOOM);
 }
 

@@ -121,6 +121,31 @@ static void other_keys_appear_when_used(G_GNUC_UNUSED void **state) {
     assert_shows(viewer, "|channel · 1 sent|news|lost|hello|");
 }
 
+static void scroll(Viewer *viewer, int lines) {
+    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
+    const Hit *hit = &g_array_index(scene->hits, Hit, 0);
+    while (hit->intent.kind != INTENT_SCROLL) hit++;
+    Intent intent = hit->intent;
+    intent.amount = lines;
+    viewer_do(viewer, intent);
+}
+
+static void the_script_scrolls_to_both_ends_until_the_next_step(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("tests/scenes/awkward.redis", NULL);
+    go(viewer, 1);
+    scroll(viewer, 100);
+    assert_shows(viewer, "|XADD 邮件 1-1 again yes|");
+    scroll(viewer, -100);
+    scroll(viewer, 1);
+    assert_shows(viewer, "|line 2|2|CONFIG SET");
+    keys_press(viewer, "Right");
+    assert_shows(viewer, "|line 3|1|# Names");
+    scroll(viewer, 100);
+    keys_type(viewer, " ");
+    viewer_tick(viewer, 1);
+    assert_shows(viewer, "|line 4|1|# Names");
+}
+
 static void idle_time_grows_with_the_clock(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = sandbox(FOUR_JOBS);
     click(viewer, "+1 s");
@@ -234,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_key_made_anew_has_no_past),
         cmocka_unit_test(folds_and_cells_add_up_to_the_length),
         cmocka_unit_test(other_keys_appear_when_used),
+        cmocka_unit_test(the_script_scrolls_to_both_ends_until_the_next_step),
         cmocka_unit_test(idle_time_grows_with_the_clock),
         cmocka_unit_test(a_claimed_entry_travels),
         cmocka_unit_test(going_back_shows_what_going_forward_did),

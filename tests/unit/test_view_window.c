@@ -118,6 +118,27 @@ static void a_person_steps_scrubs_types_plays_saves_and_quits(G_GNUC_UNUSED void
     assert_true(person.waited <= PATIENCE);
 }
 
+static void turn_wheel_at(int x, int y) {
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = y}});
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = -1}});
+}
+
+static gboolean turn_wheel_and_quit(G_GNUC_UNUSED void *unused) {
+    turn_wheel_at(WIDTH / 4, HEIGHT / 2);
+    turn_wheel_at(WIDTH - 100, HEIGHT / 2);
+    turn_wheel_at(WIDTH - 100, HEIGHT / 2);
+    type_text("q");
+    return G_SOURCE_REMOVE;
+}
+
+static void the_wheel_scrolls_the_script_and_elsewhere_steps(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = viewer_new(film_open("labs/demos/xclaim.lua", NULL, 1, NULL, NULL));
+    g_idle_add(turn_wheel_and_quit, NULL);
+    assert_true(window_run(viewer, WIDTH, HEIGHT, NULL));
+    assert_int_equal(viewer->step, 1);
+    assert_int_equal(viewer->scroll, 6);
+}
+
 static int count_wake_up(void *count, SDL_Event *event) {
     if (event->type == SDL_USEREVENT) g_atomic_int_inc((int *)count);
     return 0;
@@ -144,6 +165,7 @@ int main(void) {
     g_setenv("SDL_VIDEODRIVER", "dummy", TRUE);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_person_steps_scrubs_types_plays_saves_and_quits),
+        cmocka_unit_test(the_wheel_scrolls_the_script_and_elsewhere_steps),
         cmocka_unit_test(a_paused_window_sleeps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
