@@ -4,23 +4,22 @@
 #include "base/text.h"
 #include "model/keyspace.h"
 
-enum { SMALL_KEYSPACE = 256, NAME_CHARACTERS = 60 };
+enum { SMALL_KEYSPACE = 256, SMALL_HASH = 512, NAME_CHARACTERS = 60 };
+enum { STRINGS_HASH = 1 }; /* their shelf has no key to be known by */
 
 static const char *keep(Moment *moment, Str bytes) {
+    if (bytes.length == 0) return "\"\"";
     g_autoptr(GString) text = g_string_new(NULL);
     text_append_short(text, bytes, NAME_CHARACTERS);
     return g_string_chunk_insert(moment->strings, text->str);
 }
 
 Name moment_name(Moment *moment, Str name) {
-    return (Name){name.length ? keep(moment, name) : "\"\"", str_hash(name)};
+    return (Name){keep(moment, name), str_hash(name)};
 }
 
 static void want(GPtrArray *values, Value *value) {
-    if (value &&
-        (value->type == TYPE_STREAM || value->type == TYPE_LIST || value->type == TYPE_ZSET) &&
-        !g_ptr_array_find(values, value, NULL))
-        g_ptr_array_add(values, value);
+    if (value && !g_ptr_array_find(values, value, NULL)) g_ptr_array_add(values, value);
 }
 
 static void want_named(GPtrArray *values, Keyspace *keyspace, const Step *step) {
@@ -29,20 +28,36 @@ static void want_named(GPtrArray *values, Keyspace *keyspace, const Step *step) 
         want(values, keyspace_find(keyspace, step->words[i]));
 }
 
-/* The keys worth a shelf, those used lately first. Listing every key at every step would make a
- * large keyspace slow to step through, so there only the former appear. */
+/* Checkpoints and dedup keys give way to keys that hold messages. Strings come last. */
+static int rank_of(const Value *value) {
+    return value->type == TYPE_STRING ? 2 : value->type == TYPE_HASH || value->type == TYPE_SET;
+}
+
+static int rank_compare(const void *a, const void *b) {
+    return rank_of(*(Value *const *)a) - rank_of(*(Value *const *)b);
+}
+
+/* Listing every key at every step would make a large keyspace slow to step through. */
+static bool lists_every_key(const Sitting *sitting) {
+    return keyspace_length(server_keyspace(sitting->world->server)) <= SMALL_KEYSPACE;
+}
+
+/* The keys to show, by rank, and within a rank those used lately first. */
 static GPtrArray *choose_keys(const Sitting *sitting) {
     Keyspace *keyspace = server_keyspace(sitting->world->server);
     GPtrArray *values = g_ptr_array_new();
     for (size_t back = 0; back < MIN(sitting->step, MOMENT_RECENT_STEPS); back++)
         want_named(values, keyspace, trace_step(sitting->trace, sitting->step - back));
-    if (keyspace_length(keyspace) <= SMALL_KEYSPACE) {
+    if (lists_every_key(sitting)) {
         g_autoptr(GPtrArray) all = keyspace_list(keyspace);
         for (guint i = 0; i < all->len; i++) want(values, all->pdata[i]);
     }
-    for (guint i = 1; i < values->len; i++)
-        if (str_hash(((Value *)values->pdata[i])->key) == sitting->lens.key)
+    g_ptr_array_sort(values, rank_compare);
+    for (guint i = 1; i < values->len; i++) {
+        const Value *value = values->pdata[i];
+        if (value->type != TYPE_STRING && str_hash(value->key) == sitting->lens.key)
             g_ptr_array_insert(values, 0, g_ptr_array_steal_index(values, i));
+    }
     return values;
 }
 
@@ -68,6 +83,42 @@ static void add_chip(Moment *moment, Shelf *shelf, Str text, const char *note) {
     g_array_append_val(shelf->chips, chip);
 }
 
+static void put_first(Moment *moment, Shelf *shelf) {
+    for (guint i = 0; i < moment->shelves->len; i++)
+        g_array_index(moment->shelves, Shelf, i).priority++;
+    shelf->priority = 0;
+}
+
+/* For the shelf that was added last. */
+static void take_field(void *context, Str name, Str value) {
+    Moment *moment = context;
+    Shelf *shelf = &g_array_index(moment->shelves, Shelf, moment->shelves->len - 1);
+    if (shelf->chips->len == MOMENT_ITEMS) return;
+    if (shelf->kind == SHELF_SET)
+        add_chip(moment, shelf, name, "");
+    else
+        add_chip(moment, shelf, value, keep(moment, name));
+}
+
+/* These can only be walked whole, and a set is sorted first, so a large one shows just its size. */
+static void take_hash_or_set(Moment *moment, const Value *value) {
+    bool is_set = value->type == TYPE_SET;
+    size_t length = hash_length(is_set ? value->set->members : value->hash);
+    add_shelf(moment, is_set ? SHELF_SET : SHELF_HASH, value->key, length);
+    if (length <= SMALL_HASH)
+        hash_each(is_set ? set_in_order(value->set) : value->hash, take_field, moment);
+}
+
+/* They share a shelf, since a run may leave a marker for every job. */
+static void take_strings(Moment *moment, const Sitting *sitting, Value **values, size_t count) {
+    Shelf *shelf = add_shelf(moment, SHELF_STRINGS,
+                             lists_every_key(sitting) ? STR("Strings") : STR("Used lately"), count);
+    shelf->name.hash = STRINGS_HASH;
+    for (size_t i = 0; i < MIN(count, MOMENT_ITEMS); i++)
+        add_chip(moment, shelf, *values[i]->string, keep(moment, values[i]->key));
+    if (sitting->lens.key == STRINGS_HASH) put_first(moment, shelf);
+}
+
 static void take_value(Moment *moment, const Sitting *sitting, const Value *value,
                        GPtrArray *groups) {
     if (value->type == TYPE_STREAM) {
@@ -77,13 +128,15 @@ static void take_value(Moment *moment, const Sitting *sitting, const Value *valu
         Shelf *shelf = add_shelf(moment, SHELF_LIST, value->key, list_length(value->list));
         for (size_t i = 0; i < MIN(shelf->length, MOMENT_ITEMS); i++)
             add_chip(moment, shelf, list_at(value->list, i), "");
-    } else {
+    } else if (value->type == TYPE_ZSET) {
         Shelf *shelf = add_shelf(moment, SHELF_ZSET, value->key, zset_length(value->zset));
         for (size_t i = 0; i < MIN(shelf->length, MOMENT_ITEMS); i++) {
             char score[SCORE_TEXT_MAX];
             score_to_text(zset_at(value->zset, i)->score, score);
             add_chip(moment, shelf, zset_at(value->zset, i)->name, score);
         }
+    } else {
+        take_hash_or_set(moment, value);
     }
 }
 
@@ -98,12 +151,9 @@ static void take_channel(Moment *moment, const Sitting *sitting, const Channel *
         add_chip(moment, shelf, trace_step(sitting->trace, sent.step)->words[2],
                  sent.value ? heard : "lost");
     }
-    if (g_array_index(channel->messages, Sample, count - 1).step != sitting->step &&
-        shelf->name.hash != sitting->lens.key)
-        return;
-    for (guint i = 0; i < moment->shelves->len; i++)
-        g_array_index(moment->shelves, Shelf, i).priority++;
-    shelf->priority = 0;
+    if (g_array_index(channel->messages, Sample, count - 1).step == sitting->step ||
+        shelf->name.hash == sitting->lens.key)
+        put_first(moment, shelf);
 }
 
 static int shelf_compare(const void *a, const void *b) {
@@ -133,9 +183,13 @@ Moment *moment_take(const Sitting *sitting) {
 
     g_autoptr(GPtrArray) values = choose_keys(sitting);
     g_autoptr(GPtrArray) groups = g_ptr_array_new();
-    for (guint i = 0; i < MIN(values->len, MOMENT_KEYS); i++)
+    guint others = values->len;
+    while (others && ((Value *)values->pdata[others - 1])->type == TYPE_STRING) others--;
+    for (guint i = 0; i < MIN(others, MOMENT_KEYS); i++)
         take_value(moment, sitting, values->pdata[i], groups);
-    moment->more_shelves = values->len - moment->shelves->len;
+    moment->more_shelves = others - moment->shelves->len;
+    if (others < values->len)
+        take_strings(moment, sitting, (Value **)values->pdata + others, values->len - others);
     for (guint i = 0; i < sitting->history->channels->len; i++)
         take_channel(moment, sitting, sitting->history->channels->pdata[i]);
     g_array_sort(moment->shelves, shelf_compare);

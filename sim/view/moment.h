@@ -11,7 +11,7 @@ enum {
     MOMENT_CELLS = 28,
     MOMENT_ROWS = 14, /* of a group's pending list, besides those whose cells are on the tape */
     MOMENT_CARDS = 48,
-    MOMENT_ITEMS = 12, /* of a list, a sorted set or a channel */
+    MOMENT_ITEMS = 12, /* on a shelf that is not a stream */
     MOMENT_HELD = 5,
 };
 
@@ -64,9 +64,17 @@ typedef struct {
     const char *text, *note;
 } Chip;
 
-typedef enum { SHELF_STREAM, SHELF_LIST, SHELF_ZSET, SHELF_CHANNEL } ShelfKind;
+typedef enum {
+    SHELF_STREAM,
+    SHELF_LIST,
+    SHELF_ZSET,
+    SHELF_CHANNEL,
+    SHELF_HASH,
+    SHELF_SET,
+    SHELF_STRINGS
+} ShelfKind;
 
-/* A stream, or anything else that holds messages. */
+/* A key, a channel, or all the strings together. */
 typedef struct {
     ShelfKind kind;
     Name name;

@@ -25,8 +25,15 @@ static double total_height(const Frame *frame, StreamFit fit, int limit) {
     return height;
 }
 
+/* Keys and IDs differ at their ends, so what is too long loses its middle. */
+static void draw_chip_line(Scene *scene, Rect row, Font font, Ink ink, const char *text) {
+    double width = MIN(scene_measure(scene, font, text), row.w);
+    scene_name(scene, rect_centre(row, width, row.h), font, ink, text);
+}
+
 static void draw_chips(Frame *frame, Rect room, const Shelf *shelf) {
-    static const char *const kinds[] = {NULL, "list", "sorted set", "channel"};
+    static const char *const kinds[] = {NULL,   "list", "sorted set", "channel",
+                                        "hash", "set",  "string keys"};
     Scene *scene = frame->scene;
     Rect row = part_panel(frame, room), gutter = rect_cut_left(&row, 132);
     rect_cut_right(&gutter, GAP);
@@ -48,11 +55,12 @@ static void draw_chips(Frame *frame, Rect room, const Shelf *shelf) {
         scene_box(scene, rect,
                   (Look){.edge = INK_FAINT, .radius = 7, .dashed = shelf->kind == SHELF_CHANNEL});
         if (*chip->note)
-            scene_text(scene, rect_cut_bottom(&inside, 15), ALIGN_CENTRE, FONT_ID, INK_MUTED,
-                       chip->note);
-        scene_text(scene, inside, ALIGN_CENTRE, FONT_LABEL, INK_TEXT, chip->text);
+            draw_chip_line(scene, rect_cut_bottom(&inside, 15), FONT_ID, INK_MUTED, chip->note);
+        draw_chip_line(scene, inside, FONT_LABEL, INK_TEXT, chip->text);
     }
-    if (shown < shelf->length)
+    if (shelf->chips->len == 0)
+        scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, INK_MUTED, "Too many to list");
+    else if (shown < shelf->length)
         scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, INK_MUTED,
                    scene_format(scene, "%s %s", scene_count(scene, shelf->length - shown),
                                 shelf->kind == SHELF_CHANNEL ? "earlier" : "more"));

@@ -121,6 +121,31 @@ static void other_keys_appear_when_used(G_GNUC_UNUSED void **state) {
     assert_shows(viewer, "|channel · 1 sent|news|lost|hello|");
 }
 
+static void checkpoints_and_dedup_keys_appear(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer =
+        sandbox("HSET at ann 5-1 bob \"\"\nSADD done 30 4\nSET position 7-1\nSET sent:1 1 PX 500");
+    assert_shows(viewer, "|hash · 2|at|ann|5-1|bob|\"\"|");
+    assert_shows(viewer, "|set · 2|done|4|30|");
+    assert_shows(viewer, "|string keys · 2|Strings|sent:1|1|position|7-1|");
+    enter(viewer, "SIM ADVANCE 1s");
+    go(viewer, INT64_MAX);
+    assert_shows(viewer, "|string keys · 1|Strings|position|7-1|");
+
+    g_autoptr(GString) many = g_string_new("SADD done");
+    for (int i = 0; i < 513; i++) g_string_append_printf(many, " %d", i);
+    enter(viewer, many->str);
+    assert_shows(viewer, "|set · 513|done|Too many to list|");
+}
+
+static void checkpoints_give_way_to_a_stream(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox(FOUR_JOBS "\nSADD a 1\nSADD b 1\nSADD c 1\nSADD d 1\n"
+                                                 "SADD e 1\nSADD f 1\nSADD g 1\nSADD h 1\nSET k v");
+    assert_shows(viewer, "|skipped|ann|ann|unread|");
+    click(viewer, "Strings · 1");
+    assert_shows(viewer, "|Strings|k|v|");
+    assert_shows(viewer, "|skipped|ann|ann|unread|");
+}
+
 static void scroll(Viewer *viewer, int lines) {
     g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
     const Hit *hit = &g_array_index(scene->hits, Hit, 0);
@@ -259,6 +284,8 @@ int main(void) {
         cmocka_unit_test(a_key_made_anew_has_no_past),
         cmocka_unit_test(folds_and_cells_add_up_to_the_length),
         cmocka_unit_test(other_keys_appear_when_used),
+        cmocka_unit_test(checkpoints_and_dedup_keys_appear),
+        cmocka_unit_test(checkpoints_give_way_to_a_stream),
         cmocka_unit_test(the_script_scrolls_to_both_ends_until_the_next_step),
         cmocka_unit_test(idle_time_grows_with_the_clock),
         cmocka_unit_test(a_claimed_entry_travels),
