@@ -86,20 +86,10 @@ static bool write_picture(Viewer *viewer, const char *path, GError **error) {
         return false;
     size_t step = MIN(format == EXPORT_GIF ? NO_TROUBLE : film_trouble(film, 0), film_last(film));
     if (!set_place(viewer, step, error)) return false;
+    if (film->run && film->run->error) cli_report(film->run->error);
     g_autoptr(GBytes) picture = export_picture(viewer, format, width, height);
     return file_replace(path, (Str){g_bytes_get_data(picture, NULL), g_bytes_get_size(picture)},
                         error);
-}
-
-/* As `run` would end. A fork is the person's experiment, and says nothing of the work. */
-static Status conclude(Film *film, GError **error) {
-    if (!film->run) return STATUS_OK;
-    film_undo_all(film);
-    if (film->run->error)
-        *error = g_error_copy(film->run->error);
-    else if (film->token && film->target->lab && film->run->failures->len)
-        status_fail(error, STATUS_WRONG, "A check fails in this replay.");
-    return *error ? status_of(*error) : STATUS_OK;
 }
 
 static Status view(char **arguments, GError **error) {
@@ -109,7 +99,7 @@ static Status view(char **arguments, GError **error) {
     const char *path = view_options.export;
     bool shown = set_look(viewer, error) &&
                  (path ? write_picture(viewer, path, error) : show_window(viewer, error));
-    return shown ? conclude(film, error) : status_of(*error);
+    return shown ? STATUS_OK : status_of(*error);
 }
 
 int main(int argc, char **argv) {

@@ -253,11 +253,6 @@ bool film_undo(Film *film) {
     return true;
 }
 
-void film_undo_all(Film *film) {
-    if (film->undone->len > 1) g_ptr_array_set_size(film->undone, 1);
-    film_undo(film);
-}
-
 char *film_command(const Film *film) {
     g_autofree char *token = target_token(film->target, film->schedule);
     return target_command(film->target, "view", token);

@@ -60,8 +60,6 @@ const Fault *film_unfired(const Film *film);
 bool film_fork(Film *film, size_t step, Fault fault);
 /* False if there is no fork to take back. */
 bool film_undo(Film *film);
-/* Takes every fork back. */
-void film_undo_all(Film *film);
 /* The command that opens this film again, forks and all. */
 char *film_command(const Film *film);
 

@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from kit import HEADLESS, LABS, PROGRAM, ROOT, streamlab, write
+from kit import HEADLESS, PROGRAM, ROOT, streamlab, write
 from served import Served
 
 DEMO = "labs/demos/xclaim.lua"
@@ -73,26 +73,14 @@ def test_a_gif_is_the_same_on_one_core_as_on_all(tmp_path):
 def test_the_command_that_a_failure_prints_opens_it(tmp_path):
     told = streamlab("check", "13", "labs/13-xclaim/mistakes/min-idle-5.lua", status=1).stdout
     words = re.findall(r"Watch it: streamlab view (.*--replay.*)", told)[-1].split()
-    failure = export(tmp_path / "a.png", *words, status=1)
-    assert failure != export(tmp_path / "b.png", *words, "--step=0", status=1)
-    export(tmp_path / "c.png", "13", next((LABS / "13-xclaim/solutions").iterdir()), *words[2:])
+    assert export(tmp_path / "a.png", *words) != export(tmp_path / "b.png", *words, "--step=0")
 
 
 @drawn
 def test_a_script_with_an_error_is_still_drawn(tmp_path):
     script = write(tmp_path / "slip.lua", "if 1 != 2 then end\n")
-    done = streamlab("view", script, "--export", tmp_path / "a.png", status=1)
-    assert done.stderr.count("slip.lua:1:") == 1
+    assert "slip.lua:1:" in streamlab("view", script, "--export", tmp_path / "a.png").stderr
     assert (tmp_path / "a.png").exists()
-
-
-@drawn
-def test_a_story_that_is_not_right_yet_is_no_error_but_a_broken_lab_is(tmp_path):
-    lab = shutil.copytree(LABS / "13-xclaim", tmp_path / "90-mine")
-    export(tmp_path / "a.png", lab)
-    with open(lab / "lab.lua", "a") as code:
-        code.write("if 1 != 2 then end\n")
-    streamlab("view", lab, "--export", tmp_path / "a.png", status=3)
 
 
 @drawn

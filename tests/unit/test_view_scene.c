@@ -243,14 +243,6 @@ static void a_fork_is_replayed_and_undone(G_GNUC_UNUSED void **state) {
 }
 
 /* Steps are taken in many places: inside a command, a service, a fault or a wake-up. */
-static void all_forks_are_taken_back_at_once(G_GNUC_UNUSED void **state) {
-    g_autoptr(Viewer) viewer = sandbox("PING\nPING\nPING");
-    assert_int_equal(film_last(viewer->film), 3);
-    film_undo_all(viewer->film);
-    assert_int_equal(film_last(viewer->film), 0);
-    assert_false(film_undo(viewer->film));
-}
-
 static void every_step_can_be_forked(G_GNUC_UNUSED void **state) {
     static const char *const targets[] = {"labs/demos/xclaim.lua", "labs/13-xclaim",
                                           "tests/scenes/awkward.redis"};
@@ -292,7 +284,6 @@ int main(void) {
         cmocka_unit_test(going_back_shows_what_going_forward_did),
         cmocka_unit_test(playing_stops_at_the_end),
         cmocka_unit_test(a_fork_is_replayed_and_undone),
-        cmocka_unit_test(all_forks_are_taken_back_at_once),
         cmocka_unit_test(every_step_can_be_forked),
         cmocka_unit_test(a_failure_is_one_key_away),
     };
