@@ -11,8 +11,8 @@ end
 
 -- Starts it under each of these names.
 function cast.start_all(names)
-  for i = 1, #names do
-    cast.start(names[i])
+  for _, name in ipairs(names) do
+    cast.start(name)
   end
 end
 

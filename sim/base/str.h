@@ -56,21 +56,7 @@ Str *str_new(Str s);
 
 /* A copy at `room`, which is usually just behind the struct that will own it. */
 static inline Str str_place(void *room, Str s) {
-    /* Most words are so short that calling memcpy would cost more than two overlapping moves. */
-    char *to = room;
-    if (s.length > 16) {
-        memcpy(to, s.data, s.length);
-    } else if (s.length >= 8) {
-        memcpy(to, s.data, 8);
-        memcpy(to + s.length - 8, s.data + s.length - 8, 8);
-    } else if (s.length >= 4) {
-        memcpy(to, s.data, 4);
-        memcpy(to + s.length - 4, s.data + s.length - 4, 4);
-    } else if (s.length) {
-        to[0] = s.data[0];
-        to[s.length / 2] = s.data[s.length / 2];
-        to[s.length - 1] = s.data[s.length - 1];
-    }
+    if (s.length) memcpy(room, s.data, s.length);
     return (Str){room, s.length};
 }
 

@@ -64,7 +64,7 @@ static void try_single(Explorer *explorer, size_t sortie) {
     size_t index = sortie * explorer->singles->len / explorer->single_sorties;
     g_autoptr(Schedule) schedule = sortie_plain(explorer, explorer->verdict->seed);
     g_array_append_val(schedule->faults, g_array_index(explorer->singles, Fault, index));
-    run_free(sortie_try(explorer, schedule, &explorer->verdict->covered.single));
+    run_free(sortie_try(explorer, schedule, sortie_tally(explorer, sortie)));
 }
 
 static size_t last_fault_step(const Run *run) {
@@ -75,7 +75,8 @@ static size_t last_fault_step(const Run *run) {
 
 /* On a new seed, adds fault after fault. Each is placed in the run that the last one led to, so it
  * can strike the very code that recovers from it. */
-static void try_chain(Explorer *explorer, uint64_t chain) {
+static void try_chain(Explorer *explorer, size_t sortie) {
+    uint64_t chain = sortie - explorer->single_sorties;
     Verdict *verdict = explorer->verdict;
     const GArray *singles = explorer->singles;
     uint64_t drawn = draw(verdict->seed, str_hash(STR("chain")), chain);
@@ -83,7 +84,7 @@ static void try_chain(Explorer *explorer, uint64_t chain) {
     if (singles->len)
         g_array_append_val(schedule->faults, g_array_index(singles, Fault, drawn % singles->len));
     for (int faults = 1; verdict->schedules < explorer->budget; faults++) {
-        g_autoptr(Run) run = sortie_try(explorer, schedule, &verdict->covered.combined);
+        g_autoptr(Run) run = sortie_try(explorer, schedule, sortie_tally(explorer, sortie));
         if (!run || faults == explorer->lab->code->most_faults) return;
         drawn = draw_mix(drawn);
         Fault fault;
@@ -94,8 +95,5 @@ static void try_chain(Explorer *explorer, uint64_t chain) {
 }
 
 void sortie_make(Explorer *explorer, size_t sortie) {
-    if (sortie < explorer->single_sorties)
-        try_single(explorer, sortie);
-    else
-        try_chain(explorer, sortie - explorer->single_sorties);
+    (sortie < explorer->single_sorties ? try_single : try_chain)(explorer, sortie);
 }
