@@ -1,7 +1,10 @@
 #include "model/group.h"
 
 Group *group_find(const Stream *stream, Str name) {
-    return g_tree_lookup(stream->groups, &name);
+    Group *group = stream->recent_group;
+    if (group && str_equal(group->name, name)) return group;
+    if ((group = g_tree_lookup(stream->groups, &name))) group->stream->recent_group = group;
+    return group;
 }
 
 Group *group_create(Stream *stream, Str name, StreamId position, int64_t entries_read) {
@@ -48,6 +51,7 @@ void group_free(Group *group) {
 }
 
 void group_destroy(Group *group) {
+    group->stream->recent_group = NULL;
     group->stream->last_user = NULL;
     stream_unspare_all(group->stream);
     g_tree_remove(group->stream->groups, &group->name);

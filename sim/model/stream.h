@@ -24,6 +24,7 @@ typedef struct {
     StreamId max_deleted_id;
 
     GTree *groups;        /* a name (Str *) -> its Group, in byte order */
+    Group *recent_group;  /* most commands name the same one as the last */
     GTreeNode *last_user; /* see stream_is_referenced */
     uint64_t era; /* 0 until an ACKED trim; it rises when a group lets go of many entries at once */
     Idempotence idempotence;

@@ -1,6 +1,15 @@
 /* Readers of replies, so that nobody has to write reply[1][2][1][2]. */
 #include "script/api.h"
 
+/* The names of fields are upvalues of each function here, so that none has to be looked up. */
+typedef enum { ID = 1, CONSUMER, IDLE, DELIVERIES, STREAM, FIELDS, ERR } Name;
+static const char *const names[] = {"id",     "consumer", "idle", "deliveries",
+                                    "stream", "fields",   "err"};
+
+static void push_name(lua_State *L, Name name) {
+    lua_pushvalue(L, lua_upvalueindex((int)name));
+}
+
 static int type_at(lua_State *L, int table, lua_Integer index) {
     int type = lua_rawgeti(L, table, index);
     lua_pop(L, 1);
@@ -14,7 +23,7 @@ static lua_Integer check_reply(lua_State *L) {
     if (type == LUA_TNIL || (type == LUA_TBOOLEAN && !lua_toboolean(L, 1))) return 0;
     if (type != LUA_TTABLE) luaL_typeerror(L, 1, "table");
     lua_Integer length = (lua_Integer)lua_rawlen(L, 1);
-    if (length == 0 && lua_getfield(L, 1, "err") == LUA_TSTRING) lua_error(L);
+    if (length == 0 && (push_name(L, ERR), lua_gettable(L, 1)) == LUA_TSTRING) lua_error(L);
     lua_settop(L, 1);
     return length;
 }
@@ -31,9 +40,10 @@ static void push_map(lua_State *L, int list) {
     }
 }
 
-static void copy_field(lua_State *L, int list, lua_Integer index, const char *name) {
+static void copy_field(lua_State *L, int list, lua_Integer index, Name name) {
+    push_name(L, name);
     lua_rawgeti(L, list, index);
-    lua_setfield(L, -2, name);
+    lua_rawset(L, -3);
 }
 
 enum { RESULT = 2 }; /* where the list being built stands on the stack */
@@ -43,24 +53,27 @@ enum { RESULT = 2 }; /* where the list being built stands on the stack */
 static void push_entry(lua_State *L, int raw, bool is_list, int stream) {
     bool has_past = is_list && lua_rawlen(L, raw) == 4;
     lua_createtable(L, 0, 2 + (stream != 0) + 2 * has_past);
+    push_name(L, ID);
     if (!is_list) lua_pushvalue(L, raw);
     if ((is_list ? lua_rawgeti(L, raw, 1) : lua_type(L, raw)) != LUA_TSTRING)
         luaL_argerror(L, 1, "this reply does not hold entries");
-    lua_setfield(L, -2, "id");
+    lua_rawset(L, -3);
     if (stream) {
+        push_name(L, STREAM);
         lua_pushvalue(L, stream);
-        lua_setfield(L, -2, "stream");
+        lua_rawset(L, -3);
     }
     if (!is_list) return;
     if (has_past) {
-        copy_field(L, raw, 3, "idle");
-        copy_field(L, raw, 4, "deliveries");
+        copy_field(L, raw, 3, IDLE);
+        copy_field(L, raw, 4, DELIVERIES);
     }
     int body = lua_rawgeti(L, raw, 2);
     if (body == LUA_TSTRING) luaL_argerror(L, 1, "for XPENDING's reply use redis.pending");
     if (body == LUA_TTABLE) {
+        push_name(L, FIELDS);
         push_map(L, raw + 2);
-        lua_setfield(L, raw + 1, "fields");
+        lua_rawset(L, raw + 1);
     }
     lua_settop(L, raw + 1);
 }
@@ -109,15 +122,13 @@ static int redis_entries(lua_State *L) {
 }
 
 static int redis_pending(lua_State *L) {
-    static const char *const names[] = {"id", "consumer", "idle", "deliveries"};
     lua_Integer length = check_reply(L);
     lua_createtable(L, (int)MIN(length, INT_MAX), 0);
     for (lua_Integer i = 1; i <= length; i++) {
         if (lua_rawgeti(L, 1, i) != LUA_TTABLE || type_at(L, -1, 3) != LUA_TNUMBER)
             return luaL_argerror(L, 1, "it reads XPENDING with a range: key, group, -, +, count");
-        lua_createtable(L, 0, G_N_ELEMENTS(names));
-        for (int field = 0; field < (int)G_N_ELEMENTS(names); field++)
-            copy_field(L, RESULT + 1, field + 1, names[field]);
+        lua_createtable(L, 0, DELIVERIES);
+        for (Name name = ID; name <= DELIVERIES; name++) copy_field(L, RESULT + 1, name, name);
         lua_rawseti(L, RESULT, i);
         lua_pop(L, 1);
     }
@@ -169,11 +180,15 @@ static int redis_compare(lua_State *L) {
 }
 
 void api_open_entries(lua_State *L) {
-    api_add(L, "redis",
-            (luaL_Reg[]){{"entries", redis_entries},
-                         {"pending", redis_pending},
-                         {"map", redis_map},
-                         {"flatten", redis_flatten},
-                         {"compare", redis_compare},
-                         {NULL, NULL}});
+    lua_getglobal(L, "redis");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) api_push(L, str_of(names[i]));
+    luaL_setfuncs(L,
+                  (luaL_Reg[]){{"entries", redis_entries},
+                               {"pending", redis_pending},
+                               {"map", redis_map},
+                               {"flatten", redis_flatten},
+                               {"compare", redis_compare},
+                               {NULL, NULL}},
+                  G_N_ELEMENTS(names));
+    lua_pop(L, 1);
 }

@@ -9,7 +9,8 @@ enum { BLOCK_BYTES = 60 * KIB };
 struct Trace {
     bool keep;
     Watcher watcher;
-    GPtrArray *steps, *blocks;
+    GString *steps; /* of Step * */
+    GPtrArray *blocks;
     char *free_at;
     size_t free_bytes;
     GString *heard; /* of Change */
@@ -46,7 +47,7 @@ Trace *trace_new(bool keep, Watcher watcher) {
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){.keep = keep,
                      .watcher = watcher,
-                     .steps = g_ptr_array_sized_new(256),
+                     .steps = g_string_sized_new(2000),
                      .blocks = g_ptr_array_new_with_free_func(g_free),
                      .heard = g_string_sized_new(KIB)};
     return trace;
@@ -54,7 +55,7 @@ Trace *trace_new(bool keep, Watcher watcher) {
 
 void trace_free(Trace *trace) {
     if (!trace) return;
-    g_ptr_array_unref(trace->steps);
+    g_string_free(trace->steps, TRUE);
     g_ptr_array_unref(trace->blocks);
     g_string_free(trace->heard, TRUE);
     g_free(trace);
@@ -82,7 +83,7 @@ static Step *keep(Trace *trace, const Step *step) {
     kept->text = copy(trace, step->text);
     kept->job = copy(trace, step->job);
     kept->changes = copy_bytes(trace, step->changes, step->change_count * sizeof(Change));
-    g_ptr_array_add(trace->steps, kept);
+    buffer_add(trace->steps, &kept, sizeof kept);
     return kept;
 }
 
@@ -100,10 +101,10 @@ void trace_add(Trace *trace, World *world, Step *step) {
 }
 
 size_t trace_length(const Trace *trace) {
-    return trace->steps->len;
+    return trace->steps->len / sizeof(Step *);
 }
 
 const Step *trace_step(const Trace *trace, size_t number) {
-    g_assert(number >= 1 && number <= trace->steps->len);
-    return trace->steps->pdata[number - 1];
+    g_assert(number >= 1 && number <= trace_length(trace));
+    return ((const Step **)(void *)trace->steps->str)[number - 1];
 }
