@@ -25,6 +25,13 @@ SCRIPTS = {
         for n = N, 1, -1 do assert(call("XACK", "s", "g", scattered(n)) == 1) end"""),
     "Entries left pending, with an `ACKED` trim at each": (10_000, """
         for n = 1, N do call("XADD", "s", "MAXLEN", 100, "ACKED", n, "n", n) read("alice") end"""),
+    "Pending entries, acknowledged out of order with an `ACKED` trim at each": (10_000, """
+        fill()
+        for _ = 1, N do read("alice") end
+        for n = 1, N do
+          call("XACK", "s", "g", scattered(n))
+          assert(call("XTRIM", "s", "MINID", N + 1, "ACKED") == 1)
+        end"""),
     "Consumers, each reading new entries and its history": (20_000, """
         fill()
         for n = 1, N do read("c" .. n) end

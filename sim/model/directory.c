@@ -19,6 +19,7 @@ void directory_add(Directory *directory, Node *node) {
     *row = (DirectoryRow){.ceiling = node->ceiling, .node = node};
     if (node->row > 0) row[-1].ceiling = row[-1].node->ceiling;
     directory->node_count++;
+    directory_unspare(directory, node);
 }
 
 static void close_holes(Directory *directory) {
@@ -29,6 +30,7 @@ static void close_holes(Directory *directory) {
         directory->rows[kept++] = *row;
     }
     directory->row_count = kept;
+    directory_unspare_all(directory);
 }
 
 void directory_remove(Directory *directory, const Node *node) {
@@ -45,12 +47,14 @@ void directory_lower_ceiling(Directory *directory, StreamId ceiling) {
         DirectoryRow *row = &directory->rows[i];
         if (id_compare(row->node ? row->node->ceiling : row->ceiling, ceiling) <= 0) return;
         if (row->node) node_lower_ceiling(row->node, ceiling);
+        peaks_set(&directory->spared, i, PEAK_HIGHEST);
         row->ceiling = ceiling;
     }
 }
 
 void directory_clear(Directory *directory) {
     g_free(directory->rows);
+    directory_unspare_all(directory);
     *directory = (Directory){0};
 }
 
@@ -73,4 +77,33 @@ Node *directory_find(const Directory *directory, StreamId id) {
     for (; !rows[at].node; at = rows[at].onward)
         if (!rows[rows[at].onward].node) rows[at].onward = rows[rows[at].onward].onward;
     return rows[at].node;
+}
+
+/* A trim must stop at an empty node, to remove it. It must also stop where XSETID has left a last
+ * ID that may be higher than those of later nodes. */
+void directory_spare(Directory *directory, const Node *node) {
+    bool can_be_passed = node->live > 0 && id_equal(node->last_id, node->ceiling);
+    peaks_set(&directory->spared, node->row, can_be_passed ? node->live : PEAK_HIGHEST);
+}
+
+void directory_unspare(Directory *directory, const Node *node) {
+    if (directory_is_spared(directory, node))
+        peaks_set(&directory->spared, node->row, PEAK_HIGHEST);
+}
+
+void directory_unspare_all(Directory *directory) {
+    peaks_clear(&directory->spared);
+}
+
+bool directory_is_spared(const Directory *directory, const Node *node) {
+    return peaks_get(&directory->spared, node->row) != PEAK_HIGHEST;
+}
+
+Node *directory_pass_spared(Directory *directory, const Node *node, uint64_t most) {
+    for (size_t row = node->row;
+         (row = peaks_next(&directory->spared, row, most)) < directory->row_count;) {
+        if (directory->rows[row].node) return directory->rows[row].node;
+        peaks_set(&directory->spared, row, 0);
+    }
+    return NULL;
 }

@@ -53,7 +53,7 @@ void group_free(Group *group) {
 void group_destroy(Group *group) {
     group->stream->recent_group = NULL;
     group->stream->last_user = NULL;
-    stream_unspare_all(group->stream);
+    directory_unspare_all(&group->stream->directory);
     g_tree_remove(group->stream->groups, &group->name);
     group_free(group);
 }
@@ -71,7 +71,7 @@ size_t group_bytes(const Group *group) {
  * the lag is the difference, for as long as no deletion lies between them. */
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read) {
-    stream_unspare_all(group->stream);
+    directory_unspare_all(&group->stream->directory);
     group->position = position;
     group->entries_read = entries_read == UNKNOWN
                               ? UNKNOWN
@@ -80,7 +80,7 @@ void group_set_position(Group *group, StreamId position, int64_t entries_read) {
 
 bool group_raise_position(Group *group, StreamId position) {
     if (id_compare(position, group->position) <= 0) return false;
-    stream_unspare_all(group->stream);
+    directory_unspare_all(&group->stream->directory);
     group->position = position;
     return true;
 }

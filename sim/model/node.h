@@ -15,9 +15,8 @@ struct Node {
 
     /* Where the stream looks for an ID: no entry here is above `ceiling`, none later is below. */
     StreamId ceiling;
-    uint64_t ordinal;   /* one more than that of the node before it, when it was made */
-    size_t row;         /* in the stream's directory */
-    uint64_t spared_in; /* the stream's `era` when a trim found every entry needed; else 0 */
+    uint64_t ordinal; /* one more than that of the node before it, when it was made */
+    size_t row;       /* in the stream's directory */
 
     uint32_t slots, first_live; /* slots are numbered from 0, in ID order */
     uint32_t *starts;           /* where each slot begins in `bytes` */

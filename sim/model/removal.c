@@ -53,9 +53,8 @@ static bool covers(const Stream *stream, const Trim *trim, const Node *node) {
 
 static void trim_node(Stream *stream, const Trim *trim, Node *node, int64_t now_ms) {
     bool spares = trim->policy == REFERENCES_ACKED;
-    if (spares) stream->era = MAX(stream->era, 1);
-    if (spares && node->spared_in == stream->era) return;
-    for (uint32_t slot = node->first_live; slot < node->slots; slot++) {
+    bool is_spared = spares && directory_is_spared(&stream->directory, node);
+    for (uint32_t slot = node->first_live; !is_spared && slot < node->slots; slot++) {
         if (!node_is_live(node, slot)) continue;
         StreamId id = node_id(node, slot);
         if (is_short_enough(stream, trim)) return;
@@ -64,7 +63,17 @@ static void trim_node(Stream *stream, const Trim *trim, Node *node, int64_t now_
         if (trim->policy == REFERENCES_DELETE) drop_references(stream, id, now_ms);
         stream_erase(stream, (Entry){node, slot, id}, CHANGE_TRIMMED);
     }
-    if (spares) node->spared_in = stream->era;
+    if (spares) directory_spare(&stream->directory, node);
+}
+
+/* The next node at which the trim has something to do. A spared one only matters if it is so large
+ * that it ends the trim. */
+static Node *next_to_visit(Stream *stream, const Trim *trim, Node *node, uint64_t removed) {
+    if (is_short_enough(stream, trim)) return NULL;
+    if (trim->policy != REFERENCES_ACKED) return node;
+    uint64_t most = trim->by == TRIM_MAXLEN ? stream->length - trim->max_length : UINT64_MAX;
+    if (trim->limit) most = MIN(most, (uint64_t)trim->limit - removed);
+    return directory_pass_spared(&stream->directory, node, most);
 }
 
 /* With ACKED, nothing beyond the slowest group can go, so a long backlog need not be walked. */
@@ -79,9 +88,10 @@ static bool rest_is_unread(const Stream *stream, const Trim *trim, const Node *n
 uint64_t stream_trim(Stream *stream, const Trim *trim, int64_t now_ms) {
     uint64_t length_before = stream->length;
     for (Node *node = stream->first_node, *next; node; node = next) {
-        next = node->next;
         uint64_t removed = length_before - stream->length;
-        if (is_short_enough(stream, trim) || rest_is_unread(stream, trim, node)) break;
+        node = next_to_visit(stream, trim, node, removed);
+        if (!node || rest_is_unread(stream, trim, node)) break;
+        next = node->next;
         if (trim->limit && removed + node->live > (uint64_t)trim->limit) break;
 
         /* `~` never cuts inside a node, unless the policy has it look at each entry anyway. */

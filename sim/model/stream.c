@@ -17,7 +17,6 @@ static void link_node(Stream *stream, Node *node) {
     node->previous = last;
     node->next = NULL;
     node->ordinal = last ? last->ordinal + 1 : 1;
-    node->spared_in = 0;
     *(last ? &last->next : &stream->first_node) = node;
     stream->last_node = node;
     directory_add(&stream->directory, node);
@@ -137,7 +136,7 @@ void stream_append(Stream *stream, StreamId id, const Str *words, size_t count, 
     Node *node = stream->last_node;
     if (node && !is_full(node, words, count, limits)) {
         stream->empty_nodes -= node->live == 0;
-        node->spared_in = 0;
+        directory_unspare(&stream->directory, node);
         node_append(node, id, words, count);
     } else {
         if (node) node_seal(node);
@@ -154,6 +153,7 @@ void stream_append(Stream *stream, StreamId id, const Str *words, size_t count, 
 void stream_erase(Stream *stream, Entry entry, ChangeKind kind) {
     node_delete(entry.node, entry.slot);
     stream->empty_nodes += entry.node->live == 0;
+    if (entry.node->live == 0) directory_unspare(&stream->directory, entry.node);
     stream->length--;
     if (id_equal(entry.id, stream->first_id))
         stream->first_id = live_from(entry.node, entry.slot).id;
@@ -171,12 +171,8 @@ void stream_remove_node(Stream *stream, Node *node) {
 }
 
 void stream_unspare(Stream *stream, StreamId id) {
-    Node *node = stream->era ? stream_node_at(stream, id) : NULL;
-    if (node) node->spared_in = 0;
-}
-
-void stream_unspare_all(Stream *stream) {
-    stream->era += stream->era > 0;
+    Node *node = stream->directory.spared.width ? stream_node_at(stream, id) : NULL;
+    if (node) directory_unspare(&stream->directory, node);
 }
 
 SetIdResult stream_set_id(Stream *stream, StreamId last_id, int64_t entries_added,

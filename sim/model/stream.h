@@ -26,7 +26,6 @@ typedef struct {
     GTree *groups;        /* a name (Str *) -> its Group, in byte order */
     Group *recent_group;  /* most commands name the same one as the last */
     GTreeNode *last_user; /* see stream_is_referenced */
-    uint64_t era; /* 0 until an ACKED trim; it rises when a group lets go of many entries at once */
     Idempotence idempotence;
 } Stream;
 
@@ -78,10 +77,8 @@ void stream_erase(Stream *stream, Entry entry, ChangeKind kind);
 /* The node must have no live entry. */
 void stream_remove_node(Stream *stream, Node *node);
 
-/* An ACKED trim remembers the nodes in which it had to spare every entry. These tell it that a
- * group may no longer need this entry, or any. */
+/* A group may no longer need this entry, so its node is no longer spared (model/directory.h). */
 void stream_unspare(Stream *stream, StreamId id);
-void stream_unspare_all(Stream *stream);
 
 /* XSETID. `entries_added` is left alone if negative, and `max_deleted_id` if 0-0. */
 typedef enum {

@@ -261,38 +261,71 @@ static void a_pending_list_empties_in_any_order(G_GNUC_UNUSED void **state) {
     stream_free(stream);
 }
 
+/* Adds an entry, or has a group take or let go of some of the last `reach`. */
+static void use_groups(Stream *stream, GRand *random, int reach) {
+    int last = number_of(stream->last_id);
+    Str name = {&"ab"[g_rand_int_range(random, 0, 2)], 1};
+    StreamId id = id_of(last - g_rand_int_range(random, 0, MIN(last, reach) + 1));
+    Group *group = group_find(stream, name);
+    if (!group) group = group_create(stream, name, id, UNKNOWN);
+    Reader reader = {group, consumer_arrive(group, name, 0, &(bool){0}), 0, ignore};
+    int choice = g_rand_int_range(random, 0, 100);
+    if (choice < 30)
+        stream_append(stream, id_of(last + 1), (Str[]){name, name}, 2, (NodeLimits){4, 0});
+    else if (choice < 60)
+        deliver_new(&reader, 2, choice < 45);
+    else if (choice < 94 || g_rand_int_range(random, 0, reach) >= 40)
+        acknowledge_entry(group, id, 0);
+    else if (choice < 96)
+        group_set_position(group, id_of(last + choice - 94), UNKNOWN);
+    else if (choice < 98)
+        group_raise_position(group, id_of(last));
+    else if (choice < 99)
+        consumer_delete(group, reader.consumer, 0);
+    else
+        group_destroy(group);
+}
+
 /* Every way in which a group can let go of an entry must reach a trim that has spared it before. */
 static void an_acked_trim_leaves_only_what_is_needed(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     Stream *stream = stream_new((IdempotenceLimits){100, 100});
     uint64_t trimmed = 0;
-    for (int step = 0, added = 0; step < 20000; step++) {
-        Str name = {&"ab"[g_rand_int_range(random, 0, 2)], 1};
-        StreamId id = id_of(added - g_rand_int_range(random, 0, MIN(added, 40) + 1));
-        Group *group = group_find(stream, name);
-        if (!group) group = group_create(stream, name, id, UNKNOWN);
-        Reader reader = {group, consumer_arrive(group, name, 0, &(bool){0}), 0, ignore};
-        int choice = g_rand_int_range(random, 0, 100);
-        if (choice < 30)
-            stream_append(stream, id_of(++added), (Str[]){name, name}, 2, (NodeLimits){4, 0});
-        else if (choice < 60)
-            deliver_new(&reader, 2, choice < 45);
-        else if (choice < 94)
-            acknowledge_entry(group, id, 0);
-        else if (choice < 96)
-            group_set_position(group, id_of(added + choice - 94), UNKNOWN);
-        else if (choice < 98)
-            group_raise_position(group, id_of(added));
-        else if (choice < 99)
-            consumer_delete(group, reader.consumer, 0);
-        else
-            group_destroy(group);
-
+    for (int step = 0; step < 20000; step++) {
+        use_groups(stream, random, 40);
         trimmed += stream_trim(stream, &(Trim){TRIM_MAXLEN, .policy = REFERENCES_ACKED}, 0);
         for (Entry entry = stream_seek(stream, ID_MIN); entry.node; entry_next(&entry))
             assert_true(stream_is_referenced(stream, entry.id));
     }
     assert_true(trimmed > 5000);
+    stream_free(stream);
+}
+
+/* A copy has spared nothing yet, so its trim visits every node. */
+static void passing_spared_nodes_changes_no_trim(G_GNUC_UNUSED void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Stream *stream = stream_new((IdempotenceLimits){100, 100});
+    size_t passes = 0;
+    for (int step = 0; step < 30000; step++) {
+        use_groups(stream, random, 150);
+        int choice = g_rand_int_range(random, 0, 100), back = g_rand_int_range(random, 0, 12);
+        StreamId id = id_of(MAX(number_of(stream->last_id) - back * back, 0));
+        Entry entry = choice < 4 ? stream_seek(stream, id) : stream_seek_back(stream, ID_MAX);
+        if (choice < 8 && entry.node) stream_erase(stream, entry, CHANGE_TRIMMED);
+        if (choice < 10) stream_set_id(stream, stream_seek_back(stream, ID_MAX).id, -1, ID_MIN);
+
+        Trim trim = {choice % 2 ? TRIM_MAXLEN : TRIM_MINID, .policy = REFERENCES_ACKED,
+                     .min_id = id,
+                     .max_length = stream->length - MIN(stream->length, (uint64_t)back),
+                     .limit = choice % 7};
+        Node *first = stream->first_node;
+        passes += first && directory_pass_spared(&stream->directory, first, 2) != first;
+        Stream *copy = stream_copy(stream);
+        assert_int_equal(stream_trim(stream, &trim, 0), stream_trim(copy, &trim, 0));
+        assert_int_equal(stream->directory.node_count, copy->directory.node_count);
+        stream_free(copy);
+    }
+    assert_true(passes > 10000);
     stream_free(stream);
 }
 
@@ -361,6 +394,7 @@ int main(void) {
         cmocka_unit_test(agrees_with_the_reference),
         cmocka_unit_test(a_pending_list_empties_in_any_order),
         cmocka_unit_test(an_acked_trim_leaves_only_what_is_needed),
+        cmocka_unit_test(passing_spared_nodes_changes_no_trim),
         cmocka_unit_test(nodes_are_found_whichever_have_gone),
         cmocka_unit_test(an_idempotence_record_goes_on_the_next_whole_second),
         cmocka_unit_test(ids_survive_text),
