@@ -48,6 +48,12 @@ def blocked_clients(count: int) -> str:
     return "> XGROUP CREATE s g 0 MKSTREAM\n" + "".join(waits) + "> XADD s * n 1\n" * count
 
 
+def blocked_on_two_keys(count: int) -> str:
+    groups = (f"> XGROUP CREATE {key} g{n} 0 MKSTREAM\n" for key in "st" for n in range(2))
+    waits = (f"c{n}> XREADGROUP GROUP g{n % 2} c{n} BLOCK 0 STREAMS s t > >\n" for n in range(count))
+    return "".join([*groups, *waits]) + "> XADD s * n 1\n> XADD t * n 1\n" * (count // 4)
+
+
 def row(work: str, count: int, name: str, text: Callable[[int], str], *options: str) -> list[str]:
     seconds = []
     with scratch() as folder:
@@ -62,6 +68,7 @@ def rows() -> Iterator[list[str]]:
     for work, (count, script) in SCRIPTS.items():
         yield row(work, count, "a.lua", lambda size: f"local N = {size}{PRELUDE}{script}")
     yield row("Blocked clients, woken one by one", 10_000, "a.redis", blocked_clients)
+    yield row("The same in two groups, on two keys", 10_000, "a.redis", blocked_on_two_keys)
     yield row("Steps, with `--trace`", 50_000, "a.lua",
               lambda size: f"local N = {size}{PRELUDE}fill()", "--trace")
 

@@ -7,68 +7,8 @@
  * reply can tell the difference. */
 #include "command/waiters.h"
 
-#include "base/heap.h"
 #include "base/words.h"
-
-/* The waiters on one key. */
-typedef struct {
-    HeapPlace alarm_place;
-    Str key;
-    GTree *cohorts;     /* by rank */
-    size_t needing_key; /* how many of them have `needs_key` */
-    int64_t alarm_ms;
-    int64_t period_ms; /* between its alarms while it dozes; otherwise 0 */
-    GList ready_link;  /* has data while the key is in the ready queue */
-} Line;
-
-typedef struct {
-    Str signature;
-    GQueue members; /* in order of place */
-    uint64_t rank;  /* its first member's place */
-    ValueType type;
-    bool needs_key;
-
-    void (*spared)(Call *call);
-    int64_t spared_ms;
-    uint64_t spared_serial; /* those who blocked later were not spared */
-    GList owed_link;        /* has data while `spared` is still to be called */
-
-    size_t line_count;
-    Line *lines[];
-} Cohort;
-
-struct Waiter {
-    HeapPlace timeout_place;
-    Client *client;
-    const Command *command;
-    const Str *words; /* they follow the waiter, in its block */
-    size_t count;
-    Cohort *cohort;
-    GList link;
-    uint64_t serial, place; /* both rise with time, but a place can be lost */
-    int64_t due_ms;
-    bool blocked_again;
-};
-
-struct Waiters {
-    GHashTable *lines, *cohorts; /* by key; by signature */
-    Heap timeouts, alarms;       /* of Waiter; of Line */
-    Heap dozing;                 /* as `alarms` */
-    GQueue ready, owed;          /* of Line; of Cohort */
-    GString *signature;
-    uint64_t serials;
-
-    /* The line that is being tried, and how far that has got. */
-    Line *line;
-    uint64_t tried_rank;
-    bool reorders, may_doze;
-};
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-static gint compare_ranks(gconstpointer a, gconstpointer b) {
-    return ORDER(((const Cohort *)a)->rank, ((const Cohort *)b)->rank);
-}
+#include "command/line.h"
 
 static bool times_out_first(const void *first, const void *second) {
     const Waiter *a = first, *b = second;
@@ -78,11 +18,6 @@ static bool times_out_first(const void *first, const void *second) {
 static bool rings_first(const void *first, const void *second) {
     const Line *a = first, *b = second;
     return a->alarm_ms != b->alarm_ms ? a->alarm_ms < b->alarm_ms : str_compare(a->key, b->key) < 0;
-}
-
-static void line_free(gpointer data) {
-    g_tree_unref(((Line *)data)->cohorts);
-    g_free(data);
 }
 
 static Waiters *waiters_of(Server *server) {
@@ -108,23 +43,7 @@ void waiters_free(Waiters *waiters) {
     g_free(waiters);
 }
 
-/* Lines. */
-
-static Line *line_for(Waiters *waiters, Str key) {
-    Line *line = g_hash_table_lookup(waiters->lines, &key);
-    if (line) return line;
-    line = g_malloc(sizeof *line + key.length);
-    *line = (Line){
-        .key = str_place(line + 1, key), .cohorts = g_tree_new(compare_ranks), .alarm_ms = NEVER};
-    g_hash_table_insert(waiters->lines, &line->key, line);
-    return line;
-}
-
-static void drop_if_unused(Waiters *waiters, Line *line) {
-    if (g_tree_nnodes(line->cohorts) == 0 && line->alarm_ms == NEVER && !line->ready_link.data &&
-        line != waiters->line)
-        g_hash_table_remove(waiters->lines, &line->key);
-}
+/* Alarms. */
 
 static void make_ready(Waiters *waiters, Line *line) {
     if (line->ready_link.data) return;
@@ -166,64 +85,14 @@ void waiters_cancel_alarm(Server *server, Str key) {
     Line *line = waiters ? g_hash_table_lookup(waiters->lines, &key) : NULL;
     if (!line) return;
     move_alarm(waiters, line, NEVER, 0);
-    drop_if_unused(waiters, line);
+    line_drop_if_unused(waiters, line);
 }
 
-/* Cohorts. */
-
-static Str sign(GString *text, const Call *call, const Wait *wait) {
-    text->len = 0;
-    buffer_add(text, &call->command, sizeof call->command);
-    buffer_add(text, &wait->key_count, sizeof wait->key_count);
-    for (size_t i = 0; i < wait->key_count; i++) reply_bulk(text, wait->keys[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(wait->wish); i++)
-        buffer_add(text, wait->wish[i].data, wait->wish[i].length);
-    return str_of_buffer(text);
-}
-
-static Cohort *cohort_for(Waiters *waiters, const Call *call, const Wait *wait, uint64_t place) {
-    Str signature = sign(waiters->signature, call, wait);
-    Cohort *cohort = g_hash_table_lookup(waiters->cohorts, &signature);
-    if (cohort) return cohort;
-    cohort = g_malloc(sizeof *cohort + wait->key_count * sizeof(Line *) + signature.length);
-    *cohort = (Cohort){
-        .rank = place, .type = wait->type, .needs_key = wait->needs_key, .spared = wait->spared};
-    cohort->signature = str_place(cohort->lines + wait->key_count, signature);
-    for (size_t i = 0; i < wait->key_count; i++) {
-        Line *line = line_for(waiters, wait->keys[i]);
-        if (g_tree_lookup(line->cohorts, cohort)) continue; /* the key was named twice */
-        g_tree_insert(line->cohorts, cohort, cohort);
-        line->needing_key += cohort->needs_key;
-        cohort->lines[cohort->line_count++] = line;
-    }
-    g_hash_table_insert(waiters->cohorts, &cohort->signature, cohort);
-    return cohort;
-}
-
-static void rerank(Cohort *cohort) {
-    uint64_t rank = ((Waiter *)cohort->members.head->data)->place;
-    if (rank == cohort->rank) return;
-    bool is_alone = cohort->line_count == 1 && g_tree_nnodes(cohort->lines[0]->cohorts) == 1;
-    size_t moves = is_alone ? 0 : cohort->line_count;
-    for (size_t i = 0; i < moves; i++) g_tree_remove(cohort->lines[i]->cohorts, cohort);
-    cohort->rank = rank;
-    for (size_t i = 0; i < moves; i++) g_tree_insert(cohort->lines[i]->cohorts, cohort, cohort);
-}
+/* The tries that a cohort was spared. */
 
 static void clear_debt(Waiters *waiters, Cohort *cohort) {
     if (g_steal_pointer(&cohort->owed_link.data))
         g_queue_unlink(&waiters->owed, &cohort->owed_link);
-}
-
-static void disband(Waiters *waiters, Cohort *cohort) {
-    for (size_t i = 0; i < cohort->line_count; i++) {
-        Line *line = cohort->lines[i];
-        g_tree_remove(line->cohorts, cohort);
-        line->needing_key -= cohort->needs_key;
-        drop_if_unused(waiters, line);
-    }
-    clear_debt(waiters, cohort);
-    g_hash_table_remove(waiters->cohorts, &cohort->signature);
 }
 
 static void pay_debt(const Waiter *waiter) {
@@ -257,7 +126,6 @@ void call_block(Call *call, const Wait *wait) {
     }
     Waiters *waiters = waiters_of(call->server);
     waiters_stir(waiters);
-    uint64_t serial = ++waiters->serials;
     /* A timeout fires once the time is past it. */
     bool ends = wait->timeout_ms && wait->timeout_ms < NEVER - call->now_ms;
     const Str *words = wait->words ? wait->words : call->words;
@@ -266,12 +134,9 @@ void call_block(Call *call, const Wait *wait) {
                        .command = call->command,
                        .words = words_place(waiter + 1, words, call->count),
                        .count = call->count,
-                       .cohort = cohort_for(waiters, call, wait, serial),
-                       .link.data = waiter,
-                       .serial = serial,
-                       .place = serial,
+                       .serial = ++waiters->serials,
                        .due_ms = ends ? call->now_ms + wait->timeout_ms + 1 : NEVER};
-    g_queue_push_tail_link(&waiter->cohort->members, &waiter->link);
+    line_join(waiters, waiter, call, wait);
     if (waiter->due_ms != NEVER) heap_add(&waiters->timeouts, waiter);
     call->server->blocked_clients++;
 }
@@ -279,42 +144,16 @@ void call_block(Call *call, const Wait *wait) {
 void waiters_remove(Client *client) {
     Waiters *waiters = client->server->waiters;
     Waiter *waiter = g_steal_pointer(&client->waiter);
-    Cohort *cohort = waiter->cohort;
     waiters_stir(waiters);
     pay_debt(waiter);
-    g_queue_unlink(&cohort->members, &waiter->link);
-    if (cohort->members.length)
-        rerank(cohort);
-    else
-        disband(waiters, cohort);
+    if (waiter->cohort->members.length == 1) clear_debt(waiters, waiter->cohort);
+    line_leave(waiters, waiter);
     if (waiter->due_ms != NEVER) heap_remove(&waiters->timeouts, waiter);
     client->server->blocked_clients--;
     g_free(waiter);
 }
 
 /* Trying a line. */
-
-static gint compare_places(gconstpointer a, gconstpointer b) {
-    return ORDER((*(Waiter *const *)a)->place, (*(Waiter *const *)b)->place);
-}
-
-/* A waiter that got nothing blocks anew. On this key all do, so their order stands; on its other
- * keys it now comes after those who were not tried. */
-static void send_to_back(Waiters *waiters, const Line *line, const Value *value) {
-    g_autoptr(GPtrArray) tried = g_ptr_array_new();
-    for (GTreeNode *at = g_tree_node_first(line->cohorts); at; at = g_tree_node_next(at)) {
-        const Cohort *cohort = g_tree_node_value(at);
-        if (!value || value->type != cohort->type) continue;
-        for (GList *link = cohort->members.head; link; link = link->next)
-            g_ptr_array_add(tried, link->data);
-    }
-    g_ptr_array_sort(tried, compare_places);
-    for (guint i = 0; i < tried->len; i++) {
-        Waiter *waiter = tried->pdata[i];
-        waiter->place = ++waiters->serials;
-        rerank(waiter->cohort);
-    }
-}
 
 static void spare_the_rest(Server *server, Cohort *cohort) {
     Waiters *waiters = server->waiters;
@@ -354,11 +193,11 @@ static Client *try_line(Server *server) {
         }
         spare_the_rest(server, cohort);
     }
-    if (waiters->reorders) send_to_back(waiters, line, value);
+    if (waiters->reorders && value) line_send_to_back(waiters, line, value->type);
     if (waiters->may_doze && line->alarm_ms != NEVER)
         move_alarm(waiters, line, line->alarm_ms, line->alarm_ms - server->now_ms);
     waiters->line = NULL;
-    drop_if_unused(waiters, line);
+    line_drop_if_unused(waiters, line);
     return NULL;
 }
 

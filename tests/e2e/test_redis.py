@@ -1,4 +1,6 @@
 """The server's replies: those recorded from Redis 8.8, and those that no recorder can capture."""
+import random
+
 import pytest
 
 from kit import ROOT, streamlab
@@ -76,3 +78,28 @@ def test_each_of_many_blocked_readers_gets_one_entry_in_turn():
     text += "".join(f"c{n}> XREADGROUP GROUP g c{n} BLOCK 0 STREAMS s >\n" for n in range(count))
     lines = streamlab("run", "-", stdin=text + "> XADD s * f v\n" * count).stdout.split("\n")
     assert [line for line in lines if line.endswith("<")] == [f"c{n}<" for n in range(count)]
+
+
+def test_readers_of_several_keys_are_served_in_the_order_of_plain_queues():
+    """Whoever is tried in vain joins all its queues anew. This goes on for long enough to use up
+    the numbers that stand for places."""
+    draw = random.Random(1)
+    keys_of = {f"c{n}": draw.sample("stuv", draw.randint(1, 3)) for n in range(60)}
+    lines = [f"> XGROUP CREATE {key} g $ MKSTREAM" for key in "stuv"]
+    waiting, served = [], []
+
+    def block(name):
+        words = " ".join(keys_of[name] + [">"] * len(keys_of[name]))
+        lines.append(f"{name}> XREADGROUP GROUP g {name} BLOCK 0 STREAMS {words}")
+        waiting.append(name)
+
+    for name in keys_of:
+        block(name)
+    for key in draw.choices("stuv", k=1000):
+        lines.append(f"> XADD {key} * f v")
+        first, *tried = [name for name in waiting if key in keys_of[name]]
+        waiting[:] = [name for name in waiting if key not in keys_of[name]] + tried
+        served.append(f"{first}<")
+        block(first)
+    told = streamlab("run", "-", stdin="\n".join(lines)).stdout.split("\n")
+    assert [line for line in told if line.endswith("<")] == served
