@@ -30,12 +30,14 @@ return {
     { name = "a late copy", jobs = 1, doubled = 1, later = 90000 },
     { name = "a copy 400 days later", jobs = 1, doubled = 1, later = 10000,
       faults = { "clock at 5s by 9600h" } },
+    { name = "a copy after midnight", jobs = 1, doubled = 1, later = 20000, to_midnight = 10000 },
   },
   faults = { "crash before|during|after action restart 500ms", "pause before|after action for 8s" },
 
   services = { send_mail = ledger.keyed_service("sent", 100, 400) },
 
   play = function(run)
+    if run.to_midnight then cast.begin_before_midnight(run.to_midnight) end
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     cast.start_all { "alice", "bob" }
     ledger.produce("jobs", run, repeat_customer)

@@ -40,6 +40,7 @@ return {
       faults = { "poison job 1", "crash before XADD restart 500ms" } },
     { name = "a copy 400 days later", jobs = 1, later = 10000,
       faults = { "clock at 5s by 9600h" } },
+    { name = "a copy after midnight", jobs = 1, later = 20000, to_midnight = 10000 },
   },
   faults = { "crash during|after action restart 500ms", "crash alice after action",
     "pause after action for 8s", "lose-request|lose-reply during command", "fail during effect" },
@@ -47,6 +48,7 @@ return {
   services = { send_reward = ledger.keyed_service("sent", 30, 100) },
 
   play = function(run)
+    if run.to_midnight then cast.begin_before_midnight(run.to_midnight) end
     game.open(run)
     cast.start_all { "alice", "bob" }
     game.play(run)

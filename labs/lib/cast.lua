@@ -16,6 +16,11 @@ function cast.start_all(names)
   end
 end
 
+-- Before any actor starts: waits until `ms` before midnight UTC, when a date in a key changes.
+function cast.begin_before_midnight(ms)
+  sim.sleep(-(sim.now() + ms) % 86400000)
+end
+
 -- Makes a stream with no entries and no groups.
 function cast.create_stream(stream)
   redis.call("XGROUP", "CREATE", stream, "none", "$", "MKSTREAM")
