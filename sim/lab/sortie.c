@@ -37,7 +37,6 @@ Run *sortie_try(Explorer *explorer, const Schedule *schedule, size_t *tally) {
     for (guint i = 0; i < run->failures->len; i++)
         note(explorer, g_array_index(run->failures, Failure, i).check, schedule);
     explorer->has_failed |= run->failures->len > 0;
-    explorer->last_effort = run->effort;
     if (explorer->has_failed) explorer->effort += run->effort;
     /* The scripted schedules are there for known mistakes: they always run. */
     if (!is_scripted) explorer->is_over = explorer->effort > MOST_EFFORT_AFTER_FAILING;

@@ -15,7 +15,7 @@ typedef struct {
     Finding *findings;
     GError *error;
     bool has_failed, is_over;
-    size_t effort, last_effort; /* since it first failed; of the last schedule */
+    size_t effort; /* since it first failed */
     bool needs_lines;
     bool is_scout, has_news; /* a scout adds no finding, and only says that there is a new one */
 
