@@ -39,6 +39,9 @@ def timings(folder: Path) -> Iterator[tuple[str, float]]:
     starters = [(timed("check", lab, next(lab.glob("starter.*")), status=1), lab.name)
                 for lab in labs]
     yield f"`check` a starter: the slowest lab, {max(starters)[1]}", max(starters)[0]
+    polling = [(timed("check", answer.parents[1], answer, status=1), answer.parents[1].name)
+               for answer in LABS.glob("*/mistakes/block-in-seconds.lua")]
+    yield f"`check` an answer with `BLOCK 1`: the slowest lab, {max(polling)[1]}", max(polling)[0]
 
     workspace = folder / "workspace"
     yield "`start`", streamlab("start", workspace)[0]

@@ -8,6 +8,7 @@ typedef struct {
     size_t passed, failed;
     Status worst;
     GString *report; /* of the test under way */
+    bool *can_fail;  /* for each check of the lab under test: an answer has failed it */
 } Tally;
 
 /* Prints "ok" or "FAIL" with the name, then the report, and empties that. */

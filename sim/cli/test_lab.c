@@ -3,7 +3,9 @@
 #include "base/diff.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "cli/cli.h"
 #include "cli/test.h"
+#include "lab/code.h"
 #include "lab/verdict.h"
 
 /* Says, in the report, why the verdict is not the one that this file should get. */
@@ -79,6 +81,10 @@ static void test_answer(Tally *tally, Lab *lab, Source *source, Expectation *exp
         tally_add_error(tally, error, source->name);
         return;
     }
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Result *result = &g_array_index(verdict->results, Result, i);
+        tally->can_fail[i] |= result->judged && !result->passed;
+    }
     expect(verdict, tally->report);
     tally_add(tally, tally->report->len ? STATUS_WRONG : STATUS_OK, source->name);
 }
@@ -106,6 +112,20 @@ static void test_cheats(Tally *tally, Lab *lab) {
     test_cheat(tally, lab, "printing expected.txt", str_of_buffer(script));
 }
 
+/* A check that misspells its effect, say, passes every answer. */
+static void note_unproven_checks(const Tally *tally, const Lab *lab) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (guint i = CHECK_RUNS + 1; i < lab->checks->len; i++) {
+        if (tally->can_fail[i]) continue;
+        g_autofree char *line =
+            g_strdup_printf("note  %s: no answer fails the check '%s'. Add one to mistakes/, to "
+                            "show that it can.\n",
+                            lab->folder, ((Check *)lab->checks->pdata[i])->name);
+        text_append_safe(out, str_of(line));
+    }
+    cli_print(out);
+}
+
 void test_lab(Tally *tally, const char *folder) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Lab) lab = lab_load(folder, &error);
@@ -117,12 +137,14 @@ void test_lab(Tally *tally, const char *folder) {
     g_autofree char *starter = lab_starter_path(lab);
     g_auto(GStrv) solutions = lab_files(lab, "solutions");
     g_auto(GStrv) mistakes = lab_files(lab, "mistakes");
+    g_autofree bool *can_fail = tally->can_fail = g_new0(bool, lab->checks->len);
     test_page(tally, handout);
     test_file(tally, lab, starter,
               lab->kind == LAB_PREDICT ? should_be_the_worksheet : should_fail);
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
     for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
     test_cheats(tally, lab);
+    note_unproven_checks(tally, lab);
     if (solutions[0]) return;
     g_string_append(tally->report,
                     "It has no solutions/, so nothing shows that it can be passed.\n");

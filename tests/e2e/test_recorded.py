@@ -11,4 +11,6 @@ RECORDS = [*ROOT.glob("tests/transcripts/**/*.redis"), *LABS.glob("demos/*.lua")
 
 @pytest.mark.parametrize("path", sorted(str(path.relative_to(ROOT)) for path in RECORDS))
 def test_it_does_what_it_records(path):
-    assert streamlab("test", path).stdout.endswith(" passed, 0 failed\n")
+    *outcomes, total = streamlab("test", path).stdout.splitlines()
+    assert [line for line in outcomes if not line.startswith("ok ")] == []
+    assert total.endswith(" passed, 0 failed")

@@ -73,6 +73,13 @@ def test_a_lab_that_breaks_its_promises_fails(tmp_path, file, content, complaint
     assert complaint in streamlab("test", lab, status=1).stdout
 
 
+def test_a_check_that_no_answer_fails_is_named(tmp_path):
+    lab = shutil.copytree(LABS / "11-ack", tmp_path / "lab")
+    (lab / "mistakes/block-in-seconds.lua").unlink()
+    notes = [line for line in streamlab("test", lab).stdout.split("\n") if line.startswith("note")]
+    assert len(notes) == 1 and "no answer fails the check 'no-busy-polling'" in notes[0]
+
+
 def test_a_suffix_counts_in_any_case_as_it_does_for_run(tmp_path):
     write(tmp_path / "A.expected", "1\n")
     write(tmp_path / "B.REDIS", "> PING\nPONG\n")

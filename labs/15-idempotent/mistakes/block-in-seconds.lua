@@ -1,0 +1,9 @@
+-- fails: no-busy-polling. BLOCK takes milliseconds, not seconds.
+while true do
+  local reply = redis.call("XREADGROUP", "GROUP", "mail", sim.name(),
+    "COUNT", 1, "CLAIM", 5000, "BLOCK", 1, "STREAMS", "jobs", ">")
+  for _, entry in ipairs(redis.entries(reply)) do
+    send_mail(entry.fields, entry.fields.job)
+    redis.call("XACK", "jobs", "mail", entry.id)
+  end
+end
