@@ -3,7 +3,9 @@
 #include "base/limits.h"
 #include "base/words.h"
 
-enum { BLOCK_BYTES = 60 * KIB };
+/* Blocks double in size. After a long run malloc then keeps the memory for the next one, where it
+ * would hand many small blocks back to the system. */
+enum { FIRST_BLOCK_BYTES = 60 * KIB, MOST_DOUBLINGS = 8 };
 
 /* A kept step and all it points to are copied into blocks that never move. */
 struct Trace {
@@ -20,7 +22,8 @@ struct Trace {
 static inline void *take(Trace *trace, size_t bytes) {
     bytes = (bytes + 7) & ~(size_t)7;
     if (G_UNLIKELY(bytes > trace->free_bytes)) {
-        trace->free_bytes = MAX(bytes, BLOCK_BYTES);
+        trace->free_bytes =
+            MAX(bytes, (size_t)FIRST_BLOCK_BYTES << MIN(trace->blocks->len, MOST_DOUBLINGS));
         trace->free_at = g_malloc(trace->free_bytes);
         g_ptr_array_add(trace->blocks, trace->free_at);
     }
