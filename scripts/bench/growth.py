@@ -32,6 +32,18 @@ SCRIPTS = {
           call("XACK", "s", "g", scattered(n))
           assert(call("XTRIM", "s", "MINID", N + 1, "ACKED") == 1)
         end"""),
+    "Pending entries, with an `XPENDING IDLE` at each": (20_000, """
+        fill()
+        for _ = 1, N do read("alice") call("XPENDING", "s", "g", "IDLE", 5000, "-", "+", 9) end"""),
+    "Pending entries, trimmed, then passed by a `CLAIM` read each": (20_000, """
+        fill()
+        for _ = 1, N do read("alice") end
+        call("XTRIM", "s", "MAXLEN", 0)
+        for _ = 1, N do call("XREADGROUP", "GROUP", "g", "c", "CLAIM", 0, "STREAMS", "s", ">") end
+        """),
+    "Consumers, each with an `XPENDING` summary": (20_000, """
+        fill()
+        for n = 1, N do read("c" .. n) call("XPENDING", "s", "g") call("XACK", "s", "g", n) end"""),
     "Consumers, each reading new entries and its history": (20_000, """
         fill()
         for n = 1, N do read("c" .. n) end
@@ -40,6 +52,9 @@ SCRIPTS = {
         call("XADD", "s", 1, "n", 1)
         for n = 1, N do call("XGROUP", "CREATE", "s", "g" .. n, 0) read("c", "g" .. n) end
         for n = 1, N do assert(call("XACK", "s", "g" .. scattered(n), 1) == 1) end"""),
+    "Groups, and as many entries trimmed with `DELREF`": (20_000, """
+        for n = 1, N do call("XGROUP", "CREATE", "s", "g" .. n, 0) end
+        for n = 1, N do call("XADD", "s", "MAXLEN", 5, "DELREF", n, "n", n) end"""),
 }
 
 
@@ -50,7 +65,8 @@ def blocked_clients(count: int) -> str:
 
 def blocked_on_two_keys(count: int) -> str:
     groups = (f"> XGROUP CREATE {key} g{n} 0 MKSTREAM\n" for key in "st" for n in range(2))
-    waits = (f"c{n}> XREADGROUP GROUP g{n % 2} c{n} BLOCK 0 STREAMS s t > >\n" for n in range(count))
+    waits = (f"c{n}> XREADGROUP GROUP g{n % 2} c{n} BLOCK 0 STREAMS s t > >\n"
+             for n in range(count))
     return "".join([*groups, *waits]) + "> XADD s * n 1\n> XADD t * n 1\n" * (count // 4)
 
 

@@ -34,7 +34,7 @@ static void rename_key(Call *call) {
         return;
     }
     if (value != former) {
-        waiters_catch_up(call->server);
+        waiters_risk_consumers(call->server);
         if (former) server_displace(call->server, former);
         waiters_cancel_alarm(call->server, call->words[1]);
         value = keyspace_rename(call->server->keyspace, value, call->words[2]);

@@ -49,8 +49,11 @@ static Cohort *cohort_for(Waiters *waiters, const Call *call, const Wait *wait, 
     Cohort *cohort = g_hash_table_lookup(waiters->cohorts, &signature);
     if (cohort) return cohort;
     cohort = g_malloc(sizeof *cohort + wait->key_count * sizeof(Line *) + signature.length);
-    *cohort = (Cohort){
-        .rank = place, .type = wait->type, .needs_key = wait->needs_key, .spared = wait->spared};
+    *cohort = (Cohort){.rank = place,
+                       .type = wait->type,
+                       .needs_key = wait->needs_key,
+                       .spared = wait->spared,
+                       .era = waiters->era};
     cohort->signature = str_place(cohort->lines + wait->key_count, signature);
     for (size_t i = 0; i < wait->key_count; i++) {
         Line *line = line_for(waiters, wait->keys[i]);

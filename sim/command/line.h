@@ -27,6 +27,7 @@ typedef struct {
     int64_t spared_ms;
     uint64_t spared_serial; /* those who blocked later were not spared */
     GList owed_link;        /* has data while `spared` is still to be called */
+    uint64_t era;           /* in which all its members were last known to have their consumers */
 
     size_t line_count;
     Line *lines[];
@@ -53,6 +54,7 @@ struct Waiters {
     GQueue ready, owed;          /* of Line; of Cohort */
     GString *signature;
     uint64_t serials, last_place;
+    uint64_t era; /* rises whenever consumers may go */
 
     /* The line that is being tried, and how far that has got. */
     Line *line;

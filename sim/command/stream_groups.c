@@ -4,7 +4,7 @@
 
 /* The stream that word 2 names, which may be missing only if it is about to be made. */
 static bool find_stream(Call *call, bool may_create, Stream **stream) {
-    waiters_catch_up(call->server);
+    waiters_risk_consumers(call->server);
     if (!call_stream(call, 2, stream)) return false;
     if (*stream || may_create) return true;
     call_fail(call, "ERR The XGROUP subcommand requires the key to exist. Note that for CREATE you "

@@ -104,20 +104,16 @@ static bool parse_full(Call *call, size_t *most) {
     return true;
 }
 
-static bool find_stream(Call *call, Stream **stream) {
-    waiters_catch_up(call->server);
-    return call_existing_stream(call, 2, stream);
-}
-
 static void info_stream(Call *call) {
     Stream *stream;
     size_t most = 0;
     bool full = call->count > 3;
-    if (!find_stream(call, &stream) || (full && !parse_full(call, &most))) return;
+    if (!call_existing_stream(call, 2, &stream) || (full && !parse_full(call, &most))) return;
     Map map = map_open(call->out);
     add_counters(&map, stream, call->now_ms);
     Entry first = stream_seek(stream, ID_MIN);
     if (full) {
+        waiters_catch_up(call->server);
         reply_entries(field(&map, "entries"), first, ID_MAX, most, false);
         reply_array(field(&map, "groups"), (size_t)g_tree_nnodes(stream->groups));
         FOR_EACH (Group, group, stream->groups) reply_full_group(call->out, group, most);
@@ -130,7 +126,7 @@ static void info_stream(Call *call) {
 
 static void info_groups(Call *call) {
     Stream *stream;
-    if (!find_stream(call, &stream)) return;
+    if (!call_existing_stream(call, 2, &stream)) return;
     reply_array(call->out, (size_t)g_tree_nnodes(stream->groups));
     FOR_EACH (Group, group, stream->groups) {
         Map map = map_open(call->out);
@@ -144,7 +140,8 @@ static void info_groups(Call *call) {
 static void info_consumers(Call *call) {
     Stream *stream;
     Group *group;
-    if (!find_stream(call, &stream) || !call_group_of(call, stream, &group)) return;
+    if (!call_existing_stream(call, 2, &stream) || !call_group_of(call, stream, &group)) return;
+    waiters_catch_up(call->server);
     reply_array(call->out, (size_t)g_tree_nnodes(group->consumers));
     FOR_EACH (Consumer, consumer, group->consumers) {
         Map map = map_open(call->out);

@@ -66,7 +66,7 @@ static void xnack(Call *call) {
     reply_int(call->out, released);
 }
 
-static void reply_summary(GString *out, const Group *group) {
+static void reply_summary(GString *out, Group *group) {
     reply_array(out, 4);
     reply_int(out, (int64_t)group->pending.length);
     if (group->pending.length == 0) {
@@ -77,16 +77,14 @@ static void reply_summary(GString *out, const Group *group) {
     }
     reply_id(out, pending_first(&group->pending).pending->id);
     reply_id(out, pending_last(&group->pending)->id);
-    size_t opened = reply_array(out, 0), owners = 0;
-    FOR_EACH (Consumer, consumer, group->consumers) {
-        if (consumer->pending.length == 0) continue;
+    GTree *owners = group_owners(group);
+    reply_array(out, (size_t)g_tree_nnodes(owners));
+    FOR_EACH (Consumer, consumer, owners) {
         char digits[INT_TEXT_MAX];
         reply_array(out, 2);
         reply_bulk(out, consumer->name);
         reply_bulk(out, (Str){digits, uint_to_text(consumer->pending.length, digits)});
-        owners++;
     }
-    reply_recount(out, opened, owners);
 }
 
 typedef struct {
@@ -111,13 +109,12 @@ static bool parse_filter(Call *call, Filter *filter) {
 static void reply_filtered(Call *call, const PendingList *list, const Filter *filter) {
     size_t opened = reply_array(call->out, 0);
     int64_t count = 0;
-    for (PendingCursor c = pending_seek(list, filter->start);
-         c.pending && count < filter->most && id_compare(c.pending->id, filter->end) <= 0;
+    for (PendingCursor c = pending_seek(list, filter->start); count < filter->most;
          pending_next(&c)) {
+        if (filter->min_idle_ms)
+            pending_skip_fresh(&c, filter->end, call->now_ms, filter->min_idle_ms);
+        if (!c.pending || id_compare(c.pending->id, filter->end) > 0) break;
         const Consumer *owner = c.pending->owner;
-        if (owner && filter->min_idle_ms &&
-            call->now_ms - c.pending->delivered_ms < filter->min_idle_ms)
-            continue;
         reply_array(call->out, 4);
         reply_id(call->out, c.pending->id);
         reply_bulk(call->out, owner ? owner->name : STR(""));

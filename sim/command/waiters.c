@@ -112,6 +112,11 @@ void waiters_catch_up(Server *server) {
     }
 }
 
+void waiters_risk_consumers(Server *server) {
+    waiters_catch_up(server);
+    if (server->waiters) server->waiters->era++;
+}
+
 /* Blocking, and ceasing to. */
 
 void call_block(Call *call, const Wait *wait) {
@@ -167,8 +172,11 @@ static void spare_the_rest(Server *server, Cohort *cohort) {
         cohort->owed_link.data = cohort;
         g_queue_push_tail_link(&waiters->owed, &cohort->owed_link);
     }
-    /* After the clock has stepped back, times no longer tell which of two things came later. */
-    if (server->now_ms < server->latest_ms) waiters_catch_up(server);
+    /* After the clock has stepped back, times no longer tell which of two things came later. And a
+     * try brings back a consumer that has gone, which must not be put off: consumers are counted.
+     */
+    if (server->now_ms < server->latest_ms || cohort->era != waiters->era) waiters_catch_up(server);
+    cohort->era = waiters->era;
 }
 
 /* Goes on down the current line until someone is served, or to its end. */

@@ -36,8 +36,10 @@ void waiters_cancel_alarm(Server *server, Str key);
 void waiters_stir(Waiters *waiters);
 /* The clock is about to be set to this time. */
 void waiters_pass_time(Server *server, int64_t until_ms);
-/* Calls `spared` wherever that is owed. Whoever reads or removes consumers does this first. */
+/* Calls `spared` wherever that is owed. Whoever reads consumers' times does this first. */
 void waiters_catch_up(Server *server);
+/* The same, for whoever may remove consumers, or put another group in the place of theirs. */
+void waiters_risk_consumers(Server *server);
 /* The client stops waiting, with no reply. */
 void waiters_remove(Client *client);
 

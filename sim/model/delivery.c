@@ -35,7 +35,7 @@ size_t deliver_new(Reader *reader, size_t most, bool no_ack) {
          entry.node && count < most; entry_next(&entry), count++) {
         group_advance(group, entry.id);
         if (no_ack) {
-            stream_unspare(group->stream, entry.id);
+            stream_unspare(group->stream, entry.id, entry.id);
             Change change = {CHANGE_DELIVERED, entry.id, .group = group->name, .idle_ms = -1};
             hand_over(reader, &change, &(Delivery){.id = entry.id, .entry = entry});
             continue;
@@ -73,9 +73,25 @@ static bool is_idle(const Pending *pending, int64_t min_idle_ms, int64_t now_ms)
     return pending && (uint64_t)(now_ms - pending->delivered_ms) >= (uint64_t)min_idle_ms;
 }
 
+/* The first in claim order whose entry is in the stream. Those before it leave that order, lest
+ * every read pass them again; but not one whose ID is yet to be added, as after XSETID. */
+static PendingCursor first_claimable(Group *group) {
+    PendingList *order = group_claim_order(group);
+    PendingCursor c = pending_first(order);
+    while (c.pending && !stream_find(group->stream, c.pending->id).node) {
+        if (id_compare(c.pending->id, group->stream->last_id) > 0) {
+            pending_next(&c);
+            continue;
+        }
+        pending_remove(order, c.pending);
+        c = pending_first(order);
+    }
+    return c;
+}
+
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     Group *group = reader->group;
-    PendingCursor c = pending_first(group_claim_order(group));
+    PendingCursor c = first_claimable(group);
     if (!is_idle(c.pending, min_idle_ms, reader->now_ms)) return 0;
     /* Taking one moves it in the list, so they are all chosen first. */
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
@@ -90,10 +106,7 @@ size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
 }
 
 const Pending *deliver_next_idle(Group *group) {
-    PendingCursor oldest = pending_first(group_claim_order(group));
-    while (oldest.pending && !stream_find(group->stream, oldest.pending->id).node)
-        pending_next(&oldest);
-    return oldest.pending;
+    return first_claimable(group).pending;
 }
 
 typedef enum { LEFT_ALONE, CLAIMED, DROPPED } Outcome;

@@ -30,7 +30,7 @@ static void close_holes(Directory *directory) {
         directory->rows[kept++] = *row;
     }
     directory->row_count = kept;
-    directory_unspare_all(directory);
+    peaks_clear(&directory->spared);
 }
 
 void directory_remove(Directory *directory, const Node *node) {
@@ -54,7 +54,7 @@ void directory_lower_ceiling(Directory *directory, StreamId ceiling) {
 
 void directory_clear(Directory *directory) {
     g_free(directory->rows);
-    directory_unspare_all(directory);
+    peaks_clear(&directory->spared);
     *directory = (Directory){0};
 }
 
@@ -89,10 +89,6 @@ void directory_spare(Directory *directory, const Node *node) {
 void directory_unspare(Directory *directory, const Node *node) {
     if (directory_is_spared(directory, node))
         peaks_set(&directory->spared, node->row, PEAK_HIGHEST);
-}
-
-void directory_unspare_all(Directory *directory) {
-    peaks_clear(&directory->spared);
 }
 
 bool directory_is_spared(const Directory *directory, const Node *node) {

@@ -28,7 +28,6 @@ Node *directory_find(const Directory *directory, StreamId id);
  * any number of such nodes at once. Forgetting is always safe. */
 void directory_spare(Directory *directory, const Node *node);
 void directory_unspare(Directory *directory, const Node *node);
-void directory_unspare_all(Directory *directory);
 bool directory_is_spared(const Directory *directory, const Node *node);
 /* The first node from this one on that is not spared, or had more than `most` entries when it was.
  * NULL if there is none. */

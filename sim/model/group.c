@@ -11,6 +11,7 @@ Group *group_create(Stream *stream, Str name, StreamId position, int64_t entries
     Group *group = g_malloc(sizeof *group + name.length);
     *group = (Group){.name = str_place(group + 1, name),
                      .stream = stream,
+                     .position = position,
                      .consumers = g_tree_new_with_data(str_key_compare, NULL),
                      .pending = {.pool = &group->pool, .order = ORDER_BY_ID},
                      .claim_order = {.pool = &group->pool, .order = ORDER_OF_CLAIM}};
@@ -44,6 +45,7 @@ static void consumer_free(Consumer *consumer) {
 void group_free(Group *group) {
     FOR_EACH (Consumer, consumer, group->consumers) consumer_free(consumer);
     g_tree_unref(group->consumers);
+    g_clear_pointer(&group->owners, g_tree_unref);
     pending_clear(&group->pending);
     pending_clear(&group->claim_order);
     g_free(group->pool.items);
@@ -51,10 +53,14 @@ void group_free(Group *group) {
 }
 
 void group_destroy(Group *group) {
-    group->stream->recent_group = NULL;
-    group->stream->last_user = NULL;
-    directory_unspare_all(&group->stream->directory);
-    g_tree_remove(group->stream->groups, &group->name);
+    Stream *stream = group->stream;
+    stream->recent_group = NULL;
+    stream->last_user = stream->last_laggard = NULL;
+    group_raise_position(group, ID_MAX);
+    for (PendingCursor c = pending_first(&group->pending); c.pending; pending_next(&c))
+        stream_unspare(stream, c.pending->id, c.pending->id);
+    if (stream->holders) g_tree_remove(stream->holders, &group->name);
+    g_tree_remove(stream->groups, &group->name);
     group_free(group);
 }
 
@@ -71,7 +77,7 @@ size_t group_bytes(const Group *group) {
  * the lag is the difference, for as long as no deletion lies between them. */
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read) {
-    directory_unspare_all(&group->stream->directory);
+    group_raise_position(group, position);
     group->position = position;
     group->entries_read = entries_read == UNKNOWN
                               ? UNKNOWN
@@ -80,7 +86,7 @@ void group_set_position(Group *group, StreamId position, int64_t entries_read) {
 
 bool group_raise_position(Group *group, StreamId position) {
     if (id_compare(position, group->position) <= 0) return false;
-    directory_unspare_all(&group->stream->directory);
+    stream_unspare(group->stream, group->position, position);
     group->position = position;
     return true;
 }
@@ -161,12 +167,27 @@ void consumer_delete(Group *group, Consumer *consumer, int64_t now_ms) {
     consumer_free(consumer);
 }
 
-/* The pending list. These three keep its orders in step. */
+/* The pending list. These keep its orders in step. */
+
+/* `holders` may be NULL. Otherwise it lists the list's holder for as long as the list is not empty.
+ */
+static void hold(PendingList *list, const Pending *pending, GTree *holders, Str *name,
+                 void *holder) {
+    if (holders && list->length == 0) g_tree_insert(holders, name, holder);
+    pending_insert(list, pending);
+}
+
+static void let_go(PendingList *list, const Pending *pending, GTree *holders, const Str *name) {
+    size_t length = list->length;
+    pending_remove(list, pending);
+    g_assert(list->length == length - 1);
+    if (holders && list->length == 0) g_tree_remove(holders, name);
+}
 
 Pending *group_add_pending(Group *group, StreamId id) {
     Pending *pending = pending_pool_take(&group->pool);
     *pending = (Pending){.id = id, .turn = ++group->turns};
-    pending_insert(&group->pending, pending);
+    hold(&group->pending, pending, group->stream->holders, &group->name, group);
     if (group->keeps_claim_order) pending_insert(&group->claim_order, pending);
     group->released++;
     return pending;
@@ -174,10 +195,15 @@ Pending *group_add_pending(Group *group, StreamId id) {
 
 void group_assign(Group *group, Pending *pending, Consumer *owner, int64_t delivered_ms) {
     if (group->keeps_claim_order) pending_remove(&group->claim_order, pending);
-    if (pending->owner != owner) {
-        if (pending->owner) pending_remove(&pending->owner->pending, pending);
-        if (owner) pending_insert(&owner->pending, pending);
-        group->released += (size_t)!owner - (size_t)!pending->owner;
+    Consumer *former = pending->owner;
+    if (former != owner) {
+        if (former) let_go(&former->pending, pending, group->owners, &former->name);
+        if (owner) hold(&owner->pending, pending, group->owners, &owner->name, owner);
+        group->released += (size_t)!owner - (size_t)!former;
+    }
+    if (delivered_ms < pending->delivered_ms) {
+        pending_backdate(&group->pending, pending);
+        if (owner) pending_backdate(&owner->pending, pending);
     }
     pending->owner = owner;
     pending->delivered_ms = delivered_ms;
@@ -188,20 +214,41 @@ void group_assign(Group *group, Pending *pending, Consumer *owner, int64_t deliv
 void group_remove_pending(Group *group, Pending *pending, ChangeKind kind, int64_t now_ms) {
     Change change = group_change(group, kind, pending, now_ms);
     if (pending->owner)
-        pending_remove(&pending->owner->pending, pending);
+        let_go(&pending->owner->pending, pending, group->owners, &pending->owner->name);
     else
         group->released--;
     if (group->keeps_claim_order) pending_remove(&group->claim_order, pending);
-    pending_remove(&group->pending, pending);
+    let_go(&group->pending, pending, group->stream->holders, &group->name);
     pending_pool_give_back(&group->pool, pending);
-    stream_unspare(group->stream, change.id);
+    stream_unspare(group->stream, change.id, change.id);
     stream_report(group->stream, &change);
 }
 
-const PendingList *group_claim_order(Group *group) {
+GTree *group_owners(Group *group) {
+    if (group->owners) return group->owners;
+    group->owners = g_tree_new_with_data(str_key_compare, NULL);
+    FOR_EACH (Consumer, consumer, group->consumers)
+        if (consumer->pending.length) g_tree_insert(group->owners, &consumer->name, consumer);
+    return group->owners;
+}
+
+GTree *stream_holders(Stream *stream) {
+    if (stream->holders) return stream->holders;
+    stream->holders = g_tree_new_with_data(str_key_compare, NULL);
+    FOR_EACH (Group, group, stream->groups)
+        if (group->pending.length) g_tree_insert(stream->holders, &group->name, group);
+    return stream->holders;
+}
+
+PendingList *group_claim_order(Group *group) {
     if (!group->keeps_claim_order)
         for (PendingCursor c = pending_first(&group->pending); c.pending; pending_next(&c))
             pending_insert(&group->claim_order, c.pending);
     group->keeps_claim_order = true;
     return &group->claim_order;
+}
+
+void group_forget_claim_order(Group *group) {
+    pending_clear(&group->claim_order);
+    group->keeps_claim_order = false;
 }

@@ -26,7 +26,10 @@ struct Group {
     PendingList pending; /* by ID */
     size_t released;     /* how many of them have no owner */
     uint64_t turns;
-    PendingList claim_order; /* kept only once XREADGROUP CLAIM has asked for it */
+
+    /* These are kept only once they have been asked for. */
+    GTree *owners;           /* the consumers that have pending entries */
+    PendingList claim_order; /* may leave out entries that are no longer in the stream */
     bool keeps_claim_order;
 };
 
@@ -73,7 +76,13 @@ Pending *group_add_pending(Group *group, StreamId id);
 void group_assign(Group *group, Pending *pending, Consumer *owner, int64_t delivered_ms);
 /* Takes it off the pending list, as a change of this kind. */
 void group_remove_pending(Group *group, Pending *pending, ChangeKind kind, int64_t now_ms);
-const PendingList *group_claim_order(Group *group);
+
+/* The group's consumers, and the stream's groups, that have pending entries: for FOR_EACH. */
+GTree *group_owners(Group *group);
+GTree *stream_holders(Stream *stream);
+PendingList *group_claim_order(Group *group);
+/* IDs that were gone from the stream may come back. */
+void group_forget_claim_order(Group *group);
 
 /* The start of a report about a pending entry: how it stands before the change. */
 static inline Change group_change(const Group *group, ChangeKind kind, const Pending *pending,

@@ -82,6 +82,8 @@ void idempotence_meet(Idempotence *memory, Str name) {
 
 size_t idempotence_sweep(Idempotence *memory, int64_t now_ms) {
     if (!memory->producers) return 0;
+    if (memory->swept_s == now_ms / 1000) return g_hash_table_size(memory->producers);
+    memory->swept_s = now_ms / 1000;
     GHashTableIter at;
     g_hash_table_iter_init(&at, memory->producers);
     for (gpointer data; g_hash_table_iter_next(&at, NULL, &data);) {

@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *producers; /* NULL until the first record */
     int64_t tracked;       /* records now */
     int64_t added, duplicates;
+    int64_t swept_s; /* records fall due on whole seconds, so one sweep in each will do */
 } Idempotence;
 
 void idempotence_copy(Idempotence *copy, const Idempotence *original);

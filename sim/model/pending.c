@@ -13,6 +13,7 @@ struct PendingBlock {
     Rank ceiling; /* nothing here is above it, and everything later is */
     uint32_t *places;
     uint32_t length, capacity;
+    int64_t earliest_ms; /* nothing here was delivered before; 0 until a search has been through */
 };
 
 Pending *pending_pool_take(PendingPool *pool) {
@@ -114,6 +115,35 @@ Pending *pending_find(const PendingList *list, StreamId id) {
     return pending && id_equal(pending->id, id) ? pending : NULL;
 }
 
+/* The offset of the first entry from the cursor on that stops the search, or the block's length. */
+static uint32_t search_block(PendingCursor from, StreamId end, int64_t now_ms,
+                             int64_t min_idle_ms) {
+    PendingBlock *block = &from.list->blocks[from.block];
+    if (block->earliest_ms && now_ms - block->earliest_ms < min_idle_ms) return block->length;
+    int64_t earliest_ms = INT64_MAX;
+    for (uint32_t offset = from.offset; offset < block->length; offset++) {
+        const Pending *pending = item(from.list, from.block, offset);
+        if (!pending->owner || now_ms - pending->delivered_ms >= min_idle_ms ||
+            id_compare(pending->id, end) > 0)
+            return offset;
+        earliest_ms = MIN(earliest_ms, pending->delivered_ms);
+    }
+    if (from.offset == 0) block->earliest_ms = earliest_ms;
+    return block->length;
+}
+
+void pending_skip_fresh(PendingCursor *cursor, StreamId end, int64_t now_ms, int64_t min_idle_ms) {
+    for (uint32_t block = UINT32_MAX; cursor->pending && cursor->block != block;) {
+        block = cursor->block;
+        if (id_compare(cursor->pending->id, end) > 0) return;
+        *cursor = cursor_at(cursor->list, block, search_block(*cursor, end, now_ms, min_idle_ms));
+    }
+}
+
+void pending_backdate(PendingList *list, const Pending *pending) {
+    list->blocks[locate(list, pending->id).block].earliest_ms = 0;
+}
+
 static void resize_block(PendingBlock *block, uint32_t capacity) {
     block->capacity = CLAMP(capacity, BLOCK_LEAST, BLOCK_MOST);
     block->places = g_renew(uint32_t, block->places, block->capacity);
@@ -150,6 +180,7 @@ void pending_insert(PendingList *list, const Pending *pending) {
     PendingBlock *block = &list->blocks[spot.block];
     if (block->length == block->capacity) resize_block(block, block->capacity * 5 / 4 + 8);
     if (id_compare(rank, block->ceiling) > 0) block->ceiling = rank;
+    block->earliest_ms = 0;
 
     uint32_t *place = block->places + spot.offset, behind = block->length++ - spot.offset;
     if (behind) memmove(place + 1, place, behind * sizeof *place);
@@ -159,7 +190,7 @@ void pending_insert(PendingList *list, const Pending *pending) {
 
 void pending_remove(PendingList *list, const Pending *pending) {
     Spot spot = locate(list, rank_of(list, pending));
-    g_assert(item(list, spot.block, spot.offset) == pending);
+    if (list->length == 0 || cursor_at(list, spot.block, spot.offset).pending != pending) return;
     PendingBlock *block = &list->blocks[spot.block];
     uint32_t *place = block->places + spot.offset, behind = --block->length - spot.offset;
     if (behind) memmove(place, place + 1, behind * sizeof *place);

@@ -58,8 +58,15 @@ Pending *pending_last(const PendingList *list);
 PendingCursor pending_seek(const PendingList *list, StreamId id);
 Pending *pending_find(const PendingList *list, StreamId id);
 
+/* In a list by ID: moves the cursor on, if need be, to an entry that is released or has been idle
+ * so long. It also stops at the first one beyond `end`. */
+void pending_skip_fresh(PendingCursor *cursor, StreamId end, int64_t now_ms, int64_t min_idle_ms);
+/* That search must be told when an entry's delivery time goes back. */
+void pending_backdate(PendingList *list, const Pending *pending);
+
 /* What decides an entry's place must not change while it is in the list. */
 void pending_insert(PendingList *list, const Pending *pending);
+/* Does nothing if the entry is not in it. */
 void pending_remove(PendingList *list, const Pending *pending);
 void pending_clear(PendingList *list);
 

@@ -2,25 +2,36 @@
 
 #include "model/group.h"
 
-static bool group_needs(const Group *group, StreamId id) {
-    return id_compare(group->position, id) < 0 || pending_find(&group->pending, id);
+static bool has_yet_to_read(const Group *group, StreamId id) {
+    return id_compare(group->position, id) < 0;
 }
 
-bool stream_is_referenced(Stream *stream, StreamId id) {
-    /* The search goes round from the group that ended the last one. Otherwise many groups, each
-     * asking after its own acknowledgement, would pass over all the earlier ones again. */
-    GTreeNode *at = stream->last_user;
+static bool needs(const Group *group, StreamId id) {
+    return has_yet_to_read(group, id) || pending_find(&group->pending, id);
+}
+
+/* The search goes round from the group that ended the last one. Otherwise many groups, each asking
+ * after its own acknowledgement, would pass over all the earlier ones again. */
+static bool any_group(Stream *stream, bool (*test)(const Group *, StreamId), StreamId id,
+                      GTreeNode **last_found) {
+    GTreeNode *at = *last_found;
     for (int left = g_tree_nnodes(stream->groups); left > 0; left--, at = g_tree_node_next(at)) {
         if (!at) at = g_tree_node_first(stream->groups);
-        if (!group_needs(g_tree_node_value(at), id)) continue;
-        stream->last_user = at;
+        if (!test(g_tree_node_value(at), id)) continue;
+        *last_found = at;
         return true;
     }
     return false;
 }
 
+bool stream_is_referenced(Stream *stream, StreamId id) {
+    return any_group(stream, needs, id, &stream->last_user);
+}
+
 static void drop_references(Stream *stream, StreamId id, int64_t now_ms) {
-    FOR_EACH (Group, group, stream->groups) {
+    for (GTreeNode *at = g_tree_node_first(stream_holders(stream)); at;) {
+        Group *group = g_tree_node_value(at);
+        at = g_tree_node_next(at); /* before the group, perhaps, leaves the tree */
         Pending *pending = pending_find(&group->pending, id);
         if (pending) group_remove_pending(group, pending, CHANGE_DROPPED, now_ms);
     }
@@ -77,12 +88,10 @@ static Node *next_to_visit(Stream *stream, const Trim *trim, Node *node, uint64_
 }
 
 /* With ACKED, nothing beyond the slowest group can go, so a long backlog need not be walked. */
-static bool rest_is_unread(const Stream *stream, const Trim *trim, const Node *node) {
+static bool rest_is_unread(Stream *stream, const Trim *trim, const Node *node) {
     if (trim->policy != REFERENCES_ACKED || stream->empty_nodes > 0) return false;
-    StreamId first = node_id(node, node->first_live);
-    FOR_EACH (Group, group, stream->groups)
-        if (id_compare(group->position, first) < 0) return true;
-    return false;
+    return any_group(stream, has_yet_to_read, node_id(node, node->first_live),
+                     &stream->last_laggard);
 }
 
 uint64_t stream_trim(Stream *stream, const Trim *trim, int64_t now_ms) {

@@ -45,6 +45,7 @@ void stream_free(Stream *stream) {
         node_free(node);
     }
     g_tree_unref(stream->groups);
+    g_clear_pointer(&stream->holders, g_tree_unref);
     directory_clear(&stream->directory);
     idempotence_forget(&stream->idempotence);
     g_free(stream);
@@ -170,9 +171,10 @@ void stream_remove_node(Stream *stream, Node *node) {
     node_free(node);
 }
 
-void stream_unspare(Stream *stream, StreamId id) {
-    Node *node = stream->directory.spared.width ? stream_node_at(stream, id) : NULL;
-    if (node) directory_unspare(&stream->directory, node);
+void stream_unspare(Stream *stream, StreamId first, StreamId last) {
+    for (Node *node = stream->directory.spared.width ? stream_node_at(stream, first) : NULL; node;
+         node = id_compare(node->ceiling, last) < 0 ? node->next : NULL)
+        directory_unspare(&stream->directory, node);
 }
 
 SetIdResult stream_set_id(Stream *stream, StreamId last_id, int64_t entries_added,
@@ -182,6 +184,8 @@ SetIdResult stream_set_id(Stream *stream, StreamId last_id, int64_t entries_adde
     if (entries_added >= 0 && (uint64_t)entries_added < stream->length)
         return SETID_FEWER_THAN_LENGTH;
 
+    if (id_compare(last_id, stream->last_id) < 0)
+        FOR_EACH (Group, group, stream->groups) group_forget_claim_order(group);
     stream->last_id = last_id;
     if (entries_added >= 0) stream->entries_added = (uint64_t)entries_added;
     if (!id_equal(max_deleted_id, ID_MIN)) stream->max_deleted_id = max_deleted_id;

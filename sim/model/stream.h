@@ -23,9 +23,10 @@ typedef struct {
     StreamId last_id;       /* the last one generated, live or not */
     StreamId max_deleted_id;
 
-    GTree *groups;        /* a name (Str *) -> its Group, in byte order */
-    Group *recent_group;  /* most commands name the same one as the last */
-    GTreeNode *last_user; /* see stream_is_referenced */
+    GTree *groups;                       /* a name (Str *) -> its Group, in byte order */
+    Group *recent_group;                 /* most commands name the same one as the last */
+    GTreeNode *last_user, *last_laggard; /* see model/removal.c */
+    GTree *holders;                      /* see stream_holders */
     Idempotence idempotence;
 } Stream;
 
@@ -77,8 +78,8 @@ void stream_erase(Stream *stream, Entry entry, ChangeKind kind);
 /* The node must have no live entry. */
 void stream_remove_node(Stream *stream, Node *node);
 
-/* A group may no longer need this entry, so its node is no longer spared (model/directory.h). */
-void stream_unspare(Stream *stream, StreamId id);
+/* A group may no longer need these entries, so their nodes are not spared (model/directory.h). */
+void stream_unspare(Stream *stream, StreamId first, StreamId last);
 
 /* XSETID. `entries_added` is left alone if negative, and `max_deleted_id` if 0-0. */
 typedef enum {

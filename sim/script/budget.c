@@ -73,10 +73,11 @@ void budget_stop_stuck(Stage *stage) {
     if (stage->running && vm_of(stage->running)->program->role == ROLE_LAB)
         stage_stop_runaway(stage, "endless loop? The lab computed for %d s of CPU time.",
                            LIMIT_STUCK_CPU_MS / 1000);
-    stage_stop_runaway(stage,
-                       "stopped after %d s of CPU time inside Lua's string or table functions. Is "
-                       "there a pattern that backtracks, or a huge count?",
-                       LIMIT_STUCK_CPU_MS / 1000);
+    stage_stop_runaway(
+        stage,
+        "stopped after %d s of CPU time in very slow calls. Is there a pattern that "
+        "backtracks, a huge count, or a loop around a command that walks all the data?",
+        LIMIT_STUCK_CPU_MS / 1000);
 }
 
 void budget_spend_instructions(lua_State *L, int64_t instructions) {

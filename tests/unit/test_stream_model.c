@@ -133,13 +133,31 @@ static void trim_below(Pair *pair, int limit) {
     assert_int_equal(stream_trim(pair->stream, &trim, 0), removed);
 }
 
+static void list_idle(Pair *pair, int first) {
+    int owner = below(pair, 2) ? pair->who : NOBODY, last = first + below(pair, 2 * MOST);
+    int64_t now_ms = pair->reader.now_ms, min_idle_ms = below(pair, 2 * (int)now_ms);
+    const PendingList *list =
+        owner == NOBODY ? &pair->reader.group->pending : &pair->reader.consumer->pending;
+    for (int n = first; n <= MIN(last, pair->added); n++) {
+        const Plain *plain = &pair->plain[n];
+        if (plain->pending && (owner == NOBODY || plain->owner == owner) &&
+            (plain->owner == NOBODY || now_ms - plain->delivered_ms >= min_idle_ms))
+            g_array_append_val(pair->expected, n);
+    }
+    for (PendingCursor c = pending_seek(list, id_of(first));; pending_next(&c)) {
+        pending_skip_fresh(&c, id_of(last), now_ms, min_idle_ms);
+        if (!c.pending || number_of(c.pending->id) > last) return;
+        receive(&pair->reader, &(Delivery){.id = c.pending->id});
+    }
+}
+
 static void operate(Pair *pair) {
     Group *group = pair->reader.group;
     int n = 1 + below(pair, pair->added + 1);
     Plain *plain = &pair->plain[n];
     pair->reader.now_ms += below(pair, 3);
     pair->reader.consumer = pair->consumers[pair->who = below(pair, CONSUMERS)];
-    switch (below(pair, 16)) {
+    switch (below(pair, 18)) {
     case 0: add(pair); break;
     case 1: read_new(pair); break;
     case 2: read_history(pair); break;
@@ -156,6 +174,8 @@ static void operate(Pair *pair) {
         assert_int_equal(acknowledge_entry(group, id_of(n), 0), plain->pending);
         plain->pending = false;
         break;
+    case 9:
+    case 10: list_idle(pair, n / 2); break;
     default: claim_one(pair, n);
     }
     assert_int_equal(pair->received->len, pair->expected->len);
@@ -286,6 +306,19 @@ static void use_groups(Stream *stream, GRand *random, int reach) {
         group_destroy(group);
 }
 
+static void check_holders(Stream *stream) {
+    int holders = 0;
+    FOR_EACH (Group, group, stream->groups) {
+        int owners = 0;
+        FOR_EACH (Consumer, consumer, group->consumers) owners += consumer->pending.length > 0;
+        FOR_EACH (Consumer, owner, group_owners(group)) owners -= owner->pending.length ? 1 : 100;
+        assert_int_equal(owners, 0);
+        holders += group->pending.length > 0;
+    }
+    FOR_EACH (Group, holder, stream_holders(stream)) holders -= holder->pending.length ? 1 : 100;
+    assert_int_equal(holders, 0);
+}
+
 /* Every way in which a group can let go of an entry must reach a trim that has spared it before. */
 static void an_acked_trim_leaves_only_what_is_needed(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -296,6 +329,7 @@ static void an_acked_trim_leaves_only_what_is_needed(G_GNUC_UNUSED void **state)
         trimmed += stream_trim(stream, &(Trim){TRIM_MAXLEN, .policy = REFERENCES_ACKED}, 0);
         for (Entry entry = stream_seek(stream, ID_MIN); entry.node; entry_next(&entry))
             assert_true(stream_is_referenced(stream, entry.id));
+        check_holders(stream);
     }
     assert_true(trimmed > 5000);
     stream_free(stream);
