@@ -27,6 +27,10 @@ Keyspace *server_keyspace(Server *server) {
     return server->keyspace;
 }
 
+Stream *server_stream(Server *server, Str key) {
+    return keyspace_stream(server->keyspace, key);
+}
+
 void server_displace(Server *server, Value *value) {
     transaction_touch(server, value->key);
     if (value->type == TYPE_STREAM) waiters_signal(server, value->key);

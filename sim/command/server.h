@@ -10,6 +10,7 @@
 typedef struct Server Server;
 typedef struct Client Client;
 typedef struct Keyspace Keyspace;
+typedef struct Stream Stream;
 
 /* Cheap, because an explorer makes thousands a second. */
 Server *server_new(ChangeListener listener);
@@ -21,6 +22,9 @@ void server_set_time(Server *server, int64_t now_ms);
 
 /* For looking, not for changing. */
 Keyspace *server_keyspace(Server *server);
+/* One stream, or NULL. It is quicker, since the times at which blocked consumers were seen may lag.
+ */
+Stream *server_stream(Server *server, Str key);
 
 /* Whatever the client receives is appended to `inbox`, which the caller owns and empties. A
  * `restricted` client is refused the commands that reconfigure, save or flush the server. */

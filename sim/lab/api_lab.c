@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "lab/code.h"
 #include "model/group.h"
-#include "model/keyspace.h"
 
 static World *world_of(lua_State *L) {
     return vm_of(L)->stage->world;
@@ -70,7 +69,7 @@ static int sim_peek(lua_State *L) {
 
 /* sim.pending(stream, group). Goals ask again and again, so it goes straight to the model. */
 static int sim_pending(lua_State *L) {
-    Stream *stream = keyspace_stream(server_keyspace(world_of(L)->server), api_check_str(L, 1));
+    Stream *stream = server_stream(world_of(L)->server, api_check_str(L, 1));
     size_t count = 0;
     if (stream && lua_toboolean(L, 2)) {
         const Group *group = group_find(stream, api_check_str(L, 2));

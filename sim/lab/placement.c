@@ -10,6 +10,9 @@ typedef struct {
     const Step *step;
     Action action;
     bool blocked, eventful, is_place;
+    const char
+        *placed_as; /* once a fault has been placed here: its action, and which one this is */
+    int64_t nth;
 } Deed;
 
 static bool hands_entries(const Step *step) {
@@ -74,19 +77,23 @@ static bool fits(const Fault *allowed, const Deed *deed) {
 }
 
 /* "alice's third XACK" still means something with fewer jobs, or when the code is edited. */
-static Fault place_on(const Fault *allowed, const GArray *deeds, guint index) {
-    const Deed *deed = &g_array_index(deeds, Deed, index);
+static Fault place_on(const Fault *allowed, GArray *deeds, guint index) {
+    Deed *deed = &g_array_index(deeds, Deed, index);
     g_autofree char *name = g_strndup(deed->action.name.data, deed->action.name.length);
     Fault fault = *allowed;
     fault.actor = g_intern_string(deed->step->actor);
     if (action_pattern(allowed->action).kind != ANY_DELIVERY) fault.action = g_intern_string(name);
     ActionPattern pattern = action_pattern(fault.action);
     fault.nth = 0;
-    for (guint i = 0; i <= index; i++) {
+    for (guint i = index + 1; i-- > 0;) {
         const Deed *earlier = &g_array_index(deeds, Deed, i);
-        fault.nth +=
-            earlier->step->actor == deed->step->actor && action_matches(&earlier->action, &pattern);
+        if (earlier->step->actor != deed->step->actor) continue;
+        bool is_counted = earlier->placed_as == fault.action;
+        fault.nth += is_counted ? earlier->nth : action_matches(&earlier->action, &pattern);
+        if (is_counted) break;
     }
+    deed->placed_as = fault.action;
+    deed->nth = fault.nth;
     return fault;
 }
 
@@ -108,7 +115,7 @@ static void list_places(const Fault *allowed, const GArray *deeds, size_t after,
     }
 }
 
-static Fault place(const Fault *allowed, const GArray *deeds, guint where) {
+static Fault place(const Fault *allowed, GArray *deeds, guint where) {
     Fault fault = *allowed;
     if (allowed->kind == FAULT_POISON)
         fault.nth = where;

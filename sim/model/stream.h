@@ -8,7 +8,7 @@
 
 typedef struct Group Group;
 
-typedef struct {
+typedef struct Stream {
     Str key; /* the keyspace sets these two */
     ChangeListener listener;
 

@@ -3,7 +3,6 @@
 #include "base/draw.h"
 #include "base/text.h"
 #include "model/group.h"
-#include "model/keyspace.h"
 
 enum { MOST_FIELDS = 12, MOST_GROUPS = 32, MOST_CHANNELS = 8, MOST_CHARACTERS = 160 };
 enum { SORTED_LANES = 100 };
@@ -149,12 +148,12 @@ static void measure_stream(History *history, const Stream *stream, const Step *s
     }
 }
 
-static void see_changes(History *history, Keyspace *keyspace, const Step *step) {
+static void see_changes(History *history, Server *server, const Step *step) {
     Stream *stream = NULL;
     for (size_t i = 0; i < step->change_count; i++) {
         const Change *change = &step->changes[i];
         if (i == 0 || !str_equal(change->key, change[-1].key)) {
-            stream = keyspace_stream(keyspace, change->key);
+            stream = server_stream(server, change->key);
             measure_stream(history, stream, step);
         }
         Life wanted = {str_hash(change->key), change->id, NULL};
@@ -174,7 +173,7 @@ static void see_changes(History *history, Keyspace *keyspace, const Step *step) 
     }
     /* XGROUP and XSETID change a stream but none of its entries. */
     for (size_t i = 1; step->wrote && !step->change_count && i < MIN(step->word_count, 3); i++)
-        measure_stream(history, keyspace_stream(keyspace, step->words[i]), step);
+        measure_stream(history, server_stream(server, step->words[i]), step);
 }
 
 static void see_actor(History *history, World *world, const Step *step) {
@@ -218,7 +217,7 @@ static void see_publish(History *history, const Step *step) {
 
 void history_see(void *context, World *world, const Step *step) {
     History *history = context;
-    see_changes(history, server_keyspace(world->server), step);
+    see_changes(history, world->server, step);
     see_actor(history, world, step);
     see_publish(history, step);
     if (step->kind == STEP_FAULT) series_add(history->faults, step->number, step->fault);
