@@ -8,6 +8,11 @@
 enum { SLOT_LIVE = 1, SLOT_SHARES_NAMES = 2 };
 enum { NUMBER_MAX_BYTES = 10 };
 
+typedef struct {
+    uint32_t slot;
+    StreamId highest;
+} Forgotten;
+
 static uint8_t *put_number(uint8_t *at, uint64_t number) {
     for (; number >= 0x80; number >>= 7) *at++ = (uint8_t)(number | 0x80);
     *at++ = (uint8_t)number;
@@ -89,10 +94,12 @@ Node *node_copy(const Node *node) {
     copy->slot_capacity = node->slots;
     copy->bytes = g_memdup2(node->bytes, node->used);
     copy->starts = g_memdup2(node->starts, node->slots * sizeof *node->starts);
+    if (node->forgotten) copy->forgotten = g_array_copy(node->forgotten);
     return copy;
 }
 
 void node_free(Node *node) {
+    g_clear_pointer(&node->forgotten, g_array_unref);
     g_free(node->starts);
     g_free(node->bytes);
     g_free(node);
@@ -161,7 +168,21 @@ void node_lower_ceiling(Node *node, StreamId ceiling) {
         node->slots--;
     }
     node->first_live = MIN(node->first_live, node->slots);
+    if (!node->forgotten) node->forgotten = g_array_new(FALSE, FALSE, sizeof(Forgotten));
+    g_array_append_vals(node->forgotten, &(Forgotten){node->slots, node->last_id}, 1);
+    for (guint i = 0; i < node->forgotten->len; i++) {
+        Forgotten *gap = &g_array_index(node->forgotten, Forgotten, i);
+        gap->slot = MIN(gap->slot, node->slots);
+    }
     node->ceiling = ceiling;
+}
+
+uint32_t node_seek_forgotten(const Node *node, StreamId id) {
+    for (guint i = 0; node->forgotten && i < node->forgotten->len; i++) {
+        const Forgotten *gap = &g_array_index(node->forgotten, Forgotten, i);
+        if (id_compare(gap->highest, id) >= 0) return gap->slot;
+    }
+    return node->slots;
 }
 
 StreamId node_id(const Node *node, uint32_t slot) {

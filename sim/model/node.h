@@ -23,6 +23,7 @@ struct Node {
     uint8_t *bytes;             /* the first entry's names, then the slots */
     size_t used, capacity, slot_capacity;
     size_t shared_fields; /* how many names the first entry had */
+    GArray *forgotten;    /* see node_lower_ceiling; nearly always NULL */
 };
 
 /* An entry's names and values, as they are being read. Valid until the stream changes. */
@@ -42,6 +43,8 @@ void node_seal(Node *node);
 void node_delete(Node *node, uint32_t slot);
 /* Forgets the slots above this ID, all of them deleted, so that lower IDs can follow in order. */
 void node_lower_ceiling(Node *node, StreamId ceiling);
+/* Redis keeps them. This is the first slot behind one that had at least this ID, or node->slots. */
+uint32_t node_seek_forgotten(const Node *node, StreamId id);
 
 StreamId node_id(const Node *node, uint32_t slot);
 /* The first slot whose ID is at least this one, or node->slots. */

@@ -65,7 +65,11 @@ static bool covers(const Stream *stream, const Trim *trim, const Node *node) {
 static void trim_node(Stream *stream, const Trim *trim, Node *node, int64_t now_ms) {
     bool spares = trim->policy == REFERENCES_ACKED;
     bool is_spared = spares && directory_is_spared(&stream->directory, node);
+    bool goes_whole = trim->policy == REFERENCES_KEEP && covers(stream, trim, node);
+    uint32_t end = trim->by == TRIM_MINID && !goes_whole ? node_seek_forgotten(node, trim->min_id)
+                                                         : node->slots;
     for (uint32_t slot = node->first_live; !is_spared && slot < node->slots; slot++) {
+        if (slot >= end) return;
         if (!node_is_live(node, slot)) continue;
         StreamId id = node_id(node, slot);
         if (is_short_enough(stream, trim)) return;
