@@ -137,7 +137,7 @@ void test_lab(Tally *tally, const char *folder) {
     g_autofree char *starter = lab_starter_path(lab);
     g_auto(GStrv) solutions = lab_files(lab, "solutions");
     g_auto(GStrv) mistakes = lab_files(lab, "mistakes");
-    g_autofree bool *can_fail = tally->can_fail = g_new0(bool, lab->checks->len);
+    tally->can_fail = g_new0(bool, lab->checks->len);
     test_page(tally, handout);
     test_file(tally, lab, starter,
               lab->kind == LAB_PREDICT ? should_be_the_worksheet : should_fail);
@@ -145,6 +145,7 @@ void test_lab(Tally *tally, const char *folder) {
     for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
     test_cheats(tally, lab);
     note_unproven_checks(tally, lab);
+    g_clear_pointer(&tally->can_fail, g_free);
     if (solutions[0]) return;
     g_string_append(tally->report,
                     "It has no solutions/, so nothing shows that it can be passed.\n");
