@@ -8,9 +8,10 @@ typedef struct {
     const char *seen, *expected; /* either may be NULL */
 } Pair;
 
-static char **split(const char *text) {
+/* Pairing takes quadratic time, so only a list that stands alone is taken whole. */
+static char **split(const char *text, bool is_paired) {
     g_autofree char *trimmed = g_strchomp(g_strdup(text));
-    return g_strsplit(trimmed, "\n", MOST_LINES);
+    return g_strsplit(trimmed, "\n", is_paired ? MOST_LINES : 0);
 }
 
 static GArray *pair_up(char **seen, char **expected) {
@@ -74,20 +75,32 @@ static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
     }
 }
 
+/* The row that must be in sight: the job that a check blames here, or else the first that differs.
+ */
+static guint row_of_interest(const Frame *frame, const GArray *pairs, bool story) {
+    const Failure *failure = film_failure(frame->film, frame->viewer->step);
+    Str job = str_of(failure && failure->job ? failure->job : "");
+    for (guint i = 0; i < pairs->len; i++) {
+        const Pair *pair = &g_array_index(pairs, Pair, i);
+        const char *line = pair->seen ? pair->seen : "";
+        if (job.length ? str_equal((Str){line, strcspn(line, " :")}, job) : !story || !agrees(pair))
+            return i;
+    }
+    return story ? pairs->len : 0;
+}
+
 void pane_outcome(Frame *frame, Rect room) {
     Scene *scene = frame->scene;
     /* expected.txt is the story's: another schedule has other jobs. */
     bool story = frame->film->schedule->setting == 0 && frame->film->schedule->jobs == 0;
-    g_auto(GStrv) seen = split(frame->moment->outcome);
-    g_auto(GStrv) expected = split(story ? frame->film->target->lab->expected->text : "");
+    g_auto(GStrv) seen = split(frame->moment->outcome, story);
+    g_auto(GStrv) expected = split(story ? frame->film->target->lab->expected->text : "", story);
     g_autoptr(GArray) pairs = pair_up(seen, expected);
     Rect inside = part_panel(frame, room);
     Rect caption = rect_cut_top(&inside, CAPTION_HEIGHT);
 
-    guint places = (guint)(inside.h / LINE), first = 0;
-    while (story && first + places < pairs->len && agrees(&g_array_index(pairs, Pair, first + 1)) &&
-           agrees(&g_array_index(pairs, Pair, first)))
-        first++;
+    guint places = (guint)(inside.h / LINE), wanted = row_of_interest(frame, pairs, story);
+    guint first = MIN(wanted - (wanted > 0), pairs->len - MIN(places, pairs->len));
     const char *range = pairs->len > places ? scene_format(scene, "%u–%u of %u", first + 1,
                                                            first + places, pairs->len)
                                             : "";

@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 
+#include "lab/verdict.h"
 #include "view/frame.h"
 #include "view/keys.h"
 
@@ -270,6 +271,17 @@ static void a_failure_is_one_key_away(G_GNUC_UNUSED void **state) {
     assert_shows(broken, "|4|print(reply[1])|");
 }
 
+static void the_outcome_shows_the_job_that_is_blamed(G_GNUC_UNUSED void **state) {
+    const char *lab = "labs/12-crash", *answer = "labs/12-crash/mistakes/hundred-pages.lua";
+    g_autoptr(Target) target = target_open(lab, answer, NULL);
+    g_autoptr(Verdict) verdict = verdict_reach(target, 1, 1, NULL);
+    const Result *result = &g_array_index(verdict->results, Result, 0);
+    while (result->passed) result++;
+    g_autoptr(Viewer) viewer = viewer_new(film_open(lab, answer, 1, result->token, NULL));
+    go(viewer, (int64_t)film_last(viewer->film));
+    assert_shows(viewer, "|m1001 to user");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_has_a_word_for_each_state),
@@ -286,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_fork_is_replayed_and_undone),
         cmocka_unit_test(every_step_can_be_forked),
         cmocka_unit_test(a_failure_is_one_key_away),
+        cmocka_unit_test(the_outcome_shows_the_job_that_is_blamed),
     };
     type = type_new();
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
