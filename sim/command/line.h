@@ -65,7 +65,7 @@ struct Waiters {
 /* The key's line, made if need be. */
 Line *line_for(Waiters *waiters, Str key);
 void line_drop_if_unused(Waiters *waiters, Line *line);
-void line_free(gpointer line);
+void line_free(gpointer data);
 
 /* Puts the waiter at the back of the line on each of its keys, in the cohort that it belongs to. */
 void line_join(Waiters *waiters, Waiter *waiter, const Call *call, const Wait *wait);

@@ -169,8 +169,7 @@ void consumer_delete(Group *group, Consumer *consumer, int64_t now_ms) {
 
 /* The pending list. These keep its orders in step. */
 
-/* `holders` may be NULL. Otherwise it lists the list's holder for as long as the list is not empty.
- */
+/* `holders`, unless NULL, has the list's holder for as long as the list is not empty. */
 static void hold(PendingList *list, const Pending *pending, GTree *holders, Str *name,
                  void *holder) {
     if (holders && list->length == 0) g_tree_insert(holders, name, holder);

@@ -162,18 +162,23 @@ void node_delete(Node *node, uint32_t slot) {
         node->first_live++;
 }
 
-void node_lower_ceiling(Node *node, StreamId ceiling) {
-    while (node->slots > 0 && id_compare(node_id(node, node->slots - 1), ceiling) > 0) {
-        g_assert(!node_is_live(node, node->slots - 1));
-        node->slots--;
-    }
-    node->first_live = MIN(node->first_live, node->slots);
+static void note_forgotten(Node *node) {
     if (!node->forgotten) node->forgotten = g_array_new(FALSE, FALSE, sizeof(Forgotten));
     g_array_append_vals(node->forgotten, &(Forgotten){node->slots, node->last_id}, 1);
     for (guint i = 0; i < node->forgotten->len; i++) {
         Forgotten *gap = &g_array_index(node->forgotten, Forgotten, i);
         gap->slot = MIN(gap->slot, node->slots);
     }
+}
+
+void node_lower_ceiling(Node *node, StreamId ceiling) {
+    uint32_t slots_before = node->slots;
+    while (node->slots > 0 && id_compare(node_id(node, node->slots - 1), ceiling) > 0) {
+        g_assert(!node_is_live(node, node->slots - 1));
+        node->slots--;
+    }
+    if (node->slots < slots_before) note_forgotten(node);
+    node->first_live = MIN(node->first_live, node->slots);
     node->ceiling = ceiling;
 }
 
