@@ -46,6 +46,8 @@ return {
     { name = "a crash in a report", faults = { "crash during report_lost restart 500ms" } },
     { name = "a trim while she is down", held = 0, jobs = 2,
       faults = { "crash during send_mail restart 1s", "do at 800ms: XTRIM jobs MAXLEN 0" } },
+    { name = "a crash, and no trim", held = 0, jobs = 1,
+      faults = { "crash during send_mail restart 500ms" } },
   },
   faults = {
     "crash before|during|after action restart 500ms",

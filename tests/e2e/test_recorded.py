@@ -1,4 +1,7 @@
 """Everything that records what it should do: transcripts, labs, demos and the docs' examples."""
+import json
+import re
+
 import pytest
 
 from kit import LABS, ROOT, streamlab
@@ -14,3 +17,12 @@ def test_it_does_what_it_records(path):
     *outcomes, total = streamlab("test", path).stdout.splitlines()
     assert [line for line in outcomes if not line.startswith("ok ")] == []
     assert total.endswith(" passed, 0 failed")
+
+
+@pytest.mark.parametrize("lab", sorted(path.parent.name for path in LABS.glob("*/starter.lua")))
+def test_a_known_mistake_is_caught_without_exploring(lab):
+    for mistake in (LABS / lab / "mistakes").iterdir():
+        named = re.match(r"-- fails: ([\w-]+)", mistake.read_text("utf-8"))[1]
+        done = streamlab("check", lab, mistake, "--schedules", 1, "--json", status=1)
+        passed = {check["name"]: check["passed"] for check in json.loads(done.stdout)["checks"]}
+        assert not passed[named], mistake.name
