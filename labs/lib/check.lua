@@ -313,14 +313,14 @@ end
 function check.least_idle(options)
   local ms = need(options, "ms", "number")
   local defaults = { name = "min-idle", title = ("a claim asks for %d ms of idle time"):format(ms) }
-  return check.new(defaults, options, function()
-    for _, event in ipairs(sim.distinct("XCLAIM", "XAUTOCLAIM", "XREADGROUP")) do
+  return check.new(defaults, options, check.commands {
+    commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
+    by_words = true,
+    wrong = function(_, event)
       local idle = check.min_idle(event)
-      if idle and idle < ms then
-        return ("%s claimed with a min-idle-time of %s ms."):format(event.actor, idle), event
-      end
-    end
-  end)
+      if idle and idle < ms then return ("claimed with a min-idle-time of %s ms."):format(idle) end
+    end,
+  }.judge)
 end
 
 -- A worker does options.what only for an entry that a read or a claim has handed to it.

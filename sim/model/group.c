@@ -223,20 +223,22 @@ void group_remove_pending(Group *group, Pending *pending, ChangeKind kind, int64
     stream_report(group->stream, &change);
 }
 
+/* Those among `all` whose pending list, which lies at this offset in each, is not empty. */
+static GTree *find_holders(GTree **holders, GTree *all, size_t list_offset) {
+    if (*holders) return *holders;
+    *holders = g_tree_new_with_data(str_key_compare, NULL);
+    for (GTreeNode *at = g_tree_node_first(all); at; at = g_tree_node_next(at))
+        if (G_STRUCT_MEMBER(PendingList, g_tree_node_value(at), list_offset).length)
+            g_tree_insert(*holders, g_tree_node_key(at), g_tree_node_value(at));
+    return *holders;
+}
+
 GTree *group_owners(Group *group) {
-    if (group->owners) return group->owners;
-    group->owners = g_tree_new_with_data(str_key_compare, NULL);
-    FOR_EACH (Consumer, consumer, group->consumers)
-        if (consumer->pending.length) g_tree_insert(group->owners, &consumer->name, consumer);
-    return group->owners;
+    return find_holders(&group->owners, group->consumers, offsetof(Consumer, pending));
 }
 
 GTree *stream_holders(Stream *stream) {
-    if (stream->holders) return stream->holders;
-    stream->holders = g_tree_new_with_data(str_key_compare, NULL);
-    FOR_EACH (Group, group, stream->groups)
-        if (group->pending.length) g_tree_insert(stream->holders, &group->name, group);
-    return stream->holders;
+    return find_holders(&stream->holders, stream->groups, offsetof(Group, pending));
 }
 
 PendingList *group_claim_order(Group *group) {

@@ -11,8 +11,7 @@ enum { FIRST_BLOCK_BYTES = 60 * KIB, MOST_DOUBLINGS = 8 };
 struct Trace {
     bool keep;
     Watcher watcher;
-    GString *steps; /* of Step * */
-    GPtrArray *blocks;
+    GPtrArray *steps, *blocks;
     char *free_at;
     size_t free_bytes;
     GString *heard; /* of Change */
@@ -50,7 +49,7 @@ Trace *trace_new(bool keep, Watcher watcher) {
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){.keep = keep,
                      .watcher = watcher,
-                     .steps = g_string_sized_new(2000),
+                     .steps = g_ptr_array_sized_new(256),
                      .blocks = g_ptr_array_new_with_free_func(g_free),
                      .heard = g_string_sized_new(KIB)};
     return trace;
@@ -58,7 +57,7 @@ Trace *trace_new(bool keep, Watcher watcher) {
 
 void trace_free(Trace *trace) {
     if (!trace) return;
-    g_string_free(trace->steps, TRUE);
+    g_ptr_array_unref(trace->steps);
     g_ptr_array_unref(trace->blocks);
     g_string_free(trace->heard, TRUE);
     g_free(trace);
@@ -86,7 +85,7 @@ static Step *keep(Trace *trace, const Step *step) {
     kept->text = copy(trace, step->text);
     kept->job = copy(trace, step->job);
     kept->changes = copy_bytes(trace, step->changes, step->change_count * sizeof(Change));
-    buffer_add(trace->steps, &kept, sizeof kept);
+    g_ptr_array_add(trace->steps, kept);
     return kept;
 }
 
@@ -104,10 +103,10 @@ void trace_add(Trace *trace, World *world, Step *step) {
 }
 
 size_t trace_length(const Trace *trace) {
-    return trace->steps->len / sizeof(Step *);
+    return trace->steps->len;
 }
 
 const Step *trace_step(const Trace *trace, size_t number) {
-    g_assert(number >= 1 && number <= trace_length(trace));
-    return ((const Step **)(void *)trace->steps->str)[number - 1];
+    g_assert(number >= 1 && number <= trace->steps->len);
+    return trace->steps->pdata[number - 1];
 }
