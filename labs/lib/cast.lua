@@ -19,6 +19,10 @@ end
 -- Before any actor starts: waits until `ms` before midnight UTC, when a date in a key changes.
 function cast.begin_before_midnight(ms)
   sim.sleep(-(sim.now() + ms) % 86400000)
+  sim.task("calendar", function()
+    sim.sleep(ms)
+    sim.note("Midnight passes: it is another day.")
+  end)
 end
 
 -- Makes a stream with no entries and no groups.

@@ -140,7 +140,7 @@ GPtrArray *explain_failure(const Run *run, const Failure *failure) {
         bool is_restart = step->kind == STEP_START && str_equal(step->text, STR("restarts"));
         bool is_other_jobs = has_subject && step->job.length && !is_relevant;
         chosen[number] |= is_relevant || is_restart || (step->kind == STEP_FAULT && !is_other_jobs);
-        chosen[number] |= has_subject && reshapes_group(run, step);
+        chosen[number] |= step->kind == STEP_NOTE || (has_subject && reshapes_group(run, step));
     }
     if (!failure->is_at_step) {
         mark_last_words(run, chosen, end, failure->actor);

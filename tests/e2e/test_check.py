@@ -91,6 +91,13 @@ def test_a_long_story_keeps_the_fault_and_the_takeover():
     assert any("XREADGROUP" in row and "took" in row for row in story)
 
 
+def test_a_story_includes_what_the_lab_narrates():
+    mistake = LABS / "15-idempotent" / "mistakes" / "date-in-key.lua"
+    done = streamlab("check", 15, mistake, "--schedules", 1, "--json", status=1)
+    story = "\n".join(failed(json.loads(done.stdout))["no-effect-twice"]["story"])
+    assert re.search("m01 sent\n.*Midnight passes.*m01 sent again", story, re.DOTALL)
+
+
 def test_safety_points_are_partial_credit():
     assert 0 < verdict(WRONG, status=1)["score"] < 10
 
