@@ -15,11 +15,11 @@ typedef struct {
 /* A place in the comparison: this many lines of each text lie behind it. */
 typedef struct {
     long expected, actual;
-} Place;
+} Position;
 
 /* Neighbouring edits: the expected lines from `from` up to `to` gave way to the actual ones. */
 typedef struct {
-    Place from, to;
+    Position from, to;
 } Block;
 
 /* reach[e][MOST_EDITS + k] is the most expected lines that e edits can put behind them while
@@ -58,7 +58,7 @@ static long land(const Texts *texts, Reach reach, long edits, long k, bool *drop
 }
 
 /* Fills `reach`. Returns the edits used, and in `end` the farthest place that they get to. */
-static long search(const Texts *texts, Reach reach, Place *end) {
+static long search(const Texts *texts, Reach reach, Position *end) {
     for (long edits = 0;; edits++) {
         long best = -1;
         for (long k = -edits; k <= edits; k += 2) {
@@ -68,7 +68,7 @@ static long search(const Texts *texts, Reach reach, Place *end) {
             /* Of two that get as far, prefer the one that shows more of both texts. */
             if (x < 0 || 2 * x - k < best || (2 * x - k == best && k > 0)) continue;
             best = 2 * x - k;
-            *end = (Place){x, x - k};
+            *end = (Position){x, x - k};
         }
         if (edits == MOST_EDITS || best == (long)texts->expected->len + texts->actual->len)
             return edits;
@@ -76,14 +76,15 @@ static long search(const Texts *texts, Reach reach, Place *end) {
 }
 
 /* Walks back from `end`, so the blocks come out last first. Returns how many there are. */
-static size_t gather_blocks(const Texts *texts, Reach reach, long edits, Place end, Block *blocks) {
+static size_t gather_blocks(const Texts *texts, Reach reach, long edits, Position end,
+                            Block *blocks) {
     size_t count = 0;
     for (long k = end.expected - end.actual; edits > 0; edits--) {
         bool drops;
         long x = land(texts, reach, edits, k, &drops);
-        Place to = {x, x - k};
+        Position to = {x, x - k};
         if (count == 0 || blocks[count - 1].from.expected != x) blocks[count++].to = to;
-        blocks[count - 1].from = (Place){to.expected - drops, to.actual - !drops};
+        blocks[count - 1].from = (Position){to.expected - drops, to.actual - !drops};
         k += drops ? -1 : 1;
     }
     return count;
@@ -129,7 +130,7 @@ void diff_append_at(GString *out, Str expected, Str actual, int first_line) {
     g_autoptr(GArray) actual_lines = split_lines(actual);
     Texts texts = {expected_lines, actual_lines, first_line};
     Reach reach;
-    Place end = {0};
+    Position end = {0};
     Block blocks[MOST_EDITS];
     long edits = search(&texts, reach, &end);
     size_t count = gather_blocks(&texts, reach, edits, end, blocks);

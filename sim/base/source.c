@@ -83,18 +83,23 @@ Str source_line(const Source *source, int number) {
 
 bool source_fail(GError **error, Status status, const Source *source, int line, const char *format,
                  ...) {
-    g_autoptr(GString) message = g_string_new(source->name);
-    if (line > 0) g_string_append_printf(message, ":%d", line);
-    g_string_append(message, ": ");
     va_list arguments;
     va_start(arguments, format);
-    g_string_append_vprintf(message, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    return fail_at(error, status, source, line, "{text}", PLACE(text, text));
+}
+
+bool source_blame(GError **error, Status status, const Source *source, int line,
+                  const char *sentence, const Place *places) {
+    g_autoptr(GString) message = g_string_new(source->name);
+    if (line > 0) g_string_append_printf(message, ":%d", line);
+    say_append(g_string_append(message, ": "), sentence, places);
 
     Str code = text_trim(source_line(source, line));
     if (code.length) {
         g_string_append_printf(message, "\n%6d | ", line);
         text_append_short(message, code, 160);
     }
-    return status_fail(error, status, "%s", message->str);
+    return fail_with(error, status, "{message}", PLACE(message, message->str));
 }

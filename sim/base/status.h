@@ -2,8 +2,7 @@
  * and whose message is complete: where, why, and what to do. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "base/say.h"
 
 typedef enum {
     STATUS_OK = 0,
@@ -14,6 +13,11 @@ typedef enum {
 
 /* Sets *error and returns false, so that a caller can `return status_fail(...)`. */
 bool status_fail(GError **error, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* fail_with(error, status, sentence, places...) sets *error and returns false, so that a caller can
+ * `return fail_with(...)`. */
+#define fail_with(error, status, ...) status_set(error, status, SENTENCE_AND_PLACES(__VA_ARGS__))
+bool status_set(GError **error, Status status, const char *sentence, const Place *places);
 
 /* An error from GLib itself, such as a file that cannot be written, counts as STATUS_USAGE. */
 Status status_of(const GError *error);

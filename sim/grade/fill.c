@@ -47,7 +47,7 @@ static char *person_of(const Roster *roster, size_t row) {
     return g_strconcat(sheet_text(sheet, row, name), ", ", sheet_text(sheet, row, name + 1), NULL);
 }
 
-G_GNUC_PRINTF(2, 3) static void say(json_t *lines, const char *format, ...) {
+G_GNUC_PRINTF(2, 3) static void add_line(json_t *lines, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *line = g_strdup_vprintf(format, arguments);
@@ -90,18 +90,19 @@ static size_t *match(const Roster *roster, const Class *class, json_t *lines) {
     for (guint i = 0; i < class->students->len; i++) {
         const char *label = ((Student *)class->students->pdata[i])->label;
         if (rows[i] == ROSTER_NONE)
-            say(lines, "Not in the roster: %s", label);
+            add_line(lines, "Not in the roster: %s", label);
         else if (rows[i] == SEVERAL)
-            say(lines, "Not filled in, since several rows match: %s", label);
+            add_line(lines, "Not filled in, since several rows match: %s", label);
         else if (students[rows[i]] == SEVERAL)
-            say(lines, "Not filled in, since another submission matches the same row: %s", label);
+            add_line(lines, "Not filled in, since another submission matches the same row: %s",
+                     label);
     }
     for (guint i = 0; i < roster->people->len; i++) {
         size_t row = g_array_index(roster->people, size_t, i);
         g_autofree char *person = person_of(roster, row);
         if (students[row] == ROSTER_NONE)
-            say(lines, "No submission matched, left as it was: %s (%.*s)", person,
-                STR_ARG(roster_id(roster, row)));
+            add_line(lines, "No submission matched, left as it was: %s (%.*s)", person,
+                     STR_ARG(roster_id(roster, row)));
     }
     return students;
 }
@@ -158,15 +159,15 @@ static void describe(json_t *lines, const Roster *roster, const Column *column,
     const char *heading = sheet_text(roster->sheet, roster->header, column->index);
     double scale = scale_of(roster, row, column, points);
     if (column->added)
-        say(lines,
-            "Added a column for %s, which Canvas will make a new assignment. To fill in an "
-            "existing one, use --column.",
-            source);
+        add_line(lines,
+                 "Added a column for %s, which Canvas will make a new assignment. To fill in an "
+                 "existing one, use --column.",
+                 source);
     else if (scale != (double)points)
-        say(lines, "Filled in '%s' with %s, scaled from %lld points to its %g.", heading, source,
-            points, scale);
+        add_line(lines, "Filled in '%s' with %s, scaled from %lld points to its %g.", heading,
+                 source, points, scale);
     else
-        say(lines, "Filled in '%s' with %s, out of %lld points.", heading, source, points);
+        add_line(lines, "Filled in '%s' with %s, out of %lld points.", heading, source, points);
 }
 
 json_t *fill_roster(Roster *roster, const Class *class, const json_t *gradebook) {

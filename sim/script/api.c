@@ -34,3 +34,9 @@ void api_raise(lua_State *L, GError *error) {
     luaL_error(L, "%s", message->str);
     g_assert_not_reached();
 }
+
+int api_raise_sentence(lua_State *L, const char *sentence, const Place *places) {
+    GError *error = NULL;
+    status_set(&error, STATUS_WRONG, sentence, places);
+    api_raise(L, error);
+}

@@ -37,6 +37,10 @@ Actor *api_check_actor(lua_State *L, int index);
 /* Raises the error's message as a Lua error, and frees it. */
 G_GNUC_NORETURN void api_raise(lua_State *L, GError *error);
 
+/* raise_in(L, sentence, places...) raises a Lua error, as luaL_error does. */
+#define raise_in(L, ...) api_raise_sentence(L, SENTENCE_AND_PLACES(__VA_ARGS__))
+G_GNUC_NORETURN int api_raise_sentence(lua_State *L, const char *sentence, const Place *places);
+
 /* The arguments, as the words of a command. They last as long as the arguments do. */
 void api_read_words(lua_State *L, Words *words);
 /* One whole reply as a Lua value, as in Redis's own scripting. */

@@ -8,23 +8,23 @@ typedef struct {
     int line; /* or 0 */
     const char *actor;
     Ink ink;
-} Place;
+} Position;
 
 /* Where the step stands in a script; failing that, where the last one that had a place stood. */
-static Place find_place(const Frame *frame) {
+static Position find_place(const Frame *frame) {
     const Run *run = frame->film->run;
     size_t now = frame->viewer->step;
     if (run->error && run->error_source && now == film_last(frame->film))
-        return (Place){run->error_source, run->error_line, "", INK_WRONG};
+        return (Position){run->error_source, run->error_line, "", INK_WRONG};
     for (size_t back = 0; back < MIN(now, MOMENT_RECENT_STEPS); back++) {
         const Step *step = film_step(frame->film, now - back);
         if (step->source)
-            return (Place){step->source, step->line, step->actor,
-                           back                       ? INK_MUTED
-                           : step->kind == STEP_FAULT ? INK_WRONG
-                                                      : INK_NOW};
+            return (Position){step->source, step->line, step->actor,
+                              back                       ? INK_MUTED
+                              : step->kind == STEP_FAULT ? INK_WRONG
+                                                         : INK_NOW};
     }
-    return (Place){frame->film->target->source, 0, "", INK_MUTED};
+    return (Position){frame->film->target->source, 0, "", INK_MUTED};
 }
 
 /* The marked line wraps, so that all of it can be read; the others are elided. */
@@ -61,7 +61,7 @@ static int count_lines(const Source *source) {
 }
 
 /* The text turns a third of a page at a time, so that it is still for most steps. */
-static int first_line(Place place, int rows, int lines) {
+static int first_line(Position place, int rows, int lines) {
     int stride = MAX(rows / 3, 1),
         above = MAX(place.line - 1 - (rows - stride) / 2, 0) / stride * stride;
     return 1 + MAX(MIN(above, lines - rows - 1), 0);
@@ -78,7 +78,7 @@ static void draw_thumb(Frame *frame, Rect text, int above, int shown, int lines)
 
 static void draw_script(Frame *frame, Rect room) {
     Scene *scene = frame->scene;
-    Place place = find_place(frame);
+    Position place = find_place(frame);
     Rect inside = part_panel(frame, room);
     g_autofree char *name = g_path_get_basename(place.source->name);
     const char *who =

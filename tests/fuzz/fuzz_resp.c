@@ -31,7 +31,7 @@ static void dial(Peer *peer, World *world, char name, GQueue *due) {
     *peer = (Peer){connection_new(ends[0], world_actor(world, (char[]){name, 0}), due), ends[1]};
 }
 
-static void say(const Peer *peer, const uint8_t *bytes, size_t length, GQueue *due) {
+static void send_bytes(const Peer *peer, const uint8_t *bytes, size_t length, GQueue *due) {
     if (write(peer->socket, bytes, length) != (ssize_t)length) g_error("the input is too long");
     connection_receive(peer->connection);
     connection_work(peer->connection);
@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         Peer *peer = &peers[who];
         if (peer->connection && !connection_wants_input(peer->connection)) hang_up(peer);
         if (!peer->connection) dial(peer, world, (char)('a' + who), &due);
-        say(peer, data + start, end - start, &due);
+        send_bytes(peer, data + start, end - start, &due);
         if (end < size) who = data[end] - FIRST_MARK;
     }
     for (size_t i = 0; i < CLIENTS; i++) hang_up(&peers[i]);
