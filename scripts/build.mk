@@ -32,8 +32,9 @@ CORE_LIBS := $(LUA_LIBS) $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv
 VIEW_LIBS := $(if $(HEADLESS),,$(shell pkg-config --libs $(VIEW_PACKAGES)) -lgif)
 
 VIEW_MAIN    := sim/cli/view_main.c
-VIEW_SOURCES := $(if $(HEADLESS),,$(wildcard sim/view/*.c))
-CORE_SOURCES := $(filter-out sim/view/% sim/cli/main.c $(VIEW_MAIN),$(wildcard sim/*/*.c))
+VIEW_SOURCES := $(if $(HEADLESS),,$(wildcard sim/view/*.c sim/view/*/*.c))
+CORE_SOURCES := $(filter-out sim/view/% sim/cli/main.c $(VIEW_MAIN),\
+                $(wildcard sim/*/*.c sim/*/*/*.c))
 UNIT_SOURCES := $(filter-out $(if $(HEADLESS),tests/unit/test_view%),$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 UNITS        := $(UNIT_SOURCES:%.c=$(BUILD)/%)
@@ -92,7 +93,7 @@ fuzz: $(HARNESSES)
 bench: programs $(if $(HEADLESS),,$(BUILD)/scripts/bench/viewer)
 	@BUILD=$(BUILD) $(PYTHON) -B scripts/bench/bench.py $(PARTS)
 
-C_FILES := $(wildcard sim/*/*.[ch] tests/*/*.[ch] scripts/*.[ch] scripts/*/*.[ch])
+C_FILES := $(wildcard sim/*/*.[ch] sim/*/*/*.[ch] tests/*/*.[ch] scripts/*.[ch] scripts/*/*.[ch])
 scripts_for = $(shell grep -rlE '^.!.*\b$(1)$$' scripts .ci)
 
 $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
@@ -110,4 +111,5 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 format:
 	@clang-format -i $(C_FILES)
 
--include $(wildcard $(BUILD)/sim/*/*.d $(BUILD)/tests/*/*.d $(BUILD)/scripts/*/*.d)
+-include $(wildcard $(BUILD)/sim/*/*.d $(BUILD)/sim/*/*/*.d $(BUILD)/tests/*/*.d \
+                    $(BUILD)/scripts/*/*.d)
