@@ -26,7 +26,7 @@ WHOLE_PROGRAM := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,\
 TUNING := -fno-plt $(if $(and $(WHOLE_PROGRAM),$(findstring x86_64,$(shell $(CC) -dumpmachine))),\
           -mstringop-strategy=libcall)
 
-# Lua is linked statically so that the linker can hand two of its calls to sim/script/repeatable.c.
+# Lua is linked statically so that the linker can hand two of its calls to sim/lua/repeatable.c.
 LUA_LIBS  := -Wl,--wrap=luaS_hash,--wrap=lua_topointer -l:liblua5.4.a -lm
 CORE_LIBS := $(LUA_LIBS) $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv
 VIEW_LIBS := $(if $(HEADLESS),,$(shell pkg-config --libs $(VIEW_PACKAGES)) -lgif)

@@ -1,7 +1,7 @@
 /* What the console does with a typed line. It knows nothing of terminals. */
 #pragma once
 
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 typedef struct {
     World *world;

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/test.h"
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 enum { MOST_REPORTED = 10 };
 

@@ -1,6 +1,6 @@
 /* What the answers that are not code have in common. */
 #include "lab/kinds.h"
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 bool answer_refuse(Run *run, const Source *answer, int line, const char *format, ...) {
     va_list arguments;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/run.h"
-#include "script/api.h"
+#include "lua/api.h"
 
 enum { SETTING_STORY, SETTING_PLAIN, SETTING_DIRECTED };
 /* Every lab has the first check, and a code lab the second too, without declaring them. */

@@ -2,7 +2,7 @@
  * when asked for, since a check reads few of them. */
 #pragma once
 
-#include "script/api.h"
+#include "lua/api.h"
 
 typedef struct {
     const Step *step;

@@ -4,7 +4,7 @@
 #include "lab/guess.h"
 #include "lab/kinds.h"
 #include "lab/problem.h"
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 /* What the student wrote below one command. */
 typedef struct {

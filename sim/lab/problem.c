@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "lab/code.h"
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 #define QUESTION "^\\? +(\\S+)\\s+(?:\\[(.+?)\\]\\s+)?(.+)\n$"
 

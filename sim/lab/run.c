@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "lab/kinds.h"
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 static void failure_clear(void *data) {
     Failure *failure = data;

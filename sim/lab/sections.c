@@ -2,7 +2,7 @@
  * the given code. */
 #include "base/text.h"
 #include "lab/kinds.h"
-#include "script/lookalike.h"
+#include "transcript/lookalike.h"
 #include "world/plan.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "command/table.h"
 #include "lab/kinds.h"
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 /* One pasted prompt turns every line without a prompt into a reply, to be ignored. */
 static bool is_stray_command(Str line) {

@@ -1,6 +1,6 @@
 /* Fuzzes the transcript reader and player, and through them the commands. Beyond not crashing, it
  * holds `run` to its promise: what it prints is a transcript that prints itself again. */
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 static void collect(void *printed, Str text) {
     g_string_append_len(printed, text.data, (gssize)text.length);

@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "base/text.h"
-#include "script/transcript_reader.h"
+#include "transcript/transcript_reader.h"
 
 /* Each command as "client> words", then its recorded replies; or what is wrong with it. */
 static char *understand(const char *text) {

@@ -10,7 +10,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "lab/token.h"
-#include "script/arena.h"
+#include "lua/arena.h"
 #include "world/timers.h"
 
 static int64_t pick(int64_t low, int64_t high) {

@@ -1,8 +1,8 @@
-#include "script/program.h"
+#include "lua/program.h"
 
 #include "base/limits.h"
-#include "script/api.h"
-#include "script/sandbox.h"
+#include "lua/api.h"
+#include "lua/sandbox.h"
 
 /* Lua collects whenever its heap has doubled, which for a small heap is all the time. A block that
  * nobody touches makes the heap look bigger. */

@@ -1,8 +1,8 @@
-#include "script/stage.h"
+#include "lua/stage.h"
 
 #include "base/text.h"
-#include "script/process.h"
-#include "script/slips.h"
+#include "lua/process.h"
+#include "lua/slips.h"
 #include "world/plan.h"
 
 Stage *stage_new(World *world) {

@@ -1,4 +1,4 @@
-#include "script/lookalike.h"
+#include "transcript/lookalike.h"
 
 enum { FULL_WIDTH_SPACE = 0x3000, FULL_WIDTH_OFFSET = 0xfee0 };
 

@@ -1,4 +1,4 @@
-#include "script/api.h"
+#include "lua/api.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What any actor may ask about itself and do with its own time. */
 #include "base/draw.h"
 #include "base/text.h"
-#include "script/api.h"
+#include "lua/api.h"
 
 static int sim_now(lua_State *L) {
     const World *world = vm_of(L)->stage->world;

@@ -1,7 +1,7 @@
 /* What Lua code can call. docs/lua.md is the reference. */
 #pragma once
 
-#include "script/process.h"
+#include "lua/process.h"
 
 void api_open_redis(lua_State *L);    /* redis.call, redis.pcall */
 void api_open_entries(lua_State *L);  /* redis.entries and the other readers of replies */

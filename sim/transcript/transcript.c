@@ -1,4 +1,4 @@
-#include "script/transcript.h"
+#include "transcript/transcript.h"
 
 struct Player {
     World *world;

@@ -2,8 +2,8 @@
  * state on copied arguments, but on the caller's time: if the caller crashes, it goes no further.
  */
 #include "base/text.h"
-#include "script/api.h"
-#include "script/parcel.h"
+#include "lua/api.h"
+#include "lua/parcel.h"
 
 /* The caller's side. */
 

@@ -2,7 +2,7 @@
  * them. */
 #pragma once
 
-#include "script/transcript_reader.h"
+#include "transcript/transcript_reader.h"
 #include "world/world.h"
 
 /* Plays the whole source, or until the world is over. `output`, which may be NULL, takes the

@@ -1,6 +1,6 @@
-#include "script/repeatable.h"
+#include "lua/repeatable.h"
 
-#include "script/budget.h"
+#include "lua/budget.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
 

@@ -1,4 +1,4 @@
-#include "script/slips.h"
+#include "lua/slips.h"
 
 #define SYNTAX " near "
 #define NIL_REPLY                                                                                  \

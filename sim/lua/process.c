@@ -1,9 +1,9 @@
-#include "script/process.h"
+#include "lua/process.h"
 
 #include "base/draw.h"
 #include "base/limits.h"
-#include "script/api.h"
-#include "script/parcel.h"
+#include "lua/api.h"
+#include "lua/parcel.h"
 
 static void wake(void *subject, uint64_t ticket);
 

@@ -1,7 +1,7 @@
-#include "script/transcript_reader.h"
+#include "transcript/transcript_reader.h"
 
 #include "base/text.h"
-#include "script/lookalike.h"
+#include "transcript/lookalike.h"
 
 static bool take_prefix(Str *text, Str prefix) {
     if (text->length < prefix.length || memcmp(text->data, prefix.data, prefix.length) != 0)

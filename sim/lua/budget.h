@@ -2,7 +2,7 @@
  * The one exception is the watchdog, for time spent inside a single call of Lua's own library. */
 #pragma once
 
-#include "script/program.h"
+#include "lua/program.h"
 
 typedef struct {
     int64_t memory_bytes;

@@ -2,6 +2,6 @@
  * runs code behind the scheduler's back, or differs from run to run. */
 #pragma once
 
-#include "script/program.h"
+#include "lua/program.h"
 
 void sandbox_open(lua_State *L);

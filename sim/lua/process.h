@@ -1,7 +1,7 @@
 /* A Lua actor: a thread that runs until it must wait for virtual time, a reply or a service. */
 #pragma once
 
-#include "script/stage.h"
+#include "lua/stage.h"
 #include "world/plan.h"
 
 struct Process {

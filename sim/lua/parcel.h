@@ -1,7 +1,7 @@
 /* Lua values as bytes: the only way from one actor's state into another's. */
 #pragma once
 
-#include "script/program.h"
+#include "lua/program.h"
 
 /* Appends the values from `first` to the top of the stack. They must be plain data: a function, or
  * more than LIMIT_SERVICE_BYTES, is a Lua error. Metatables are left behind. */

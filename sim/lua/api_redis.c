@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/limits.h"
-#include "script/api.h"
+#include "lua/api.h"
 
 enum { COMMAND_MS = 1 }; /* what a student's command takes in a lab */
 

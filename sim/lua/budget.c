@@ -1,11 +1,11 @@
-#include "script/budget.h"
+#include "lua/budget.h"
 
 #include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
 
 #include "base/limits.h"
-#include "script/stage.h"
+#include "lua/stage.h"
 
 enum { HOOK_INSTRUCTIONS = 1000, BYTES_PER_INSTRUCTION = 64 };
 

@@ -1,7 +1,7 @@
 /* What a scenario or a lab, but never a student's actor, may do to others. */
 #include "base/limits.h"
-#include "script/api.h"
-#include "script/parcel.h"
+#include "lua/api.h"
+#include "lua/parcel.h"
 
 const char *api_check_new_name(lua_State *L, int index) {
     Stage *stage = process_of(L)->stage;

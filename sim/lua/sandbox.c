@@ -1,9 +1,9 @@
-#include "script/sandbox.h"
+#include "lua/sandbox.h"
 
 #include <lualib.h>
 
-#include "script/api.h"
-#include "script/repeatable.h"
+#include "lua/api.h"
+#include "lua/repeatable.h"
 
 /* Names of stock Lua, or of the 5.1 in Redis, that are left out. They read as nil, so that a script
  * can test for them, as in `unpack or table.unpack`. */

@@ -7,7 +7,7 @@
 
 #include <setjmp.h>
 
-#include "script/budget.h"
+#include "lua/budget.h"
 #include "world/world.h"
 
 typedef struct Process Process;

@@ -1,7 +1,7 @@
-#include "script/parcel.h"
+#include "lua/parcel.h"
 
 #include "base/limits.h"
-#include "script/api.h"
+#include "lua/api.h"
 
 enum { MOST_DEPTH = 100, STACK_PER_LEVEL = 6 };
 

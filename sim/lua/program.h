@@ -6,7 +6,7 @@
 #include <lua.h>
 
 #include "base/source.h"
-#include "script/arena.h"
+#include "lua/arena.h"
 
 typedef struct Stage Stage;
 typedef struct Program Program;

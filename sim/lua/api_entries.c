@@ -1,5 +1,5 @@
 /* Readers of replies, so that nobody has to write reply[1][2][1][2]. */
-#include "script/api.h"
+#include "lua/api.h"
 
 /* The names of fields are upvalues of each function here, so that none has to be looked up. */
 typedef enum { ID = 1, CONSUMER, IDLE, DELIVERIES, STREAM, FIELDS, ERR } Name;

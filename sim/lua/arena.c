@@ -1,4 +1,4 @@
-#include "script/arena.h"
+#include "lua/arena.h"
 
 #include <sys/mman.h>
 
