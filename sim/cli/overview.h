@@ -1,7 +1,7 @@
 /* The course at a glance, for bare `streamlab` and for checking a whole workspace. */
 #pragma once
 
-#include "lab/progress.h"
+#include "workspace/progress.h"
 
 /* A line for each lab, then how many are passed. */
 void overview_append_table(GString *out, const GArray *standings);

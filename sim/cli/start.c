@@ -1,7 +1,7 @@
 /* streamlab start: makes a workspace, or adds what one lacks. */
 #include "base/text.h"
 #include "cli/cli.h"
-#include "lab/workspace.h"
+#include "workspace/workspace.h"
 
 static char *course, *seed_text;
 

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/test.h"
+#include "explore/verdict.h"
 #include "lab/code.h"
-#include "lab/verdict.h"
 
 /* Says, in the report, why the verdict is not the one that this file should get. */
 typedef void Expectation(const Verdict *verdict, GString *report);

@@ -5,9 +5,9 @@
 #include "base/kit.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "explore/verdict.h"
 #include "grade/isolate.h"
 #include "grade/likeness.h"
-#include "lab/verdict.h"
 #include "report/gradebook.h"
 #include "report/json.h"
 

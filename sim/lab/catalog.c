@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/text.h"
-#include "lab/workspace.h"
+#include "lab/course.h"
 
 bool lab_is_at(const char *folder) {
     return file_is_in(folder, "lab.lua");

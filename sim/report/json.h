@@ -3,6 +3,6 @@
 
 #include <jansson.h>
 
-#include "lab/verdict.h"
+#include "explore/verdict.h"
 
 json_t *verdict_to_json(const Verdict *verdict);

@@ -1,7 +1,7 @@
 /* A verdict, as a student reads it in a terminal. */
 #pragma once
 
-#include "lab/verdict.h"
+#include "explore/verdict.h"
 
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour);
 

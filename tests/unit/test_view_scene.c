@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "lab/verdict.h"
+#include "explore/verdict.h"
 #include "view/frame.h"
 #include "view/keys.h"
 

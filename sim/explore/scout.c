@@ -1,4 +1,4 @@
-#include "lab/scout.h"
+#include "explore/scout.h"
 
 #include "base/crew.h"
 #include "lab/code.h"

@@ -1,8 +1,8 @@
-#include "lab/sortie.h"
+#include "explore/sortie.h"
 
 #include "base/draw.h"
+#include "explore/placement.h"
 #include "lab/code.h"
-#include "lab/placement.h"
 
 enum { SEED_BITS = 21 };
 

@@ -1,7 +1,7 @@
 /* A verdict is a pure function of the program, the lab, the answer and the options, so a mark can
  * be kept under a digest of those. It is kept in the user's cache, never in the workspace, and
  * losing it costs only time. */
-#include "lab/progress.h"
+#include "workspace/progress.h"
 
 #include <stdio.h>
 
@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/limits.h"
-#include "lab/workspace.h"
+#include "workspace/workspace.h"
 
 static void digest_file(GChecksum *digest, const char *path) {
     uint64_t stamp = file_stamp(path);

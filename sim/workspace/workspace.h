@@ -3,12 +3,7 @@
  */
 #pragma once
 
-#include "lab/lab.h"
-
-#define WORKSPACE_COURSE_FILE "streamlab.course"
-
-/* The folders of the labs of its course, which is the built-in one unless it names another. */
-char **workspace_labs(const char *workspace, GError **error);
+#include "lab/course.h"
 
 /* Makes the workspace, if need be, and adds the files that it lacks. It changes no handout and no
  * answer. `course` may be NULL; `seed` is for predict labs. Counts the labs and the files added. */

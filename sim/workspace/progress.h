@@ -1,7 +1,7 @@
 /* How far the student has got in the workspace that is the current folder. */
 #pragma once
 
-#include "lab/verdict.h"
+#include "explore/verdict.h"
 
 typedef enum {
     MARK_MISSING,   /* there is no answer file */

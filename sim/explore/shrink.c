@@ -1,4 +1,4 @@
-#include "lab/shrink.h"
+#include "explore/shrink.h"
 
 #include "lab/code.h"
 

@@ -1,4 +1,4 @@
-#include "lab/placement.h"
+#include "explore/placement.h"
 
 #include "base/draw.h"
 #include "lab/code.h"

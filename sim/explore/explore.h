@@ -2,7 +2,7 @@
  * schedules, then each placement of one fault, then several faults on other seeds. */
 #pragma once
 
-#include "lab/verdict.h"
+#include "explore/verdict.h"
 
 /* The first schedule on which a check failed. */
 typedef struct {

@@ -3,7 +3,7 @@
  * plays depends on its number alone. */
 #pragma once
 
-#include "lab/explore.h"
+#include "explore/explore.h"
 
 /* Once a check has failed, more schedules only refine the partial credit. That is not worth a long
  * wait, which is what an answer that polls a thousand times a second would cause. */

@@ -1,8 +1,8 @@
-#include "lab/explore.h"
+#include "explore/explore.h"
 
+#include "explore/placement.h"
+#include "explore/scout.h"
 #include "lab/code.h"
-#include "lab/placement.h"
-#include "lab/scout.h"
 
 enum { DEFAULT_SCHEDULES = 500, LEAST_COMBINED = 200, MOST_SINGLES = 1500 };
 

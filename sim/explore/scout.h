@@ -3,7 +3,7 @@
  * itself. So a verdict is the same with any number of cores. */
 #pragma once
 
-#include "lab/sortie.h"
+#include "explore/sortie.h"
 
 /* Gets the explorer past some sorties, or none. False if it must make the next one itself. */
 bool scout_ahead(Explorer *explorer);

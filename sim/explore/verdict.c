@@ -1,9 +1,9 @@
-#include "lab/verdict.h"
+#include "explore/verdict.h"
 
+#include "explore/explore.h"
+#include "explore/shrink.h"
 #include "lab/code.h"
 #include "lab/explain.h"
-#include "lab/explore.h"
-#include "lab/shrink.h"
 
 static void result_clear(void *data) {
     Result *result = data;
