@@ -2,8 +2,10 @@
 
 #include <glib.h>
 
+#include "base/os.h"
+
 char *kit_program(const char *name) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *self = os_program_path();
     g_autofree char *folder = g_path_get_dirname(self ? self : ".");
     return g_canonicalize_filename(name, folder);
 }

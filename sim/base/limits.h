@@ -1,8 +1,12 @@
 /* Every stated limit. docs/limits.md lists them for users; change the two together. */
 #pragma once
 
-#define KIB 1024L
-#define MIB (1024L * KIB)
+#include <stdint.h>
+
+/* Sizes and counts are 64 bits wide, which a long is not everywhere. */
+#define KIB INT64_C(1024)
+#define MIB (1024 * KIB)
+#define MILLION INT64_C(1000000)
 
 /* Files. */
 #define LIMIT_TRANSCRIPT_BYTES (256 * MIB)
@@ -15,26 +19,30 @@
 #define LIMIT_REPLY_BYTES (1024 * MIB)
 
 /* Virtual time: the longest single duration, a hundred years. */
-#define LIMIT_DURATION_MS (100L * 365 * 24 * 3600 * 1000)
+#define LIMIT_DURATION_MS (INT64_C(100) * 365 * 24 * 3600 * 1000)
 /* How far the clock can be moved in all, either way. */
 #define LIMIT_CLOCK_MS (100 * LIMIT_DURATION_MS)
 
 /* Lua in a lab: memory for each actor; the rest for all of a student's actors in one schedule. */
 #define LIMIT_LAB_MEMORY_BYTES (64 * MIB)
-#define LIMIT_LAB_INSTRUCTIONS 20000000L
-#define LIMIT_LAB_ACTIONS 200000L
+#define LIMIT_LAB_INSTRUCTIONS (20 * MILLION)
+#define LIMIT_LAB_ACTIONS INT64_C(200000)
 #define LIMIT_LAB_TRAFFIC_BYTES (32 * MIB)
 #define LIMIT_LAB_OUTPUT_BYTES (1 * MIB)
 #define LIMIT_LAB_JOBS 100000
 #define LIMIT_SCHEDULES 10000000
 
+/* The processes of one `check`, and what the runs in all but the first may hold together. */
+#define LIMIT_PARALLEL_PROCESSES 8
+#define LIMIT_PARALLEL_BYTES (48 * MIB)
+
 /* Lua in a script that runs by itself, and a lab's own code. */
 #define LIMIT_SCRIPT_MEMORY_BYTES (2048 * MIB)
-#define LIMIT_SCRIPT_INSTRUCTIONS 4000000000L
-#define LIMIT_SCRIPT_INSTRUCTIONS_AT_ONCE 200000000L
-#define LIMIT_SCRIPT_ACTIONS 40000000L
-#define LIMIT_SCRIPT_COMMANDS_AT_ONCE 10000000L
-#define LIMIT_SCRIPT_IDLE_WAITS 2000000L
+#define LIMIT_SCRIPT_INSTRUCTIONS (4000 * MILLION)
+#define LIMIT_SCRIPT_INSTRUCTIONS_AT_ONCE (200 * MILLION)
+#define LIMIT_SCRIPT_ACTIONS (40 * MILLION)
+#define LIMIT_SCRIPT_COMMANDS_AT_ONCE (10 * MILLION)
+#define LIMIT_SCRIPT_IDLE_WAITS (2 * MILLION)
 #define LIMIT_SCRIPT_TRAFFIC_BYTES (1024 * MIB)
 #define LIMIT_SCRIPT_OUTPUT_BYTES (64 * MIB)
 
@@ -46,9 +54,9 @@
 
 /* Grading: the zip of a whole class; all the zips of one student together; the roster. */
 #define LIMIT_DOWNLOAD_BYTES (4096 * MIB)
-#define LIMIT_DOWNLOAD_FILES 500000L
+#define LIMIT_DOWNLOAD_FILES INT64_C(500000)
 #define LIMIT_UPLOAD_BYTES (128 * MIB)
-#define LIMIT_UPLOAD_FILES 50000L
+#define LIMIT_UPLOAD_FILES INT64_C(50000)
 #define LIMIT_UPLOAD_DEPTH 4
 #define LIMIT_ROSTER_BYTES (16 * MIB)
 /* The process that checks one answer: a backstop, far above any honest run. The CPU time is for

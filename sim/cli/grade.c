@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/crew.h"
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "grade/bundle.h"
@@ -138,7 +138,7 @@ static bool read_options(Grading *grading, const char *path, GError **error) {
     if (would_write_among(path))
         return status_fail(error, STATUS_USAGE,
                            "%s holds the submissions. Give --out a folder of its own.", given.out);
-    uint64_t schedules = 0, jobs = MIN(crew_cores(), MOST_JOBS);
+    uint64_t schedules = 0, jobs = MIN(parallel_cores(), MOST_JOBS);
     bool valid =
         cli_number("--seed", given.seed, 0, INT64_MAX, &grading->seed, error) &&
         cli_number("--schedules", given.schedules, 1, LIMIT_SCHEDULES, &schedules, error) &&

@@ -1,6 +1,6 @@
 #include "explore/scout.h"
 
-#include "base/crew.h"
+#include "base/parallel.h"
 #include "lab/code.h"
 
 enum { SORTIES_PER_SCOUT = 32, MOST_SCOUTS = 8, MOST_SORTIES = 100000 };
@@ -47,10 +47,11 @@ static size_t count_ahead(const Explorer *explorer) {
 
 bool scout_ahead(Explorer *explorer) {
     size_t count = count_ahead(explorer), scouts = MIN(count / SORTIES_PER_SCOUT, MOST_SCOUTS);
-    if (scouts < 2 || crew_cores() < 2) return false;
-    Mission mission = {explorer, .most_effort = effort_left(explorer) / MIN(scouts, crew_cores())};
+    if (scouts < 2 || parallel_cores() < 2) return false;
+    Mission mission = {explorer,
+                       .most_effort = effort_left(explorer) / MIN(scouts, parallel_cores())};
     g_autofree Report *reports =
-        crew_share(&(Pieces){count, sizeof *reports, scouts, scout_sortie, &mission});
+        parallel_run(&(Pieces){count, sizeof *reports, scouts, scout_sortie, &mission});
     for (const Report *report = reports; report < reports + count; report++) {
         explorer->needs_lines |= !report->is_routine;
         if (!report->is_routine || report->effort > effort_left(explorer)) return false;

@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/crew.h"
 #include "base/limits.h"
+#include "base/parallel.h"
 
 /* Actors reserve far more addresses than they touch, so RLIMIT_AS cannot be the memory limit. It
  * only stops what would be too quick for the parent to see. */
@@ -43,7 +43,7 @@ static void limit(int resource, rlim_t soft, rlim_t hard) {
 }
 
 G_NORETURN static void be_worker(const Tasks *tasks, const Worker *worker, pid_t parent) {
-    crew_join(parent);
+    parallel_join(parent);
     rlim_t addresses = memory_of(getpid()).mapped_bytes + ADDRESS_BYTES;
     limit(RLIMIT_AS, addresses, addresses);
     limit(RLIMIT_CPU, tasks->cpu_s, tasks->cpu_s + 1);

@@ -5,10 +5,10 @@
 
 #include <stdio.h>
 
-#include "base/crew.h"
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "workspace/workspace.h"
 
 static void digest_file(GChecksum *digest, const char *path) {
@@ -129,7 +129,7 @@ GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
         if (target) jobs[count++] = (Job){target, i, seed, schedules};
         g_array_append_val(standings, standing);
     }
-    g_autofree Mark *marks = crew_share(&(Pieces){count, sizeof *marks, count, do_job, jobs});
+    g_autofree Mark *marks = parallel_run(&(Pieces){count, sizeof *marks, count, do_job, jobs});
     for (size_t i = 0; i < count; i++) {
         bool is_judged = marks[i].kind == MARK_PASSES || marks[i].kind == MARK_FAILS;
         g_array_index(standings, Standing, jobs[i].standing).mark =

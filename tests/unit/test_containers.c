@@ -1,6 +1,7 @@
-/* The heap, the peaks, the search and the crew, beside what is too simple to be wrong. */
-#include "base/crew.h"
+/* The heap, the peaks, the search and parallel work, beside what is too simple to be wrong. */
 #include "base/heap.h"
+#include "base/limits.h"
+#include "base/parallel.h"
 #include "base/peaks.h"
 #include "base/search.h"
 
@@ -85,11 +86,11 @@ static bool square_until(void *last, size_t piece, void *result) {
     return piece < *(size_t *)last;
 }
 
-static void a_crew_does_every_piece_up_to_the_one_that_stops_it(G_GNUC_UNUSED void **state) {
+static void parallel_work_does_every_piece_up_to_the_one_that_stops_it(G_GNUC_UNUSED void **state) {
     for (size_t cores = 1; cores <= 3; cores++) {
         size_t last = 150;
         g_autofree size_t *squares =
-            crew_share(&(Pieces){PIECES, sizeof(size_t), cores, square_until, &last});
+            parallel_run(&(Pieces){PIECES, sizeof(size_t), cores, square_until, &last});
         for (size_t i = 0; i <= last; i++) assert_int_equal(squares[i], (i + 1) * (i + 1));
         if (cores == 1) assert_int_equal(squares[last + 1], 0);
     }
@@ -105,7 +106,7 @@ static bool die_unless_parent(void *parent, G_GNUC_UNUSED size_t piece, void *re
 static void a_process_that_dies_leaves_no_half_result(G_GNUC_UNUSED void **state) {
     pid_t parent = getpid();
     g_autofree pid_t *doers =
-        crew_share(&(Pieces){PIECES, sizeof(pid_t), 2, die_unless_parent, &parent});
+        parallel_run(&(Pieces){PIECES, sizeof(pid_t), 2, die_unless_parent, &parent});
     size_t done = 0;
     for (size_t i = 0; i < PIECES; i++) {
         assert_true(doers[i] == parent || doers[i] == 0);
@@ -114,13 +115,28 @@ static void a_process_that_dies_leaves_no_half_result(G_GNUC_UNUSED void **state
     assert_true(done >= PIECES - 1);
 }
 
+static bool need_much_memory(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t piece,
+                             void *result) {
+    g_usleep(100);
+    parallel_reserve(LIMIT_PARALLEL_BYTES + 1);
+    *(pid_t *)result = getpid();
+    return true;
+}
+
+static void pieces_that_need_much_memory_are_left_to_the_first_process(G_GNUC_UNUSED void **state) {
+    g_autofree pid_t *doers =
+        parallel_run(&(Pieces){PIECES, sizeof(pid_t), 2, need_much_memory, NULL});
+    for (size_t i = 0; i < PIECES; i++) assert_int_equal(doers[i], getpid());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_gives_the_soonest_whatever_is_taken_out),
         cmocka_unit_test(peaks_find_the_next_that_is_higher),
         cmocka_unit_test(a_search_ends_right_from_any_guess),
-        cmocka_unit_test(a_crew_does_every_piece_up_to_the_one_that_stops_it),
+        cmocka_unit_test(parallel_work_does_every_piece_up_to_the_one_that_stops_it),
         cmocka_unit_test(a_process_that_dies_leaves_no_half_result),
+        cmocka_unit_test(pieces_that_need_much_memory_are_left_to_the_first_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-/* Sharing numbered pieces of work among the machine's cores. The others are forked processes, so a
- * piece sees all that the caller has, and can change nothing there but its own result. */
+/* Sharing numbered pieces of work among the machine's cores. The other cores run copies of this
+ * process, so a piece sees all that the caller has, and can change nothing there but its result. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,10 +15,15 @@ typedef struct {
 
 /* Returns the array of results, for the caller to free. A piece that was not begun, or whose
  * process died, has zeros. This process does its share. */
-void *crew_share(const Pieces *pieces);
+void *parallel_run(const Pieces *pieces);
 
 /* How many cores this process may use. */
-size_t crew_cores(void);
+size_t parallel_cores(void);
 /* Call it in a process just forked to work beside others: it dies with its parent, and keeps to one
  * core. */
-void crew_join(int parent_pid);
+void parallel_join(int parent_pid);
+
+/* A piece says that it is about to hold this much memory in all. The copies have
+ * LIMIT_PARALLEL_BYTES between them. One that would pass that ends here, and leaves its piece for
+ * the first process to do once it is alone. So more cores never need much more memory. */
+void parallel_reserve(size_t bytes);
