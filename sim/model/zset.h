@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/str.h"
+#include "model/score.h"
 
 typedef struct Zset Zset;
 
@@ -27,9 +28,3 @@ const ZsetMember *zset_find(const Zset *zset, Str name);
 void zset_put(Zset *zset, Str name, double score);
 /* Whether the member was there. */
 bool zset_remove(Zset *zset, Str name);
-
-/* Room for the longest score and a NUL. */
-#define SCORE_TEXT_MAX 32
-
-/* Writes the score as Redis does, and returns the length. */
-size_t score_to_text(double score, char text[SCORE_TEXT_MAX]);

@@ -155,10 +155,10 @@ Listener *listener_new(World *world, uint16_t port, bool real_clock, GError **er
         g_hash_table_new_full(NULL, NULL, (GDestroyNotify)connection_free, NULL);
     listener->most_connections = make_room_for_connections();
     if (!open_port(listener, port)) {
-        status_fail(error, STATUS_USAGE,
-                    "Cannot listen on " LISTENER_HOST ":%u: %s.\n"
-                    "Choose another port with --port N, or any free one with --port 0.",
-                    port, g_strerror(errno));
+        fail_with(error, STATUS_USAGE,
+                  "Cannot listen on {host}:{port}: {reason}.\n"
+                  "Choose another port with --port N, or any free one with --port 0.",
+                  PLACE(host, LISTENER_HOST), PLACE(port, port), PLACE(reason, g_strerror(errno)));
         listener_free(listener);
         return NULL;
     }
