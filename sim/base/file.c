@@ -1,27 +1,78 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+
+GBytes *file_read(const char *path, size_t limit_bytes, GError **error) {
+    bool piped = strcmp(path, "-") == 0;
+    FILE *file = piped ? stdin : fopen(path, "rb");
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    char block[16 * KIB];
+    size_t got;
+    while (file && bytes->len <= limit_bytes && (got = fread(block, 1, sizeof block, file)) > 0)
+        buffer_add(bytes, block, got);
+    int cause = !file || ferror(file) ? errno : 0;
+    if (file && !piped) fclose(file);
+
+    if (cause)
+        fail_with(error, STATUS_USAGE, "{file}: cannot read it: {cause}", PLACE(file, path),
+                  PLACE(cause, g_strerror(cause)));
+    else if (bytes->len > limit_bytes)
+        fail_with(error, STATUS_USAGE,
+                  "{file}: larger than the limit of {limit} MiB. Is this the right file?",
+                  PLACE(file, path), PLACE(limit, limit_bytes / MIB));
+    else
+        return g_string_free_to_bytes(g_steal_pointer(&bytes));
+    return NULL;
+}
+
+/* Like link(), which never replaces. Some file systems, such as FAT, have no links. */
+static int link_or_move(const char *draft, const char *path) {
+    if (link(draft, path) == 0) return 0;
+    if (!file_name_is_taken(path)) return rename(draft, path);
+    errno = EEXIST;
+    return -1;
+}
+
+/* Writes a hidden draft, and only then gives it the name: a process that is killed halfway leaves
+ * no half of a file there. */
+static bool write_whole(const char *path, Str content, int (*name)(const char *, const char *),
+                        GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *draft = g_build_filename(folder, ".streamlab-draft-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    bool written = file && fwrite(content.data, 1, content.length, file) == content.length;
+    int cause = file && fclose(file) == 0 && written && name(draft, path) == 0 ? 0 : errno;
+    if (descriptor >= 0) g_remove(draft);
+    if (cause == EEXIST)
+        return fail_with(error, STATUS_USAGE, "{file} exists already. Choose another name.",
+                         PLACE(file, path));
+    return !cause || fail_with(error, STATUS_USAGE, "{file}: cannot write it: {cause}",
+                               PLACE(file, path), PLACE(cause, g_strerror(cause)));
+}
 
 bool file_create(const char *path, Str content, GError **error) {
-    FILE *file = fopen(path, "wx");
-    if (!file && errno == EEXIST)
-        return status_fail(error, STATUS_USAGE, "%s exists already. Choose another name.", path);
-    bool written = file && fwrite(content.data, 1, content.length, file) == content.length;
-    if (file && fclose(file) == 0 && written) return true;
-    status_fail(error, STATUS_USAGE, "%s: cannot write it: %s", path, g_strerror(errno));
-    if (file) remove(path);
-    return false;
+    return write_whole(path, content, link_or_move, error);
 }
 
 bool file_replace(const char *path, Str content, GError **error) {
-    g_autoptr(GError) cause = NULL;
-    if (g_file_set_contents(path, content.data, (gssize)content.length, &cause)) return true;
-    /* GLib's message is about its temporary file, and ends in the system's own words. */
-    const char *colon = g_strrstr(cause->message, ": ");
-    return status_fail(error, STATUS_USAGE, "%s: cannot write it: %s", path,
-                       colon ? colon + 2 : cause->message);
+    return write_whole(path, content, rename, error);
+}
+
+bool file_name_is_taken(const char *path) {
+    return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+}
+
+bool file_is_empty(const char *path) {
+    GStatBuf facts;
+    return g_lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size == 0;
 }
 
 static gint by_bytes(gconstpointer a, gconstpointer b) {
@@ -58,6 +109,6 @@ uint64_t file_stamp(const char *path) {
 
 bool file_make_folder(const char *path, GError **error) {
     return g_mkdir_with_parents(path, 0777) == 0 ||
-           status_fail(error, STATUS_USAGE, "%s: cannot make it a folder: %s", path,
-                       g_strerror(errno));
+           fail_with(error, STATUS_USAGE, "{folder}: cannot make it a folder: {cause}",
+                     PLACE(folder, path), PLACE(cause, g_strerror(errno)));
 }

@@ -4,7 +4,11 @@
 #include "base/status.h"
 #include "base/str.h"
 
-/* Writes a new file. Fails if anything has that name already, and leaves no half-written file. */
+/* A file's bytes as they are. "-" is the standard input. */
+GBytes *file_read(const char *path, size_t limit_bytes, GError **error);
+
+/* Writes a new file, whole or not at all, even if the process is killed. Fails if anything has that
+ * name already. */
 bool file_create(const char *path, Str content, GError **error);
 
 /* Writes a file in place of any that has the name, which stays whole if that fails. */
@@ -13,6 +17,12 @@ bool file_replace(const char *path, Str content, GError **error);
 /* The paths of what a folder holds, hidden names apart, in byte order. Empty if it cannot be read.
  * The caller frees them. */
 char **file_list(const char *folder);
+
+/* Whether anything has that name, be it a link that leads nowhere. */
+bool file_name_is_taken(const char *path);
+
+/* Whether it is an ordinary file, not a link, and has no bytes. */
+bool file_is_empty(const char *path);
 
 /* Whether the folder has something of that name. */
 bool file_is_in(const char *folder, const char *name);

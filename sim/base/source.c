@@ -1,67 +1,98 @@
 #include "base/source.h"
 
-#include <errno.h>
-#include <stdio.h>
-
-#include "base/limits.h"
+#include "base/file.h"
 #include "base/text.h"
 
 Source *source_read(const char *path, size_t limit_bytes, GError **error) {
     bool piped = strcmp(path, "-") == 0;
-    FILE *file = piped ? stdin : fopen(path, "rb");
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    char block[16 * KIB];
-    size_t got;
-    while (file && bytes->len <= limit_bytes && (got = fread(block, 1, sizeof block, file)) > 0)
-        buffer_add(bytes, block, got);
-    int cause = !file || ferror(file) ? errno : 0;
-    if (file && !piped) fclose(file);
-
-    Source *source = NULL;
-    if (cause)
-        status_fail(error, STATUS_USAGE, "%s: cannot read it: %s", path, g_strerror(cause));
-    else if (bytes->len > limit_bytes)
-        status_fail(error, STATUS_USAGE,
-                    "%s: larger than the limit of %zu MiB. Is this the right file?", path,
-                    limit_bytes / MIB);
-    else
-        source = source_new(piped ? "stdin" : path, str_of_buffer(bytes), error);
+    g_autoptr(GBytes) bytes = file_read(path, limit_bytes, error);
+    Source *source = bytes ? source_new(piped ? "stdin" : path, str_of_bytes(bytes), error) : NULL;
     if (source) source->piped = piped;
     return source;
 }
 
-Source *source_new(const char *name, Str bytes, GError **error) {
-    if (bytes.length >= 3 && memcmp(bytes.data, "\xef\xbb\xbf", 3) == 0)
-        bytes = (Str){bytes.data + 3, bytes.length - 3};
-    const char *valid_end = bytes.data;
-    bool valid = g_utf8_validate_len(bytes.data, bytes.length, &valid_end);
+const char *source_utf16_order(Str bytes) {
+    if (bytes.length < 2) return NULL;
+    if (memcmp(bytes.data, "\xff\xfe", 2) == 0) return "UTF-16LE";
+    return memcmp(bytes.data, "\xfe\xff", 2) == 0 ? "UTF-16BE" : NULL;
+}
 
+static GString *with_plain_line_ends(Str bytes) {
     GString *text = g_string_sized_new(bytes.length);
-    int line = 1;
-    for (const char *at = bytes.data; at < valid_end; at++) {
-        if (*at == '\r' && at + 1 < valid_end && at[1] == '\n') continue;
-        g_string_append_c(text, *at == '\r' ? '\n' : *at);
-        line += *at == '\r' || *at == '\n';
-    }
-    if (!valid) {
-        g_string_free(text, TRUE);
-        status_fail(error, STATUS_USAGE,
-                    "%s:%d: this is not UTF-8 text (byte 0x%02x). Save the file as plain text in "
-                    "UTF-8, not as UTF-16 (\"Unicode\"), GBK or ANSI.",
-                    name, line, (unsigned char)*valid_end);
+    for (const char *at = bytes.data, *end = at + bytes.length; at < end; at++)
+        if (*at != '\r' || at + 1 == end || at[1] != '\n')
+            g_string_append_c(text, *at == '\r' ? '\n' : *at);
+    return text;
+}
+
+Source *source_new(const char *name, Str bytes, GError **error) {
+    const char *utf16 = source_utf16_order(bytes);
+    g_autofree char *converted = utf16 ? g_convert(bytes.data, (gssize)bytes.length, "UTF-8", utf16,
+                                                   NULL, &bytes.length, NULL)
+                                       : NULL;
+    if (converted) bytes.data = converted;
+    if ((utf16 && !converted) || memchr(bytes.data, '\0', bytes.length)) {
+        fail_with(
+            error, STATUS_USAGE,
+            "{file}: this is not plain text. It may be a word processor's document, or UTF-16 "
+            "that is damaged or has no byte-order mark. Save it as plain text in UTF-8.",
+            PLACE(file, name));
         return NULL;
     }
-    Source *source = g_new0(Source, 1);
+    if (bytes.length >= 3 && memcmp(bytes.data, "\xef\xbb\xbf", 3) == 0)
+        bytes = (Str){bytes.data + 3, bytes.length - 3};
+
+    GString *text = with_plain_line_ends(bytes);
+    g_autoptr(Source) source = g_new0(Source, 1);
     source->name = g_strdup(name);
     source->length = text->len;
     source->text = g_string_free(text, FALSE);
-    return source;
+    if (!g_utf8_validate_len(source->text, source->length, NULL)) {
+        source->not_utf8 = source->text;
+        source->text = g_utf8_make_valid(source->not_utf8, -1);
+        source->length = strlen(source->text);
+    }
+    bool commands = file_has_suffix(name, ".redis") || file_has_suffix(name, ".faults");
+    return !commands || source_check_commands(source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+Str source_bytes(const Source *source) {
+    return source->not_utf8 ? str_of(source->not_utf8) : (Str){source->text, source->length};
+}
+
+/* The line up to its "#" or "//" comment, which starts a word and is not between quotes. */
+static Str before_comment(Str line) {
+    char quote = '\0';
+    for (size_t i = 0; i < line.length; i++) {
+        const char *at = line.data + i;
+        bool starts_word = i == 0 || g_ascii_isspace(at[-1]);
+        if (!quote && starts_word && (*at == '#' || (at[0] == '/' && at[1] == '/')))
+            return (Str){line.data, i};
+        if (quote && *at == '\\')
+            i++;
+        else if (*at == quote)
+            quote = '\0';
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+    }
+    return line;
+}
+
+bool source_check_commands(const Source *source, GError **error) {
+    Str rest = source_bytes(source), line;
+    for (int number = 1; source->not_utf8 && source_next_line(&rest, &line); number++)
+        if (!g_utf8_validate_len(line.data, before_comment(line).length, NULL))
+            return fail_at(error, STATUS_USAGE, source, number,
+                           "this is not UTF-8 text, which matters outside a comment. Save the file "
+                           "as UTF-8, not as GBK, Shift JIS or ANSI.");
+    return true;
 }
 
 void source_free(Source *source) {
     if (!source) return;
     g_free(source->name);
     g_free(source->text);
+    g_free(source->not_utf8);
     g_free(source);
 }
 
@@ -101,5 +132,10 @@ bool source_blame(GError **error, Status status, const Source *source, int line,
         g_string_append_printf(message, "\n%6d | ", line);
         text_append_short(message, code, 160);
     }
+    /* In Shift JIS and GBK, half of a character can be Lua's \ or ]. */
+    if (source->not_utf8 && status != STATUS_USAGE)
+        say_to(g_string_append_c(message, '\n'),
+               "This file is not UTF-8, and is read byte by byte. If the line looks right, save "
+               "the file as UTF-8.");
     return fail_with(error, status, "{message}", PLACE(message, message->str));
 }

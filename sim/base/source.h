@@ -1,5 +1,6 @@
-/* A text file that a person wrote. Every such file is read here, so that a byte-order mark, CRLF
- * line ends and a wrong encoding are dealt with once. */
+/* A text file that a person wrote. Every such file is read here, so that a byte-order mark and
+ * CRLF line ends are dealt with once. No encoding is guessed: UTF-16 says so by its mark, and any
+ * other file is bytes. */
 #pragma once
 
 #include "base/status.h"
@@ -9,7 +10,8 @@ typedef struct Source {
     char *name; /* as the user gave it, or "stdin" */
     char *text; /* UTF-8 with no NUL and no BOM; lines end in \n */
     size_t length;
-    bool piped; /* read from the standard input */
+    char *not_utf8; /* NULL, or the bytes as saved; `text` then has U+FFFD for what is not UTF-8 */
+    bool piped;     /* read from the standard input */
 } Source;
 
 /* "-" is the standard input. Errors are STATUS_USAGE. */
@@ -17,6 +19,16 @@ Source *source_read(const char *path, size_t limit_bytes, GError **error);
 Source *source_new(const char *name, Str bytes, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* What Lua compiles: it takes bytes, so comments and strings may be in any encoding. */
+Str source_bytes(const Source *source);
+
+/* For transcripts and faults, where only a comment may be in another encoding than UTF-8.
+ * source_new has already asked this of a file that is named as one of those. */
+bool source_check_commands(const Source *source, GError **error);
+
+/* "UTF-16LE" or "UTF-16BE" if the bytes start with that mark, or else NULL. */
+const char *source_utf16_order(Str bytes);
 
 /* Takes the first line off `rest`, without its \n. False when nothing is left. */
 bool source_next_line(Str *rest, Str *line);

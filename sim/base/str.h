@@ -26,6 +26,12 @@ static inline Str str_of_buffer(const GString *buffer) {
     return (Str){buffer->str, buffer->len};
 }
 
+static inline Str str_of_bytes(GBytes *bytes) {
+    size_t length;
+    const char *data = g_bytes_get_data(bytes, &length);
+    return (Str){length ? data : "", length};
+}
+
 static inline bool str_equal(Str a, Str b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }

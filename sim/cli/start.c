@@ -7,19 +7,25 @@ static char *course, *seed_text;
 
 static Status start(char **arguments, GError **error) {
     uint64_t seed = 1;
-    Furnished furnished = {0};
+    g_autoptr(GString) warnings = g_string_new(NULL);
+    WorkspaceChanges changes = {.warnings = warnings};
     if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error) ||
-        !workspace_furnish(arguments[0], course, seed, &furnished, error))
+        !workspace_complete(arguments[0], course, seed, &changes, error))
         return STATUS_USAGE;
     g_autoptr(GString) out = g_string_new(NULL);
-    g_string_printf(out, "The workspace has %zu lab%s. ", furnished.labs,
-                    furnished.labs == 1 ? "" : "s");
-    if (furnished.added)
-        g_string_append_printf(out, "Added %zu file%s, and changed none.", furnished.added,
-                               furnished.added == 1 ? "" : "s");
-    else
-        g_string_append(out, "Nothing was missing.");
-    g_string_append(out, " To see what is next:\n\n");
+    text_append_safe(out, str_of_buffer(warnings));
+    say_to(out,
+           say_for_count(changes.labs, "The workspace has {count} lab. ",
+                         "The workspace has {count} labs. "),
+           PLACE(count, changes.labs));
+    if (changes.added)
+        say_to(out,
+               say_for_count(changes.added, "Added {count} file, and changed none. ",
+                             "Added {count} files, and changed none. "),
+               PLACE(count, changes.added));
+    else if (!warnings->len)
+        say_to(out, "Nothing was missing. ");
+    say_to(out, "To see what is next:\n\n");
     if (strcmp(arguments[0], ".") != 0) {
         text_append_argument(g_string_append(out, "    cd"), arguments[0]);
         g_string_append_c(out, '\n');

@@ -61,7 +61,8 @@ void test_transcript(Tally *tally, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, &error);
     Comparison comparison = {source, tally->report, 0, 0, 0};
-    if (source) compare(&comparison, (Str){source->text, source->length}, 0, &error);
+    if (source && source_check_commands(source, &error))
+        compare(&comparison, (Str){source->text, source->length}, 0, &error);
     conclude(tally, &comparison, path, error);
 }
 

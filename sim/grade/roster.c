@@ -230,7 +230,9 @@ Roster *roster_read(const char *path, const Wanted *labs, size_t lab_count, cons
     roster->people = g_array_new(FALSE, FALSE, sizeof(size_t));
     roster->columns = g_array_new(FALSE, FALSE, sizeof(Column));
     size_t length;
-    if (!checked || !g_file_get_contents(path, &roster->bytes, &length, error)) return NULL;
+    if (!checked || !source_check_commands(checked, error) ||
+        !g_file_get_contents(path, &roster->bytes, &length, error))
+        return NULL;
 
     bool usable;
     if (!read_layout(roster, length))

@@ -40,8 +40,9 @@ void program_free(Program *program) {
 }
 
 static void compile(lua_State *L, const Source *source, const char *chunk) {
-    size_t skipped = source->text[0] == '#' ? strcspn(source->text, "\n") : 0;
-    if (luaL_loadbufferx(L, source->text + skipped, source->length - skipped, chunk, "t") != LUA_OK)
+    Str code = source_bytes(source);
+    size_t skipped = code.data[0] == '#' ? strcspn(code.data, "\n") : 0;
+    if (luaL_loadbufferx(L, code.data + skipped, code.length - skipped, chunk, "t") != LUA_OK)
         lua_error(L);
 }
 

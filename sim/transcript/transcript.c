@@ -103,6 +103,7 @@ bool player_send(Player *player, const TranscriptLine *line, GString *out, GErro
 
 bool transcript_play(const Source *source, World *world, void (*output)(void *context, Str text),
                      void *context, int *error_line, GError **error) {
+    if (!source_check_commands(source, error)) return false;
     g_auto(TranscriptReader) reader = transcript_reader((Str){source->text, source->length});
     g_autoptr(Player) player = player_new(world, source);
     g_autoptr(GString) out = output ? g_string_new(NULL) : NULL;

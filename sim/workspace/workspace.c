@@ -24,58 +24,74 @@ static bool has_handout_of(const char *workspace, char **folders) {
 }
 
 /* Records the course, unless the workspace is at work on another. */
-static bool enrol(const char *workspace, const char *course, char **folders, GError **error) {
+static bool record_course(const char *workspace, const char *course, char **folders,
+                          GError **error) {
     g_auto(GStrv) present = workspace_labs(workspace, NULL);
     if (present && g_strv_equal((const char *const *)present, (const char *const *)folders))
         return true;
     if (present && has_handout_of(workspace, present) && !has_handout_of(workspace, folders))
-        return status_fail(error, STATUS_USAGE,
-                           "%s is a workspace for another course. Give this one a new folder.",
-                           workspace);
+        return fail_with(error, STATUS_USAGE,
+                         "{folder} is a workspace for another course. Give this one a new folder.",
+                         PLACE(folder, workspace));
     g_autofree char *base = g_canonicalize_filename(workspace, NULL);
     g_autofree char *path = g_build_filename(workspace, WORKSPACE_COURSE_FILE, NULL);
     g_autoptr(GString) places = g_string_new(NULL);
     g_string_printf(places, "# This workspace's labs are in the first of these that exists.\n%s\n",
                     course);
     append_way(places, base, course);
-    return g_file_set_contents(path, places->str, -1, error);
+    return file_replace(path, str_of_buffer(places), error);
+}
+
+/* An empty file holds nobody's work, so it counts as lacking. A link is left alone. */
+static bool is_lacking(const char *path, WorkspaceChanges *changes) {
+    if (!file_name_is_taken(path) || file_is_empty(path)) return true;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        say_to(changes->warnings,
+               "{file} is a link to a file that does not exist. Mend the link, or remove it and "
+               "run this again.\n",
+               PLACE(file, path));
+    return false;
 }
 
 /* Takes the source, which is NULL if it could not be had. */
-static bool add(const char *workspace, const char *name, Source *source, Furnished *furnished,
-                GError **error) {
-    g_autofree char *path = g_build_filename(workspace, name, NULL);
-    bool added = source && file_create(path, (Str){source->text, source->length}, error);
-    furnished->added += added;
-    source_free(source);
-    return added;
+static bool add(const char *path, Source *taken, WorkspaceChanges *changes, GError **error) {
+    g_autoptr(Source) source = taken;
+    if (!source) return false;
+    bool empty = file_is_empty(path);
+    if (empty && !source->length) return true;
+    changes->added++;
+    return (empty ? file_replace : file_create)(path, source_bytes(source), error);
 }
 
-static bool add_lab(const char *workspace, const char *folder, uint64_t seed, Furnished *furnished,
-                    GError **error) {
+static bool add_lab(const char *workspace, const char *folder, uint64_t seed,
+                    WorkspaceChanges *changes, GError **error) {
     g_autoptr(Lab) lab = lab_load(folder, error);
     if (!lab) return false;
-    g_autofree char *handout = g_strconcat(lab->name, ".md", NULL);
-    g_autofree char *answer = lab_answer_name(lab);
-    furnished->labs++;
-    return (file_is_in(workspace, handout) ||
-            add(workspace, handout, lab_read(lab, "README.md", error), furnished, error)) &&
-           (file_is_in(workspace, answer) ||
-            add(workspace, answer, lab_starter(lab, seed, error), furnished, error));
+    g_autofree char *stem = g_build_filename(workspace, lab->name, NULL);
+    g_autofree char *handout = g_strconcat(stem, ".md", NULL);
+    g_autofree char *answer = g_strconcat(stem, lab_suffix(lab), NULL);
+    changes->labs++;
+    return (!is_lacking(handout, changes) ||
+            add(handout, lab_read(lab, "README.md", error), changes, error)) &&
+           (!is_lacking(answer, changes) ||
+            add(answer, lab_starter(lab, seed, error), changes, error));
 }
 
-bool workspace_furnish(const char *workspace, const char *course, uint64_t seed,
-                       Furnished *furnished, GError **error) {
+bool workspace_complete(const char *workspace, const char *course, uint64_t seed,
+                        WorkspaceChanges *changes, GError **error) {
     g_autofree char *whole = course ? g_canonicalize_filename(course, NULL) : NULL;
     g_auto(GStrv) folders = course ? lab_list(whole) : workspace_labs(workspace, error);
     if (!folders) return false;
+    if (!*folders && course)
+        return fail_with(error, STATUS_USAGE,
+                         "{course} has no labs: no folder in it holds a lab.lua.",
+                         PLACE(course, course));
     if (!*folders)
-        return status_fail(error, course ? STATUS_USAGE : STATUS_BROKEN,
-                           "%s has no labs: no folder in it holds a lab.lua.",
-                           course ? course : "The built-in course");
+        return fail_with(error, STATUS_BROKEN,
+                         "The built-in course has no labs: no folder in it holds a lab.lua.");
     if (!file_make_folder(workspace, error)) return false;
-    if (course && !enrol(workspace, whole, folders, error)) return false;
+    if (course && !record_course(workspace, whole, folders, error)) return false;
     for (char **folder = folders; *folder; folder++)
-        if (!add_lab(workspace, *folder, seed, furnished, error)) return false;
+        if (!add_lab(workspace, *folder, seed, changes, error)) return false;
     return true;
 }

@@ -5,10 +5,12 @@
 
 #include "lab/course.h"
 
-/* Makes the workspace, if need be, and adds the files that it lacks. It changes no handout and no
- * answer. `course` may be NULL; `seed` is for predict labs. Counts the labs and the files added. */
 typedef struct {
-    size_t labs, added;
-} Furnished;
-bool workspace_furnish(const char *workspace, const char *course, uint64_t seed,
-                       Furnished *furnished, GError **error);
+    size_t labs, added; /* labs in the course, and files added */
+    GString *warnings;  /* the caller's; it gets a line for each file that could not be added */
+} WorkspaceChanges;
+
+/* Makes the workspace, if need be, and adds the files that it lacks. It changes no handout and no
+ * answer. `course` may be NULL; `seed` is for predict labs. */
+bool workspace_complete(const char *workspace, const char *course, uint64_t seed,
+                        WorkspaceChanges *changes, GError **error);

@@ -46,10 +46,10 @@ def test_a_folder_for_each_student(grade):
     assert graded.outcomes() == {
         "ann": "passed", "张伟": "passed", "deep": "passed", "zipped": "passed", "loose": "failed",
         "again": "passed", "copied": "passed", "torn": "doubled", "two": "doubled",
-        "essay": "missing", "utf16": "unreadable", "empty": "failed", "rar": "unreadable",
+        "essay": "missing", "utf16": "passed", "empty": "failed", "rar": "unreadable",
         "cut": "unreadable"}
     for student, cause in {"again": f"Took {LAB}-10.lua", "torn": f"a/{FILE}, b/{FILE}",
-                           "essay": "essay.docx", "utf16": "not UTF-8", "rar": "only zip",
+                           "essay": "essay.docx", "rar": "only zip",
                            "cut": "cannot be opened as a zip"}.items():
         for text in graded.mark(student)["note"], graded.stdout, graded.index:
             assert cause in text

@@ -169,8 +169,8 @@ def test_a_global_that_the_file_assigns_may_be_read_first(lua):
 def test_files_as_people_save_them(tmp_path):
     saved = write(tmp_path / "张三.lua", "\ufeff#!/usr/bin/lua\r\nprint('邮件')\r\n")
     assert streamlab("run", saved).stdout == "邮件\n"
-    write(saved, b"print(1)\n-- " + "邮件".encode("gbk"))
-    assert ":2: this is not UTF-8" in streamlab("run", saved, status=2).stderr
+    write(saved, "print(#'邮件')\n-- 邮件".encode("gbk"))
+    assert streamlab("run", saved).stdout == "4\n"
 
 
 def test_printed_bytes_cannot_drive_the_terminal(lua):
