@@ -34,12 +34,17 @@ function check.all_of(checks)
   end)
 end
 
--- What a judge blames: a job, and the event at which it shows, if there is one.
-function check.blame(job, event)
-  return { job = job.key, id = job.id, step = event and event.step }
+-- What a judge blames: a job, and the event at which it shows, if there is one. Any further events
+-- are others that the message speaks of, which the story must show.
+function check.blame(job, event, ...)
+  local because = { ... }
+  local twin = job.shadowed_by -- the job that had used its key
+  for _, events in pairs(twin and twin.effects or {}) do because[#because + 1] = events[1] end
+  local step = event and event.step
+  return { job = job.key, stream = job.stream, id = job.id, step = step, because = because }
 end
 
--- (id, step, kind, ...): the last change of these kinds to the entry, up to a step.
+-- (job, step, kind, ...): the last change of these kinds to the entry, up to a step.
 check.last = sim.last
 
 local function is_down(name)
@@ -50,7 +55,7 @@ end
 function check.whereabouts(job)
   if not job.id then return "It never reached the stream." end
   if job.shadowed_by then return "It was given the same key as " .. job.shadowed_by.key .. "." end
-  local event = check.last(job.id, nil,
+  local event = check.last(job, nil,
     "read", "delivered", "redelivered", "claimed", "acked", "released", "dropped")
   if not event then return "No worker ever read it." end
   local who = event.consumer or event.actor
@@ -74,9 +79,9 @@ function check.nothing_lost(options)
       local job = jobs[n]
       if not job.effects[what] and not (options.except and options.except(job)) then
         local late = cast.deadline and (" within the %g s allowed"):format(cast.deadline / 1000)
-        local reason, blame = why(job)
-        blame = blame or {}
-        blame.job, blame.id = job.key, job.id
+        local reason, details = why(job)
+        local blame = check.blame(job)
+        for name, value in pairs(details or {}) do blame[name] = value end
         return ("%s was not %s%s. %s"):format(job.key, what, late or "", reason), blame
       end
     end
@@ -89,7 +94,7 @@ local function why_twice(job, again, first)
       first.actor, again.actor == first.actor and "Restarted, " .. again.actor or again.actor)
   end
   for _, event in ipairs { again, first } do
-    local claim = check.last(job.id, event.step, "claimed")
+    local claim = check.last(job, event.step, "claimed")
     if claim and claim.previous and claim.previous ~= claim.consumer and claim.idle >= 0 then
       local owner = claim.previous
       if owner == first.actor or owner == again.actor then
@@ -118,7 +123,7 @@ function check.no_effect_twice(options)
         local again, first = ledger.repeated(job, what, options.excuses)
         if again then
           return ("%s was %s twice. %s"):format(job.key, what, why(job, again, first)),
-            check.blame(job, again)
+            check.blame(job, again, first)
         end
       end
     end
@@ -138,11 +143,11 @@ function check.order_per_key(options)
       if earlier and options.reversed then
         if event.step > earlier.effects[what][1].step then
           return ("%s was %s after %s, which is older."):format(job.key, what, earlier.key),
-            check.blame(job, event)
+            check.blame(job, event, earlier.effects[what][1])
         end
       elseif earlier and event.step < earlier.effects[what][1].step then
         return ("%s was %s before %s, which was added first."):format(job.key, what, earlier.key),
-          check.blame(earlier, earlier.effects[what][1])
+          check.blame(earlier, earlier.effects[what][1], event)
       end
       if event then latest[key] = job end
     end
@@ -188,7 +193,7 @@ function check.pending_drained(options)
         local job = ledger.by_id(first.id)
         return ("Entry %s is still pending for %s: nobody acknowledged it."):format(
           first.id, first.consumer ~= "" and first.consumer or "whoever claims it"),
-          { id = first.id, job = job and job.key, actor = first.consumer }
+          { stream = stream, id = first.id, job = job and job.key, actor = first.consumer }
       end
     end
   end)
@@ -207,7 +212,7 @@ function check.stream_intact(options)
       local found = sim.peek("XRANGE", options.stream, job.id, job.id)
       if not (found and found[1]) then
         return ("The entry of %s was removed from %s."):format(job.key, options.stream),
-          check.blame(job, check.last(job.id, nil, "deleted", "trimmed"))
+          check.blame(job, check.last(job, nil, "deleted", "trimmed"))
       end
     end
     if sim.peek("PTTL", options.stream) >= 0 then
@@ -333,7 +338,7 @@ function check.works_on_its_own(options)
       local events = ledger.effects(job, what)
       for i = 1, #events do
         local event = events[i]
-        if not sim.handed(job.id, event) then
+        if not sim.handed(job, event) then
           return ("%s %s %s, which no read or claim had handed to %s."):format(
             event.actor, what, job.key, event.actor), check.blame(job, event)
         end

@@ -10,10 +10,10 @@ local garbled -- the first entry that carried no job, and why not
 local function receive(reader, entry, seen)
   local job, problem = ledger.identify(entry.fields)
   if not job then
-    garbled = garbled or { id = entry.id, problem = problem }
+    garbled = garbled or { stream = reader.stream, id = entry.id, problem = problem }
     return
   end
-  if not job.id then ledger.bind(job, entry.id) end
+  if not job.id then ledger.bind(job, entry.id, reader.stream) end
   local key = entry.fields[reader.unique]
   if seen[key] then
     if seen[key] ~= job then job.shadowed_by = seen[key] end
@@ -49,7 +49,7 @@ function downstream.nothing_lost(options)
   function lost.judge()
     if not garbled then return judge() end
     return ("Entry %s could not be %s: %s."):format(garbled.id, options.what, garbled.problem),
-      { id = garbled.id }
+      garbled
   end
   return lost
 end

@@ -30,16 +30,16 @@ function ledger.new(more)
   return job
 end
 
--- Notes that the entry with this ID carries the job.
-function ledger.bind(job, id)
-  job.id, job.added, by_id[id] = id, sim.elapsed(), job
+-- Notes that the entry with this ID carries the job. Without a stream, it is the first with the ID.
+function ledger.bind(job, id, stream)
+  job.id, job.stream, job.added, by_id[id] = id, stream, sim.elapsed(), job
   return job
 end
 
 -- Adds a new job to a stream.
 function ledger.add(stream, more)
   local job = ledger.new(more)
-  return ledger.bind(job, redis.call("XADD", stream, "*", redis.flatten(job.fields)))
+  return ledger.bind(job, redis.call("XADD", stream, "*", redis.flatten(job.fields)), stream)
 end
 
 -- Adds the job in a second entry, as a producer does that got no reply the first time.

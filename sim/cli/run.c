@@ -1,6 +1,7 @@
 /* streamlab run: plays a transcript, a script, or a lab's story. */
 #include <stdio.h>
 
+#include "base/say.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "lab/code.h"
@@ -22,13 +23,26 @@ static void print_row(void *row, G_GNUC_UNUSED World *world, const Step *step) {
     cli_print(row);
 }
 
-/* False if the run has no such entry. */
-static bool print_life(const Run *run, StreamId id) {
-    g_autoptr(GPtrArray) life = explain_entry(run, id);
-    g_autoptr(GString) row = g_string_new(NULL);
-    if (trace && life->len) printf("\nThe life of %s:\n", why);
-    for (guint i = 0; i < life->len; i++) print_row(row, NULL, life->pdata[i]);
-    return life->len > 0;
+/* Each stream that has the ID has a life of its own. False if the run has no such entry. */
+static bool print_lives(const Run *run, EntryName name) {
+    g_autoptr(GArray) entries = entries_named(run->trace, name);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < entries->len; i++) {
+        EntryName entry = g_array_index(entries, EntryName, i);
+        char id[ID_TEXT_MAX];
+        id_to_text(entry.id, id);
+        g_autoptr(GString) key = g_string_new(NULL);
+        text_append_word(key, entry.key);
+        g_string_assign(text, trace || i > 0 ? "\n" : "");
+        if (entries->len > 1)
+            say_to(text, "The life of {id} in {stream}:\n", PLACE(id, id), PLACE(stream, key->str));
+        else if (trace)
+            say_to(text, "The life of {id}:\n", PLACE(id, id));
+        cli_print(text);
+        g_autoptr(GPtrArray) life = explain_entry(run, entry);
+        for (guint step = 0; step < life->len; step++) print_row(text, NULL, life->pdata[step]);
+    }
+    return entries->len > 0;
 }
 
 /* On edited code a token's fault may wait for a command that is no longer sent. */
@@ -53,7 +67,7 @@ static void tell_lab(const Target *target, const Run *run) {
         fputs("Every check holds in this replay.\n", stderr);
 }
 
-static void play(Target *target, const Schedule *schedule, StreamId id, Findings *findings,
+static void play(Target *target, const Schedule *schedule, EntryName entry, Findings *findings,
                  GError **error) {
     g_autoptr(GString) row = g_string_new(NULL);
     RunOptions options = {.keep_steps = why != NULL};
@@ -63,7 +77,7 @@ static void play(Target *target, const Schedule *schedule, StreamId id, Findings
         options.output_context = target->lab && target->program ? stderr : stdout;
     }
     g_autoptr(Run) run = run_play(target, schedule, &options);
-    if (why) findings->entry_seen |= print_life(run, id);
+    if (why) findings->entry_seen |= print_lives(run, entry);
     if (target->lab) tell_lab(target, run);
     findings->check_failed |= target->lab && run->failures->len > 0;
     if (run->error)
@@ -72,14 +86,14 @@ static void play(Target *target, const Schedule *schedule, StreamId id, Findings
         tell_unstruck(run);
 }
 
-static void play_sections(Target *target, StreamId id, Findings *findings, GError **error) {
+static void play_sections(Target *target, EntryName entry, Findings *findings, GError **error) {
     const LabCode *code = target->lab->code;
     for (guint i = SETTING_DIRECTED; i < code->settings->len && !*error; i++) {
         const Setting *section = lab_setting(target->lab, i);
         g_autoptr(GString) heading = g_string_new(i > SETTING_DIRECTED ? "\n[" : "[");
         text_append_safe(heading, str_of(section->name));
         cli_print(g_string_append(heading, "]\n"));
-        play(target, section->schedule, id, findings, error);
+        play(target, section->schedule, entry, findings, error);
     }
 }
 
@@ -114,24 +128,25 @@ static Status conclude(const Target *target, Findings findings, GError **error) 
 
 static Status run(char **arguments, GError **error) {
     uint64_t seed = 1;
-    StreamId id = ID_MIN;
+    EntryName entry = {0};
     if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error)) return STATUS_USAGE;
     if (seed_text && token)
         status_fail(error, STATUS_USAGE,
                     "Give --seed or --replay, not both: a token has its own seed.");
-    else if (why && !id_parse(str_of(why), 0, &id))
-        status_fail(error, STATUS_USAGE, "--why takes an entry's ID, such as 1700000000020-0.");
+    else if (why && !entry_name_parse(str_of(why), &entry))
+        status_fail(error, STATUS_USAGE,
+                    "--why takes an entry's ID, such as 1700000000020-0 or jobs:1700000000020-0.");
     if (*error) return STATUS_USAGE;
 
     g_autoptr(Target) target = target_open(arguments[0], arguments[1], error);
     if (!target || !target_reseed(target, seed, error)) return STATUS_USAGE;
     Findings findings = {0};
     if (target->lab && target->lab->kind == LAB_BREAK && !token) {
-        play_sections(target, id, &findings, error);
+        play_sections(target, entry, &findings, error);
     } else {
         g_autoptr(Schedule) schedule = target_schedule(target, seed, token, error);
         if (!schedule) return STATUS_USAGE;
-        play(target, schedule, id, &findings, error);
+        play(target, schedule, entry, &findings, error);
     }
     return conclude(target, findings, error);
 }
@@ -149,7 +164,7 @@ const Verb verb_run = {
             {"replay", 0, 0, G_OPTION_ARG_STRING, &token, "Play the schedule that check found",
              "TOKEN"},
             {"trace", 0, 0, G_OPTION_ARG_NONE, &trace, "Print every step", NULL},
-            {"why", 0, 0, G_OPTION_ARG_STRING, &why, "Print one entry's life", "ID"},
+            {"why", 0, 0, G_OPTION_ARG_STRING, &why, "Print one entry's life", "[KEY:]ID"},
             {0}},
     .least = 1,
     .most = 2,

@@ -42,27 +42,27 @@ static int sim_events(lua_State *L) {
     return 1;
 }
 
-/* The last of these changes to the entry that the argument names, up to a step. With no ID there
- * is none: the job has not reached the stream. */
-static Event last_change(lua_State *L, int id_at, size_t number, unsigned changes) {
+/* The last of these changes to the entry, up to a step. */
+static Event last_change(lua_State *L, EntryName entry, size_t number, unsigned changes) {
     const Trace *trace = trace_of(L);
-    StreamId id;
-    if (!id_parse(api_opt_str(L, id_at), 0, &id)) return (Event){0};
     for (number = MIN(number, trace_length(trace)); number > 0; number--) {
         const Step *step = trace_step(trace, number);
         if (number % 1024 == 0) budget_spend_instructions(L, 1024);
         for (size_t i = step->change_count; i-- > 0;)
-            if (id_equal(step->changes[i].id, id) && changes >> step->changes[i].kind & 1)
+            if (change_is_to(&step->changes[i], entry) && changes >> step->changes[i].kind & 1)
                 return (Event){step, &step->changes[i]};
     }
     return (Event){0};
 }
 
-/* sim.last(id, step, kind, ...) */
+/* sim.last(entry, step, kind, ...). A job that has not reached the stream has no events. */
 static int sim_last(lua_State *L) {
     double step = luaL_optnumber(L, 2, INT32_MAX);
-    Event found = last_change(L, 1, (size_t)CLAMP(step, 0, INT32_MAX),
-                              check_kinds(L, 3) >> EVENT_FIRST_CHANGE);
+    unsigned changes = check_kinds(L, 3) >> EVENT_FIRST_CHANGE;
+    EntryName entry;
+    Event found = {0};
+    if (event_read_entry(L, 1, trace_of(L), &entry))
+        found = last_change(L, entry, (size_t)CLAMP(step, 0, INT32_MAX), changes);
     if (found.step)
         event_push(L, found.step, found.change);
     else
@@ -70,14 +70,17 @@ static int sim_last(lua_State *L) {
     return 1;
 }
 
-/* sim.handed(id, event) */
+/* sim.handed(entry, event) */
 static int sim_handed(lua_State *L) {
     enum { HANDING = 1 << CHANGE_DELIVERED | 1 << CHANGE_REDELIVERED | 1 << CHANGE_CLAIMED };
     const Event *event = event_at(L, 2);
     luaL_argexpected(L, event, 2, "event");
-    const Step *step = last_change(L, 1, event->step->number, HANDING).step;
+    EntryName entry;
+    const Step *step = NULL;
+    if (event_read_entry(L, 1, trace_of(L), &entry))
+        step = last_change(L, entry, event->step->number, HANDING).step;
     while (step && step->actor != event->step->actor)
-        step = last_change(L, 1, step->number - 1, HANDING).step;
+        step = last_change(L, entry, step->number - 1, HANDING).step;
     lua_pushboolean(L, step != NULL);
     return 1;
 }

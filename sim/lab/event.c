@@ -124,3 +124,31 @@ void event_push_metatable(lua_State *L) {
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "__metatable");
 }
+
+bool event_read_entry(lua_State *L, int index, const Trace *trace, EntryName *entry) {
+    *entry = (EntryName){0};
+    int top = lua_gettop(L);
+    if (lua_istable(L, index) || event_at(L, index)) {
+        if (lua_getfield(L, index, "stream") == LUA_TSTRING) entry->key = api_check_str(L, -1);
+        lua_getfield(L, index, "id");
+        index = lua_gettop(L);
+    }
+    bool has_id = lua_isstring(L, index) && id_parse(api_check_str(L, index), 0, &entry->id);
+    lua_settop(L, top);
+    return has_id && (entry->key.data || entry_find(trace, entry));
+}
+
+void event_read_blame(lua_State *L, int blame, const Trace *trace, Failure *failure) {
+    EntryName entry;
+    if (event_read_entry(L, blame, trace, &entry) && entry_find(trace, &entry)) {
+        failure->key = entry.key;
+        failure->id = entry.id;
+    }
+    if (!lua_istable(L, blame) || lua_getfield(L, blame, "because") != LUA_TTABLE) return;
+    int because = lua_gettop(L);
+    for (lua_Integer i = 1; i <= FAILURE_MOST_CAUSES && lua_geti(L, because, i) != LUA_TNIL; i++) {
+        lua_getfield(L, -1, "step");
+        failure->causes[failure->cause_count++] = (size_t)lua_tointeger(L, -1);
+        lua_settop(L, because);
+    }
+}

@@ -2,6 +2,8 @@
  * when asked for, since a check reads few of them. */
 #pragma once
 
+#include "lab/entry_name.h"
+#include "lab/run.h"
 #include "lua/api.h"
 
 typedef struct {
@@ -16,6 +18,12 @@ enum { EVENT_FIRST_CHANGE = STEP_NOTE + 1 };
 void event_push_metatable(lua_State *L);
 /* The running function must have that metatable as its upvalue. */
 void event_push(lua_State *L, const Step *step, const Change *change);
+
+/* The entry that the value names: a job, an event or any table with `stream` and `id`. An ID alone
+ * stands for the first entry that had it. False if there is no such ID. The key may be Lua's. */
+bool event_read_entry(lua_State *L, int index, const Trace *trace, EntryName *entry);
+/* Fills in the entry that a judge blames, and the steps of the events in its list `because`. */
+void event_read_blame(lua_State *L, int blame, const Trace *trace, Failure *failure);
 
 /* The argument if it is an event, or else NULL. A lab can come by no other full userdata. */
 static inline const Event *event_at(lua_State *L, int index) {

@@ -1,6 +1,7 @@
 /* One run of a lab: its play function, then its outcome and its checks. */
 #include "base/diff.h"
 #include "base/text.h"
+#include "lab/event.h"
 #include "lab/kinds.h"
 
 #define RUN_KEY "run"
@@ -104,8 +105,7 @@ static void add_failure(lua_State *L, Run *run, size_t check) {
 
     failure->job = blamed_text(L, blame, "job");
     failure->actor = blamed_text(L, blame, "actor");
-    if (lua_getfield(L, blame, "id") == LUA_TSTRING)
-        id_parse(api_check_str(L, -1), 0, &failure->id);
+    event_read_blame(L, blame, run->trace, failure);
     lua_getfield(L, blame, "step");
     lua_Integer step = lua_tointeger(L, -1);
     failure->is_at_step = step > 0 && (size_t)step <= failure->step;

@@ -47,6 +47,8 @@ typedef struct {
     void *output_context;
 } RunOptions;
 
+enum { FAILURE_MOST_CAUSES = 8 };
+
 /* A check that did not hold, and what to blame. */
 typedef struct {
     size_t check; /* an index into lab->checks */
@@ -56,7 +58,10 @@ typedef struct {
     char *diff;      /* expected against actual, or NULL */
     char *job;       /* a business key, or NULL */
     char *actor;     /* or NULL */
-    StreamId id;     /* an entry, or 0-0 */
+    Str key;         /* an entry's stream, held by the trace; its data is NULL if there is none */
+    StreamId id;     /* that entry, or 0-0 */
+    size_t causes[FAILURE_MOST_CAUSES]; /* other steps that the message speaks of */
+    size_t cause_count;
 } Failure;
 
 typedef struct {

@@ -1,79 +1,19 @@
 #include "report/story.h"
 
+#include "base/say.h"
 #include "base/text.h"
 #include "command/reply.h"
-#include "report/gist.h"
+#include "report/change_text.h"
+#include "report/command_summary.h"
 
-enum { ACTOR_COLUMNS = 8, LINE_COLUMNS = 9, DEED_COLUMNS = 48, NAME_MOST = 24, TEXT_MOST = 200 };
+enum { ACTOR_COLUMNS = 8, LINE_COLUMNS = 7, ACTION_COLUMNS = 48 };
+/* In characters. A command may overrun its column, since the cause may be in its last option. */
+enum { NAME_MOST = 24, VALUE_MOST = 40, REPLY_MOST = 60, COMMAND_MOST = 78, TEXT_MOST = 200 };
 
-static void append_name(GString *out, Str name) {
-    text_append_short(out, name, NAME_MOST);
-}
-
-static void append_id(GString *out, StreamId id) {
-    char text[ID_TEXT_MAX];
-    id_to_text(id, text);
-    g_string_append(out, text);
-}
-
-static void append_idle(GString *out, int64_t ms) {
-    if (ms < 10000)
-        g_string_append_printf(out, "%d ms", (int)ms);
-    else
-        g_string_append_printf(out, "%.1f s", (double)ms / 1000);
-}
-
-/* How to say each change: in a row, in a sentence, and what follows the entries in either. */
-static const struct {
-    const char *past, *present, *after;
-} phrases[] = {
-    [CHANGE_ADDED] = {"added", "adds", ""},
-    [CHANGE_READ] = {"read", "reads", ""},
-    [CHANGE_DELIVERED] = {"got", "is handed", ""},
-    [CHANGE_REDELIVERED] = {"got", "is handed", " again"},
-    [CHANGE_CLAIMED] = {"took", "claims", ""},
-    [CHANGE_ACKED] = {"acknowledged", "acknowledges", ""},
-    [CHANGE_RELEASED] = {"released", "releases", ""},
-    [CHANGE_DROPPED] = {"dropped", "drops", " from the pending list, unacknowledged"},
-    [CHANGE_DELETED] = {"deleted", "deletes", ""},
-    [CHANGE_TRIMMED] = {"trimmed", "trims", ""},
-};
-
-static void append_kind(GString *out, const Step *step, const Change *first, bool present) {
-    size_t count = 0, bodiless = 0;
-    const Change *last = first;
-    for (const Change *change = first; change < step->changes + step->change_count; change++) {
-        if (change->kind != first->kind) continue;
-        last = change;
-        count++;
-        bodiless += change->has_no_body;
-    }
-    g_string_append(out, present ? phrases[first->kind].present : phrases[first->kind].past);
-    if (count > 2) g_string_append_printf(out, " %zu entries,", count);
-    append_id(g_string_append_c(out, ' '), first->id);
-    if (count > 1) append_id(g_string_append(out, count > 2 ? " to " : " and "), last->id);
-    g_string_append(out, phrases[first->kind].after);
-
-    if (bodiless == count)
-        g_string_append(out, ", with no body");
-    else if (bodiless)
-        g_string_append_printf(out, ", %zu with no body", bodiless);
-    if (first->kind == CHANGE_DELIVERED && first->deliveries == 0)
-        g_string_append(out, ", with no pending entry (NOACK)");
-    if (first->kind != CHANGE_CLAIMED || first->previous.length == 0) return;
-    append_name(g_string_append(out, " from "), first->previous);
-    if (first->idle_ms >= 0) append_idle(g_string_append(out, ", idle for "), first->idle_ms);
-}
-
-static void append_changes(GString *out, const Step *step, bool present) {
-    unsigned told = 0;
-    for (size_t i = 0; i < step->change_count; i++) {
-        const Change *change = &step->changes[i];
-        if (told >> change->kind & 1) continue;
-        if (told) g_string_append(out, present ? ", and " : "; ");
-        told |= 1U << change->kind;
-        append_kind(out, step, change, present);
-    }
+static char *shortened(Str text, size_t most) {
+    GString *out = g_string_new(NULL);
+    text_append_short(out, text, most);
+    return g_string_free(out, FALSE);
 }
 
 /* On one line: [a, [b, c]]. */
@@ -81,10 +21,10 @@ static void append_item(GString *out, Str *rest, size_t stop_at) {
     ReplyItem item = reply_next(rest);
     if (item.type == REPLY_INT) {
         g_string_append_printf(out, "%" G_GINT64_FORMAT, item.integer);
-    } else if (item.type <= REPLY_NIL_ARRAY) {
+    } else if (item.type == REPLY_NIL || item.type == REPLY_NIL_ARRAY) {
         g_string_append(out, "nil");
     } else if (!reply_has_items(item.type)) {
-        text_append_short(out, item.text, item.type == REPLY_ERROR ? TEXT_MOST : 40);
+        text_append_short(out, item.text, item.type == REPLY_ERROR ? TEXT_MOST : VALUE_MOST);
     } else {
         g_string_append_c(out, '[');
         for (size_t i = 0; i < item.count && out->len < stop_at; i++)
@@ -93,98 +33,162 @@ static void append_item(GString *out, Str *rest, size_t stop_at) {
     }
 }
 
-static void append_reply(GString *out, const Step *step) {
+static bool is_named(const Step *step, const char *command) {
+    return step->word_count && str_is(step->words[0], command);
+}
+
+/* A range is too long to show, and what matters is where it began and ended. */
+static void append_range(GString *out, Str entries, size_t count) {
+    StreamId first = ID_MIN, last = ID_MIN;
+    for (size_t i = 0; i < count; i++) {
+        Str entry = reply_take(&entries);
+        reply_next(&entry);
+        id_parse(reply_next(&entry).text, 0, &last);
+        if (i == 0) first = last;
+    }
+    change_text_append_entries(out, count, first, last);
+}
+
+static char *reply_text_of(const Step *step) {
     Str rest = step->reply;
-    ReplyType type = reply_next(&rest).type;
-    rest = step->reply;
-    if (type == REPLY_NIL_ARRAY && step->kind == STEP_REPLY)
-        g_string_append(out, "nil (timed out)");
-    else
-        append_item(g_string_append(out, type == REPLY_ERROR ? "error: " : ""), &rest,
-                    out->len + 60);
+    ReplyItem first = reply_next(&rest);
+    if (first.type == REPLY_NIL_ARRAY && step->kind == STEP_REPLY) return say("nil (timed out)");
+    if (first.type == REPLY_NIL_ARRAY && is_named(step, "EXEC"))
+        return say("nil (a watched key had changed)");
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (first.count > 1 && (is_named(step, "XRANGE") || is_named(step, "XREVRANGE"))) {
+        append_range(text, rest, first.count);
+    } else {
+        rest = step->reply;
+        append_item(text, &rest, REPLY_MOST);
+    }
+    const char *phrase = "{reply}";
+    if (first.type == REPLY_ERROR) phrase = SENTENCE("error: {reply}");
+    if (first.type == REPLY_BULK && is_named(step, "XADD"))
+        phrase = SENTENCE("{reply} (a duplicate: nothing was added)");
+    return say(phrase, PLACE(reply, text->str));
 }
 
-static const char *name_of(const Step *step) {
-    return *step->actor ? step->actor : "The client";
+/* EXEC goes on after an error, so its changes alone would pass for success. NULL if it had none. */
+static char *error_within(const Step *step) {
+    Str rest = step->reply;
+    for (size_t left = is_named(step, "EXEC") ? reply_next(&rest).count : 0; left > 0; left--) {
+        Str one = reply_take(&rest);
+        ReplyItem item = reply_next(&one);
+        if (item.type == REPLY_ERROR) return shortened(item.text, TEXT_MOST);
+    }
+    return NULL;
 }
 
-static void append_command_sentence(GString *out, const Step *step) {
+/* The first word, and the second too if it tells which command or job this is. */
+static char *action_name(const Step *step) {
+    bool has_subcommand =
+        step->word_count > 1 && (is_named(step, "XGROUP") || is_named(step, "XINFO"));
+    Str second = has_subcommand ? step->words[1] : step->job;
+    GString *name = g_string_new(NULL);
+    text_append_short(name, step->words[0], NAME_MOST);
+    if (second.length) text_append_short(g_string_append_c(name, ' '), second, NAME_MOST);
+    return g_string_free(name, FALSE);
+}
+
+static void append_command_sentence(GString *out, const Step *step, const char *actor) {
     if (step->change_count) {
-        append_changes(out, step, true);
+        change_text_append_sentences(out, step, actor);
+        g_autofree char *error = error_within(step);
+        if (error)
+            say_to(g_string_append_c(out, ' '), "One of the commands fails: {error}",
+                   PLACE(error, error));
         return;
     }
-    if (step->word_count == 0) {
-        append_reply(g_string_append(out, "receives "), step);
-        return;
-    }
-    if (gist_append(out, step)) return;
-    g_string_append(out, !step->reply.length        ? "waits in "
-                         : step->kind == STEP_REPLY ? "stops waiting in "
-                                                    : "sends ");
-    append_name(out, step->words[0]);
-    if (step->word_count > 1 &&
-        (str_is(step->words[0], "XGROUP") || str_is(step->words[0], "XINFO")))
-        append_name(g_string_append_c(out, ' '), step->words[1]);
-    if (step->reply.length) append_reply(g_string_append(out, " and gets "), step);
+    if (step->word_count && command_summary_append(out, step, actor)) return;
+    const char *sentence = SENTENCE("{actor} sends {command} and gets {reply}");
+    if (step->kind == STEP_REPLY)
+        sentence = SENTENCE("{actor} stops waiting in {command} and gets {reply}");
+    if (step->word_count == 0) sentence = SENTENCE("{actor} receives {reply}");
+    if (step->reply.length == 0) sentence = SENTENCE("{actor} waits in {command}");
+    g_autofree char *command = step->word_count ? action_name(step) : g_strdup("");
+    g_autofree char *reply = step->reply.length ? reply_text_of(step) : g_strdup("");
+    say_to(out, sentence, PLACE(actor, actor), PLACE(command, command), PLACE(reply, reply));
 }
 
-static void append_call(GString *out, const Step *step) {
-    append_name(out, step->words[0]);
-    if (step->job.length) append_name(g_string_append_c(out, ' '), step->job);
+/* These faults strike one client, even if it is a transcript's nameless one. */
+static bool befalls_actor(const Step *step) {
+    return *step->actor || step->fault == FAULT_CRASH || step->fault == FAULT_PAUSE ||
+           step->fault == FAULT_STOP || fault_spoils_action(step->fault);
+}
+
+/* For a step that comes with its own text. */
+static const char *sentence_around_text(const Step *step) {
+    switch (step->kind) {
+    case STEP_SERVICE:
+        return step->text.length ? SENTENCE("{actor} calls {call}, which {text}")
+                                 : SENTENCE("{actor} calls {call}");
+    case STEP_PRINT: return SENTENCE("{actor} prints: {text}");
+    case STEP_ERROR: return SENTENCE("{actor} stops with an error: {text}");
+    case STEP_EFFECT: return SENTENCE("{actor}: {text}");
+    case STEP_NOTE: return "{text}";
+    case STEP_FAULT: return befalls_actor(step) ? SENTENCE("{actor} {text}") : "{text}";
+    default: return SENTENCE("{actor} {text}");
+    }
+}
+
+static bool is_command(const Step *step) {
+    return step->kind == STEP_COMMAND || step->kind == STEP_REPLY;
 }
 
 void story_append_sentence(GString *out, const Step *step) {
-    bool stands_alone = step->kind == STEP_NOTE || (step->kind == STEP_FAULT && !*step->actor &&
-                                                    step->fault > FAULT_LOSE_REPLY);
     size_t start = out->len;
-    if (!stands_alone) append_name(out, str_of(name_of(step)));
-    if (step->kind <= STEP_REPLY) {
-        append_command_sentence(g_string_append_c(out, ' '), step);
-    } else if (step->kind == STEP_SERVICE) {
-        append_call(g_string_append(out, " calls "), step);
-        if (step->text.length) g_string_append_printf(out, ", which %.*s", STR_ARG(step->text));
+    g_autofree char *actor =
+        *step->actor ? shortened(str_of(step->actor), NAME_MOST) : say("The client");
+    if (is_command(step)) {
+        append_command_sentence(out, step, actor);
     } else {
-        g_string_append(out, stands_alone                ? ""
-                             : step->kind == STEP_PRINT  ? " prints: "
-                             : step->kind == STEP_ERROR  ? " stops with an error: "
-                             : step->kind == STEP_EFFECT ? ": "
-                                                         : " ");
-        text_append_short(out, step->text, TEXT_MOST);
-        if (step->kind == STEP_FAULT && stands_alone)
-            out->str[start] = g_ascii_toupper(out->str[start]);
+        g_autofree char *text = shortened(step->text, TEXT_MOST);
+        g_autofree char *call = step->kind == STEP_SERVICE ? action_name(step) : g_strdup("");
+        if (step->kind == STEP_FAULT && !befalls_actor(step)) *text = g_ascii_toupper(*text);
+        say_to(out, sentence_around_text(step), PLACE(actor, actor), PLACE(call, call),
+               PLACE(text, text));
     }
+    /* A sentence that ends in a reply or a text may have its full stop already. */
     if (out->len > start && step->kind != STEP_PRINT && !strchr(".!?", out->str[out->len - 1]))
         g_string_append_c(out, '.');
 }
 
-/* Words first..end, each cut to what could ever be shown. */
-static void append_some(GString *out, const Step *step, size_t first, size_t end) {
-    for (size_t i = first; i < MIN(end, first + TEXT_MOST); i++) {
-        Str word = {step->words[i].data, MIN(step->words[i].length, 4 * (size_t)TEXT_MOST)};
-        text_append_word(g_string_append(out, i ? " " : ""), word);
+/* Where the keys of a read are, or 0. Its group and consumer may be named STREAMS too. */
+static size_t find_streams(const Step *step) {
+    if (!is_named(step, "XREADGROUP") && !is_named(step, "XREAD")) return 0;
+    size_t at = step->word_count > 4 && str_is(step->words[1], "GROUP") ? 4 : 1;
+    while (at < step->word_count && !str_is(step->words[at], "STREAMS")) at++;
+    return at < step->word_count ? at : 0;
+}
+
+/* Words first..end, as far as they fit. None is cut unseen, or CLAIM 300000 could read as 3000. */
+static void append_words(GString *out, const Step *step, size_t first, size_t end, size_t most) {
+    g_autoptr(GString) word = g_string_new(NULL);
+    for (size_t i = first; i < end; i++) {
+        Str start = {step->words[i].data, MIN(step->words[i].length, 4 * (size_t)TEXT_MOST)};
+        text_append_word(g_string_truncate(word, 0), start);
+        size_t before = out->len;
+        text_append_short(g_string_append(out, i ? " " : ""), str_of_buffer(word), most / 2);
+        size_t room = i + 1 < end ? most - strlen(" ...") : most;
+        if (text_columns(str_of_buffer(out)) <= room) continue;
+        g_string_append(g_string_truncate(out, before), " ...");
+        return;
     }
 }
 
-/* A read that is too long gives up its group, then its keys: its options and IDs say more. */
-static void append_command(GString *out, const Step *step, size_t most) {
-    size_t count = step->word_count, streams = count;
-    size_t options = count > 4 && str_is(step->words[1], "GROUP") ? 4 : 1;
-    if (str_is(step->words[0], "XREADGROUP") || str_is(step->words[0], "XREAD"))
-        for (streams = options; streams < count && !str_is(step->words[streams], "STREAMS");)
-            streams++;
-
+static void append_command(GString *out, const Step *step, bool in_full) {
+    size_t count = step->word_count, streams = find_streams(step);
+    /* An entry's fields seldom matter, and neither do a read's keys. */
+    size_t most = in_full ? TEXT_MOST : is_named(step, "XADD") ? ACTION_COLUMNS : COMMAND_MOST;
     g_autoptr(GString) text = g_string_new(NULL);
-    append_some(text, step, 0, count);
-    if (text->len > most && streams < count) {
-        append_some(g_string_truncate(text, 0), step, 0, 1);
-        append_some(g_string_append(text, options > 1 ? " ..." : ""), step, options, streams);
-        size_t before_keys = text->len;
-        append_some(text, step, streams, count);
-        if (text->len > most)
-            append_some(g_string_append(g_string_truncate(text, before_keys), " ..."), step,
-                        (streams + count + 1) / 2, count);
+    append_words(text, step, 0, count, most);
+    if (streams && !in_full && text->len > ACTION_COLUMNS) {
+        append_words(g_string_truncate(text, 0), step, 0, streams, most);
+        append_words(g_string_append(text, " ..."), step, (streams + count + 1) / 2, count,
+                     text->len + most);
     }
-    text_append_short(out, str_of_buffer(text), most);
+    g_string_append(out, text->str);
 }
 
 static void pad_from(GString *out, size_t start, size_t columns) {
@@ -192,46 +196,58 @@ static void pad_from(GString *out, size_t start, size_t columns) {
     for (used = MIN(used, columns); used < columns + 2; used++) g_string_append_c(out, ' ');
 }
 
-static void append_row(GString *out, const Step *step, size_t most) {
+static void append_result(GString *out, const Step *step) {
+    if (step->change_count) {
+        change_text_append_row(out, step);
+        g_autofree char *error = error_within(step);
+        if (error) say_to(g_string_append(out, "; "), "error: {reply}", PLACE(reply, error));
+    } else {
+        g_autofree char *reply = step->reply.length ? reply_text_of(step) : say("waits");
+        g_string_append(out, reply);
+    }
+}
+
+static void append_text(GString *out, const Step *step) {
+    const char *phrase = step->kind == STEP_PRINT   ? SENTENCE("prints: {text}")
+                         : step->kind == STEP_ERROR ? SENTENCE("error: {text}")
+                         : step->kind == STEP_NOTE  ? "-- {text}"
+                                                    : "{text}";
+    g_autofree char *text =
+        shortened(step->text, step->kind == STEP_ERROR ? COMMAND_MOST : 5 * TEXT_MOST);
+    say_to(out, phrase, PLACE(text, text));
+}
+
+static void append_row(GString *out, const Step *step, bool in_full) {
     g_string_append_printf(out, "%5" G_GINT64_FORMAT ".%03d s  ", step->time_ms / 1000,
                            (int)(step->time_ms % 1000));
     size_t start = out->len;
-    if (step->kind != STEP_NOTE) append_name(out, str_of(step->actor));
+    if (step->kind != STEP_NOTE) text_append_short(out, str_of(step->actor), NAME_MOST);
     pad_from(out, start, ACTOR_COLUMNS);
     start = out->len;
     if (step->line > 0 && step->kind != STEP_NOTE)
-        g_string_append_printf(out, "line %d", step->line);
-    pad_from(out, start, LINE_COLUMNS - 2);
+        say_to(out, "line {line}", PLACE(line, step->line));
+    pad_from(out, start, LINE_COLUMNS);
 
     start = out->len;
     if (step->kind == STEP_SERVICE) {
-        append_call(out, step);
-        if (step->text.length) pad_from(out, start, DEED_COLUMNS);
+        g_autofree char *call = action_name(step);
+        g_string_append(out, call);
+        if (step->text.length) pad_from(out, start, ACTION_COLUMNS);
     } else if (step->word_count) {
-        append_command(out, step, most);
-        pad_from(out, start, DEED_COLUMNS);
+        append_command(out, step, in_full);
+        pad_from(out, start, ACTION_COLUMNS);
     }
-    if (step->kind > STEP_REPLY) {
-        g_string_append(out, step->kind == STEP_PRINT   ? "prints: "
-                             : step->kind == STEP_ERROR ? "error: "
-                             : step->kind == STEP_NOTE  ? "-- "
-                                                        : "");
-        text_append_short(out, step->text,
-                          step->kind == STEP_ERROR ? DEED_COLUMNS + 30 : 5 * TEXT_MOST);
-    } else if (step->change_count) {
-        append_changes(out, step, false);
-    } else if (step->reply.length) {
-        append_reply(out, step);
-    } else {
-        g_string_append(out, "waits");
-    }
+    if (is_command(step))
+        append_result(out, step);
+    else
+        append_text(out, step);
     g_string_append_c(out, '\n');
 }
 
 void story_append_row(GString *out, const Step *step) {
-    append_row(out, step, DEED_COLUMNS);
+    append_row(out, step, false);
 }
 
 void story_append_full_row(GString *out, const Step *step) {
-    append_row(out, step, TEXT_MOST);
+    append_row(out, step, true);
 }

@@ -1,0 +1,58 @@
+"""A failure's story and an entry's life: true, and with their cause."""
+import pytest
+from kit import LABS, streamlab, write
+
+SAME_ID = "XADD orders 5-0 a 1\nXADD audit 5-0 b 2\nXDEL audit 5-0\nXACK audit g 5-0\nDEL orders\n"
+
+
+def test_each_stream_has_its_own_life_of_an_id():
+    orders, audit = streamlab("run", "-", "--why", "5-0", stdin=SAME_ID).stdout.split("\n\n")
+    assert orders.startswith("The life of 5-0 in orders:") and "audit" not in orders
+    assert "DEL orders" in orders
+    assert audit.startswith("The life of 5-0 in audit:") and "orders" not in audit
+    assert "deleted 5-0" in audit
+
+
+def test_why_takes_a_key_that_may_hold_colons():
+    script = SAME_ID.replace("audit", "a:b")
+    life = streamlab("run", "-", "--why", "a:b:5-0", stdin=script).stdout
+    assert len(life.splitlines()) == 3 and "orders" not in life
+    assert "No entry" in streamlab("run", "-", "--why", "b:5-0", stdin=script, status=2).stderr
+
+
+def judged(tmp_path, judge):
+    write(tmp_path / "lab" / "starter.redis", "\n".join([
+        "> XADD a 5-0 n 1", "> XADD b 5-0 n 1", "> XGROUP CREATE b g 0", "> PING",
+        "bob> XREADGROUP GROUP g bob STREAMS b >", "> XDEL b 5-0"]))
+    write(tmp_path / "lab" / "lab.lua", """return { title = "t", kind = "type",
+      play = function() end, checks = { { name = "n", title = "t", judge = function()
+        local a, b = { stream = "a", id = "5-0" }, { stream = "b", id = "5-0" }
+        %s
+      end } } }""" % judge)
+    return streamlab("check", tmp_path / "lab", status=1).stdout
+
+
+def test_a_lab_looks_up_an_entry_by_its_key_and_id(tmp_path):
+    told = judged(tmp_path, """local read = sim.commands("XREADGROUP")[1]
+        local function last(entry) return sim.last(entry, nil, "added", "deleted").kind end
+        return ("%s %s %s %s %s %s"):format(last(a), last(b), last("5-0"),
+          last(sim.events("delivered")[1]), sim.handed(a, read), sim.handed(b, read))""")
+    assert "added deleted added deleted false true" in told
+
+
+def test_a_story_follows_the_blamed_entry_and_shows_the_causes(tmp_path):
+    told = judged(tmp_path, 'a.step, a.because = 1, {} return "Wrong.", a')
+    assert "XADD b" not in told
+    told = judged(tmp_path, 'b.step, b.because = 6, sim.commands("PING") return "Wrong.", b')
+    assert "XADD b" in told and "PING" in told and "XADD a" not in told
+
+
+@pytest.mark.parametrize("mistake, cause", [
+    ("03-paging/mistakes/next-millisecond.lua", "XRANGE jobs - + COUNT 10"),
+    ("11-ack/mistakes/all-or-nothing.lua", "gets an error from send_mail"),
+    ("19-trim/mistakes/nil-body.lua", "trimmed 1700"),
+    ("22-delayed-jobs/mistakes/no-watch.lua", " EXEC "),
+])
+def test_a_story_keeps_its_cause(mistake, cause):
+    told = streamlab("check", mistake[:2], LABS / mistake, status=1).stdout
+    assert any(cause in line and " s  " in line for line in told.splitlines())
