@@ -1,6 +1,7 @@
 /* XINFO: everything that a stream knows about itself. */
 #include "command/streams.h"
 #include "command/waiters.h"
+#include "model/store/radix.h"
 
 /* A map that counts its own fields. */
 typedef struct {
@@ -71,7 +72,7 @@ static void reply_full_group(GString *out, const Group *group, size_t most) {
 static void add_counters(Map *map, Stream *stream, int64_t now_ms) {
     Idempotence *memory = &stream->idempotence;
     reply_count(field(map, "length"), stream->length);
-    reply_int(field(map, "radix-tree-keys"), (int64_t)stream->directory.node_count);
+    reply_count(field(map, "radix-tree-keys"), stream_node_count(stream));
     reply_count(field(map, "radix-tree-nodes"), stream_radix_nodes(stream));
     reply_id(field(map, "last-generated-id"), stream->last_id);
     reply_id(field(map, "max-deleted-entry-id"), stream->max_deleted_id);

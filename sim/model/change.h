@@ -19,7 +19,8 @@ typedef enum {
 
 /* Whether the reader now has the entry in hand. */
 static inline bool change_hands_entry(ChangeKind kind) {
-    return kind >= CHANGE_READ && kind <= CHANGE_CLAIMED;
+    return kind == CHANGE_READ || kind == CHANGE_DELIVERED || kind == CHANGE_REDELIVERED ||
+           kind == CHANGE_CLAIMED;
 }
 
 /* The names are valid only while the listener runs. Those that do not apply are empty. */

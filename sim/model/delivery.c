@@ -16,13 +16,14 @@ static void hand_over(Reader *reader, Change *change, const Delivery *delivery) 
 /* Makes the pending entry the reader's, and hands it over. */
 static void take(Reader *reader, ChangeKind kind, Pending *pending, Entry entry,
                  int64_t delivered_ms, int64_t deliveries) {
+    g_assert(entry.node && id_equal(entry.id, pending->id));
     Change change = group_change(reader->group, kind, pending, reader->now_ms);
     Delivery delivery = {pending->id, entry, pending, 0, 0};
     if (kind != CHANGE_DELIVERED) {
         delivery.idle_ms = reader->now_ms - pending->delivered_ms;
         delivery.deliveries = pending->deliveries;
     }
-    group_assign(reader->group, pending, reader->consumer, delivered_ms);
+    store_assign_pending(reader->group, pending, reader->consumer, delivered_ms);
     change.deliveries = pending->deliveries = deliveries;
     if (kind != CHANGE_REDELIVERED) reader->consumer->active_ms = reader->now_ms;
     hand_over(reader, &change, &delivery);
@@ -35,14 +36,13 @@ size_t deliver_new(Reader *reader, size_t most, bool no_ack) {
          entry.node && count < most; entry_next(&entry), count++) {
         group_advance(group, entry.id);
         if (no_ack) {
-            stream_unspare(group->stream, entry.id, entry.id);
             Change change = {CHANGE_DELIVERED, entry.id, .group = group->name, .idle_ms = -1};
             hand_over(reader, &change, &(Delivery){.id = entry.id, .entry = entry});
             continue;
         }
         /* It can be pending already if the position was set back. Its count starts again. */
         Pending *pending = pending_find(&group->pending, entry.id);
-        if (!pending) pending = group_add_pending(group, entry.id);
+        if (!pending) pending = store_add_pending(group, entry.id);
         take(reader, CHANGE_DELIVERED, pending, entry, reader->now_ms, 1);
     }
     return count;
@@ -68,34 +68,15 @@ size_t deliver_history(Reader *reader, StreamId after, size_t most) {
     return count;
 }
 
-/* After the clock has stepped back, Redis takes a negative idle time for a huge one. */
-static bool is_idle(const Pending *pending, int64_t min_idle_ms, int64_t now_ms) {
-    return pending && (uint64_t)(now_ms - pending->delivered_ms) >= (uint64_t)min_idle_ms;
-}
-
-/* The first in claim order whose entry is in the stream. Those before it leave that order, lest
- * every read pass them again; but not one whose ID is yet to be added, as after XSETID. */
-static PendingCursor first_claimable(Group *group) {
-    PendingList *order = group_claim_order(group);
-    PendingCursor c = pending_first(order);
-    while (c.pending && !stream_find(group->stream, c.pending->id).node) {
-        if (id_compare(c.pending->id, group->stream->last_id) > 0) {
-            pending_next(&c);
-            continue;
-        }
-        pending_remove(order, c.pending);
-        c = pending_first(order);
-    }
-    return c;
-}
-
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
     Group *group = reader->group;
-    PendingCursor c = first_claimable(group);
-    if (!is_idle(c.pending, min_idle_ms, reader->now_ms)) return 0;
-    /* Taking one moves it in the list, so they are all chosen first. */
+    PendingCursor c = group_claim_order(group);
+    if (!c.pending || !is_idle_for_read(c.pending, min_idle_ms, reader->now_ms)) return 0;
+    /* Taking one moves it to the back of the claim order, so they are all chosen first. */
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (; is_idle(c.pending, min_idle_ms, reader->now_ms) && chosen->len < most; pending_next(&c))
+    for (; c.pending && is_idle_for_read(c.pending, min_idle_ms, reader->now_ms) &&
+           chosen->len < most;
+         pending_next(&c))
         if (stream_find(group->stream, c.pending->id).node) g_ptr_array_add(chosen, c.pending);
     for (guint i = 0; i < chosen->len; i++) {
         Pending *pending = chosen->pdata[i];
@@ -106,7 +87,7 @@ size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most) {
 }
 
 const Pending *deliver_next_idle(Group *group) {
-    return first_claimable(group).pending;
+    return group_claim_order(group).pending;
 }
 
 typedef enum { LEFT_ALONE, CLAIMED, DROPPED } Outcome;
@@ -118,10 +99,10 @@ static Outcome claim_pending(Reader *reader, const Claim *claim, Pending *pendin
         reader->receive(reader, &dropped);
         return DROPPED;
     }
-    /* This test is all that keeps two claimers apart: the first one's claim resets the idle time.
-     */
-    if (pending->owner && pending_idle_ms(pending, reader->now_ms) < claim->min_idle_ms)
-        return LEFT_ALONE;
+    /* This test is all that keeps two claimers apart. Commands run one at a time, and the first
+     * claim resets the idle time, so the second finds the entry fresh. With a min-idle-time of 0,
+     * both win. */
+    if (!is_idle_for_xclaim(pending, claim->min_idle_ms, reader->now_ms)) return LEFT_ALONE;
     int64_t deliveries = claim->just_id ? pending->deliveries : one_more(pending->deliveries);
     take(reader, CHANGE_CLAIMED, pending, entry, claim->delivered_ms,
          claim->deliveries >= 0 ? claim->deliveries : deliveries);
@@ -132,7 +113,7 @@ void claim_entry(Reader *reader, const Claim *claim, StreamId id) {
     Entry entry = stream_find(reader->group->stream, id);
     Pending *pending = pending_find(&reader->group->pending, id);
     if (!pending && claim->force && entry.node) {
-        pending = group_add_pending(reader->group, id);
+        pending = store_add_pending(reader->group, id);
         pending->deliveries = 1;
     }
     if (pending) claim_pending(reader, claim, pending, entry);
@@ -144,10 +125,7 @@ StreamId claim_scan(Reader *reader, const Claim *claim, StreamId start, size_t m
     Entry entry = {0};
     for (size_t looks = SCAN_FACTOR * most; cursor.pending && looks > 0 && most > 0; looks--) {
         StreamId id = cursor.pending->id;
-        /* Pending entries are often neighbours in the stream, which saves a search. */
-        if (entry.node) entry_next(&entry);
-        if (!entry.node || !id_equal(entry.id, id)) entry = stream_find(group->stream, id);
-
+        entry = stream_find_after(group->stream, entry, id);
         Outcome outcome = claim_pending(reader, claim, cursor.pending, entry);
         most -= outcome != LEFT_ALONE;
         if (outcome == DROPPED)
@@ -173,10 +151,10 @@ static int64_t deliveries_after(const Release *release, int64_t deliveries) {
 bool release_entry(Group *group, const Release *release, StreamId id, int64_t now_ms) {
     Pending *pending = pending_find(&group->pending, id);
     if (!pending && release->force && stream_find(group->stream, id).node)
-        pending = group_add_pending(group, id);
+        pending = store_add_pending(group, id);
     if (!pending) return false;
     Change change = group_change(group, CHANGE_RELEASED, pending, now_ms);
-    group_assign(group, pending, NULL, 0);
+    store_assign_pending(group, pending, NULL, 0);
     change.deliveries = pending->deliveries = deliveries_after(release, pending->deliveries);
     stream_report(group->stream, &change);
     return true;

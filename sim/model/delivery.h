@@ -27,7 +27,7 @@ struct Reader {
 size_t deliver_new(Reader *reader, size_t most, bool no_ack);
 /* With an ID: the consumer's own pending entries after it, once more. */
 size_t deliver_history(Reader *reader, StreamId after, size_t most);
-/* With CLAIM: anyone's entries that are idle enough, in claim order. */
+/* With CLAIM: anyone's entries that are idle enough: released ones, then the longest idle. */
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most);
 /* The entry that deliver_idle would take first, given time; NULL if there is none. */
 const Pending *deliver_next_idle(Group *group);

@@ -21,17 +21,6 @@ static inline bool id_equal(StreamId a, StreamId b) {
     return a.ms == b.ms && a.seq == b.seq;
 }
 
-/* Where an ID would be among `count` that are spread evenly from `first` to `last`: below `count`,
- * unless that is 0. */
-static inline size_t id_guess_place(StreamId id, StreamId first, StreamId last, size_t count) {
-    if (count < 2 || id_compare(id, first) <= 0) return 0;
-    if (id_compare(id, last) >= 0) return count - 1;
-    double share = first.ms == last.ms
-                       ? (double)(id.seq - first.seq) / (double)(last.seq - first.seq)
-                       : (double)(id.ms - first.ms) / (double)(last.ms - first.ms);
-    return (size_t)(share * (double)(count - 1) + 0.5);
-}
-
 /* Writes "ms-seq" and a NUL, and returns the length. */
 size_t id_to_text(StreamId id, char text[ID_TEXT_MAX]);
 

@@ -1,33 +1,18 @@
 #include "model/removal.h"
 
 #include "model/group.h"
+#include "model/store/references.h"
 
-static bool has_yet_to_read(const Group *group, StreamId id) {
-    return id_compare(group->position, id) < 0;
-}
-
+/* A group needs an entry that it has yet to deliver, or has pending. */
 static bool needs(const Group *group, StreamId id) {
-    return has_yet_to_read(group, id) || pending_find(&group->pending, id);
+    return id_compare(group->position, id) < 0 || pending_find(&group->pending, id);
 }
 
-/* The search goes round from the group that ended the last one. Otherwise many groups, each asking
- * after its own acknowledgement, would pass over all the earlier ones again. */
-static bool any_group(Stream *stream, bool (*test)(const Group *, StreamId), StreamId id,
-                      GTreeNode **last_found) {
-    GTreeNode *at = *last_found;
-    for (int left = g_tree_nnodes(stream->groups); left > 0; left--, at = g_tree_node_next(at)) {
-        if (!at) at = g_tree_node_first(stream->groups);
-        if (!test(g_tree_node_value(at), id)) continue;
-        *last_found = at;
-        return true;
-    }
-    return false;
+bool stream_is_referenced(const Stream *stream, StreamId id) {
+    return stream_any_group(stream, needs, id);
 }
 
-bool stream_is_referenced(Stream *stream, StreamId id) {
-    return any_group(stream, needs, id, &stream->last_user);
-}
-
+/* Takes the ID off every pending list that has it. */
 static void drop_references(Stream *stream, StreamId id, int64_t now_ms) {
     for (GTreeNode *at = g_tree_node_first(stream_holders(stream)); at;) {
         Group *group = g_tree_node_value(at);
@@ -43,7 +28,7 @@ DeleteResult stream_delete(Stream *stream, StreamId id, ReferencePolicy policy, 
     Entry entry = stream_find(stream, id);
     if (!entry.node) return DELETE_ABSENT;
     stream_erase(stream, entry, CHANGE_DELETED);
-    if (entry.node->live == 0) stream_remove_node(stream, entry.node);
+    if (entry.node->live == 0) store_remove_node(stream, entry.node);
     if (id_compare(id, stream->max_deleted_id) > 0) stream->max_deleted_id = id;
     return DELETE_DONE;
 }
@@ -62,48 +47,39 @@ static bool covers(const Stream *stream, const Trim *trim, const Node *node) {
                                    : id_compare(node->last_id, trim->min_id) < 0;
 }
 
+/* Removes the node's entries, oldest first, for as long as the threshold and the policy allow. */
 static void trim_node(Stream *stream, const Trim *trim, Node *node, int64_t now_ms) {
-    bool spares = trim->policy == REFERENCES_ACKED;
-    bool is_spared = spares && directory_is_spared(&stream->directory, node);
+    bool only_acked = trim->policy == REFERENCES_ACKED;
     bool goes_whole = trim->policy == REFERENCES_KEEP && covers(stream, trim, node);
-    uint32_t end = trim->by == TRIM_MINID && !goes_whole ? node_seek_forgotten(node, trim->min_id)
-                                                         : node->slots;
-    for (uint32_t slot = node->first_live; !is_spared && slot < node->slots; slot++) {
-        if (slot >= end) return;
-        if (!node_is_live(node, slot)) continue;
-        StreamId id = node_id(node, slot);
-        if (is_short_enough(stream, trim)) return;
-        if (trim->by == TRIM_MINID && id_compare(id, trim->min_id) >= 0) return;
-        if (spares && stream_is_referenced(stream, id)) continue;
-        if (trim->policy == REFERENCES_DELETE) drop_references(stream, id, now_ms);
-        stream_erase(stream, (Entry){node, slot, id}, CHANGE_TRIMMED);
+    uint32_t start = only_acked ? node_first_not_pending(stream, node) : 0;
+    uint32_t end =
+        trim->by == TRIM_MINID && !goes_whole ? node_slots_below(node, trim->min_id) : node->slots;
+    for (Entry entry = node_entry_from(node, start);
+         entry.node && entry.slot < end && !is_short_enough(stream, trim);
+         entry = node_entry_from(node, entry.slot + 1)) {
+        if (only_acked && stream_is_referenced(stream, entry.id)) continue;
+        if (trim->policy == REFERENCES_DELETE) drop_references(stream, entry.id, now_ms);
+        /* With KEEPREF, the default, an entry that is pending stays so, and has lost its body. */
+        stream_erase(stream, entry, CHANGE_TRIMMED);
     }
-    if (spares) directory_spare(&stream->directory, node);
 }
 
-/* The next node at which the trim has something to do. A spared one only matters if it is so large
- * that it ends the trim. */
-static Node *next_to_visit(Stream *stream, const Trim *trim, Node *node, uint64_t removed) {
-    if (is_short_enough(stream, trim)) return NULL;
-    if (trim->policy != REFERENCES_ACKED) return node;
+/* How many more entries MAXLEN and LIMIT let go. A node with more than that ends the trim. */
+static uint64_t most_to_go(const Stream *stream, const Trim *trim, uint64_t removed) {
     uint64_t most = trim->by == TRIM_MAXLEN ? stream->length - trim->max_length : UINT64_MAX;
-    if (trim->limit) most = MIN(most, (uint64_t)trim->limit - removed);
-    return directory_pass_spared(&stream->directory, node, most);
-}
-
-/* With ACKED, nothing beyond the slowest group can go, so a long backlog need not be walked. */
-static bool rest_is_unread(Stream *stream, const Trim *trim, const Node *node) {
-    if (trim->policy != REFERENCES_ACKED || stream->empty_nodes > 0) return false;
-    return any_group(stream, has_yet_to_read, node_id(node, node->first_live),
-                     &stream->last_laggard);
+    return trim->limit ? MIN(most, (uint64_t)trim->limit - removed) : most;
 }
 
 uint64_t stream_trim(Stream *stream, const Trim *trim, int64_t now_ms) {
+    g_assert(trim->by != TRIM_NONE);
     uint64_t length_before = stream->length;
-    for (Node *node = stream->first_node, *next; node; node = next) {
+    for (Node *node = stream->first_node, *next; node && !is_short_enough(stream, trim);
+         node = next) {
         uint64_t removed = length_before - stream->length;
-        node = next_to_visit(stream, trim, node, removed);
-        if (!node || rest_is_unread(stream, trim, node)) break;
+        /* ACKED does not stop at an entry that is needed. It goes on to those behind it. */
+        if (trim->policy == REFERENCES_ACKED)
+            node = stream_skip_needed_nodes(stream, node, most_to_go(stream, trim, removed));
+        if (!node) break;
         next = node->next;
         if (trim->limit && removed + node->live > (uint64_t)trim->limit) break;
 
@@ -112,7 +88,7 @@ uint64_t stream_trim(Stream *stream, const Trim *trim, int64_t now_ms) {
         if (!covered && trim->approximate && trim->policy == REFERENCES_KEEP) break;
         trim_node(stream, trim, node, now_ms);
         if (!covered) break;
-        if (node->live == 0) stream_remove_node(stream, node);
+        if (node->live == 0) store_remove_node(stream, node);
     }
     return length_before - stream->length;
 }

@@ -1,5 +1,8 @@
 /* Deleting and trimming. Reading and acknowledging remove nothing; only these do, and by default
- * they take no notice of who has yet to process an entry. */
+ * they take no notice of who has yet to process an entry.
+ *
+ * So a pending entry can outlive its body. It is still listed by XPENDING; its owner's history read
+ * gets the ID with nil for the fields; and XCLAIM or XAUTOCLAIM drops it (model/delivery.c). */
 #pragma once
 
 #include "model/stream.h"
@@ -8,11 +11,11 @@
 typedef enum {
     REFERENCES_KEEP,   /* KEEPREF: it stays in their pending lists, with no body */
     REFERENCES_DELETE, /* DELREF: it leaves those too */
-    REFERENCES_ACKED,  /* ACKED: it is spared until no group needs it */
+    REFERENCES_ACKED,  /* ACKED: it is not removed until no group needs it */
 } ReferencePolicy;
 
 /* Whether some group has the ID pending, or has not got as far as it. */
-bool stream_is_referenced(Stream *stream, StreamId id);
+bool stream_is_referenced(const Stream *stream, StreamId id);
 
 /* The numbers are XDELEX's replies. */
 typedef enum { DELETE_ABSENT = -1, DELETE_DONE = 1, DELETE_REFERENCED = 2 } DeleteResult;

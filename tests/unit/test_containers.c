@@ -1,9 +1,9 @@
-/* The heap, the peaks, the search and parallel work, beside what is too simple to be wrong. */
+/* The heap, the max tree, the search and parallel work, beside what is too simple to be wrong. */
 #include "base/heap.h"
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "base/peaks.h"
-#include "base/search.h"
+#include "model/store/max_tree.h"
+#include "model/store/search.h"
 
 #include <setjmp.h>
 #include <signal.h>
@@ -42,22 +42,22 @@ static void a_heap_gives_the_soonest_whatever_is_taken_out(G_GNUC_UNUSED void **
     heap_clear(&heap);
 }
 
-static void peaks_find_the_next_that_is_higher(G_GNUC_UNUSED void **state) {
+static void a_max_tree_finds_the_next_that_is_higher(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int places = 1; places <= 70; places++) {
         uint32_t plain[72];
         memset(plain, 0xff, sizeof plain);
-        Peaks peaks = {0};
+        MaxTree tree = {0};
         for (int step = 0; step < 500; step++) {
             size_t place = (size_t)g_rand_int_range(random, 0, places);
-            peaks_set(&peaks, place, plain[place] = (uint32_t)g_rand_int_range(random, -1, 20));
+            max_tree_set(&tree, place, plain[place] = (uint32_t)g_rand_int_range(random, -1, 20));
             size_t from = (size_t)g_rand_int_range(random, 0, places + 2), next = from;
             uint64_t level = (uint64_t)g_rand_int_range(random, -1, 20);
-            while (plain[next] != PEAK_HIGHEST && plain[next] <= level) next++;
-            assert_int_equal(peaks_next(&peaks, from, level), next);
+            while (plain[next] != MAX_TREE_HIGHEST && plain[next] <= level) next++;
+            assert_int_equal(max_tree_next(&tree, from, level), next);
         }
-        peaks_clear(&peaks);
-        assert_int_equal(peaks_get(&peaks, 0), PEAK_HIGHEST);
+        max_tree_clear(&tree);
+        assert_int_equal(max_tree_get(&tree, 0), MAX_TREE_HIGHEST);
     }
 }
 
@@ -132,7 +132,7 @@ static void pieces_that_need_much_memory_are_left_to_the_first_process(G_GNUC_UN
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_heap_gives_the_soonest_whatever_is_taken_out),
-        cmocka_unit_test(peaks_find_the_next_that_is_higher),
+        cmocka_unit_test(a_max_tree_finds_the_next_that_is_higher),
         cmocka_unit_test(a_search_ends_right_from_any_guess),
         cmocka_unit_test(parallel_work_does_every_piece_up_to_the_one_that_stops_it),
         cmocka_unit_test(a_process_that_dies_leaves_no_half_result),

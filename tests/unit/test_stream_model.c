@@ -2,6 +2,7 @@
  * the start. Seeded random operations go to both, and they must always agree. */
 #include "model/delivery.h"
 #include "model/removal.h"
+#include "model/store/references.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -272,7 +273,7 @@ static void a_pending_list_empties_in_any_order(G_GNUC_UNUSED void **state) {
     Group *group = group_create(stream, STR("g"), ID_MIN, UNKNOWN);
     Reader reader = {group, consumer_create(group, STR("a"), 0), 0, ignore};
     assert_int_equal(deliver_new(&reader, SIZE_MAX, false), COUNT);
-    assert_int_equal(group_claim_order(group)->length, COUNT);
+    assert_int_equal(group_claim_order(group).list->length, COUNT);
     for (int i = 0; i < COUNT; i++)
         assert_true(acknowledge_entry(group, id_of(1 + i * STRIDE % COUNT), 0));
     assert_null(pending_first(&group->pending).pending);
@@ -319,7 +320,7 @@ static void check_holders(Stream *stream) {
     assert_int_equal(holders, 0);
 }
 
-/* Every way in which a group can let go of an entry must reach a trim that has spared it before. */
+/* Every way in which a group can let go of an entry must reach a trim that has left it before. */
 static void an_acked_trim_leaves_only_what_is_needed(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     Stream *stream = stream_new((IdempotenceLimits){100, 100});
@@ -335,8 +336,31 @@ static void an_acked_trim_leaves_only_what_is_needed(G_GNUC_UNUSED void **state)
     stream_free(stream);
 }
 
-/* A copy has spared nothing yet, so its trim visits every node. */
-static void passing_spared_nodes_changes_no_trim(G_GNUC_UNUSED void **state) {
+/* An ACKED trim that visits every node, and asks about every entry. */
+static uint64_t trim_plainly(Stream *stream, const Trim *trim) {
+    uint64_t removed = 0;
+    bool by_length = trim->by == TRIM_MAXLEN;
+    for (Node *node = stream->first_node, *next; node; node = next) {
+        next = node->next;
+        if (by_length && stream->length <= trim->max_length) break;
+        if (trim->limit && removed + node->live > (uint64_t)trim->limit) break;
+        bool covered = by_length ? stream->length - node->live >= trim->max_length
+                                 : id_compare(node->last_id, trim->min_id) < 0;
+        uint32_t end = by_length ? node->slots : node_slots_below(node, trim->min_id);
+        for (uint32_t slot = 0; slot < end; slot++) {
+            Entry entry = {node, slot, node_id(node, slot)};
+            if (by_length && stream->length <= trim->max_length) break;
+            if (!node_is_live(node, slot) || stream_is_referenced(stream, entry.id)) continue;
+            stream_erase(stream, entry, CHANGE_TRIMMED);
+            removed++;
+        }
+        if (!covered) break;
+        if (node->live == 0) store_remove_node(stream, node);
+    }
+    return removed;
+}
+
+static void skipping_needed_nodes_changes_no_trim(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     Stream *stream = stream_new((IdempotenceLimits){100, 100});
     size_t passes = 0;
@@ -353,10 +377,10 @@ static void passing_spared_nodes_changes_no_trim(G_GNUC_UNUSED void **state) {
                      .max_length = stream->length - MIN(stream->length, (uint64_t)back),
                      .limit = choice % 7};
         Node *first = stream->first_node;
-        passes += first && directory_pass_spared(&stream->directory, first, 2) != first;
+        passes += first && stream_skip_needed_nodes(stream, first, 2) != first;
         Stream *copy = stream_copy(stream);
-        assert_int_equal(stream_trim(stream, &trim, 0), stream_trim(copy, &trim, 0));
-        assert_int_equal(stream->directory.node_count, copy->directory.node_count);
+        assert_int_equal(stream_trim(stream, &trim, 0), trim_plainly(copy, &trim));
+        assert_int_equal(stream_node_count(stream), stream_node_count(copy));
         stream_free(copy);
     }
     assert_true(passes > 10000);
@@ -428,7 +452,7 @@ int main(void) {
         cmocka_unit_test(agrees_with_the_reference),
         cmocka_unit_test(a_pending_list_empties_in_any_order),
         cmocka_unit_test(an_acked_trim_leaves_only_what_is_needed),
-        cmocka_unit_test(passing_spared_nodes_changes_no_trim),
+        cmocka_unit_test(skipping_needed_nodes_changes_no_trim),
         cmocka_unit_test(nodes_are_found_whichever_have_gone),
         cmocka_unit_test(an_idempotence_record_goes_on_the_next_whole_second),
         cmocka_unit_test(ids_survive_text),

@@ -1,46 +1,25 @@
 /* A list is a sorted array cut into blocks, so that an insertion or a removal anywhere moves at
  * most one block's worth. No block is empty, unless it is the only one. */
-#include "model/pending.h"
+#include "model/store/pending_list.h"
 
-#include "base/search.h"
+#include "model/store/search.h"
 
 enum { BLOCK_MOST = 512, BLOCK_LEAST = 6 };
 
-/* What a list is sorted by. In either order it is two numbers, and they compare as an ID's do. */
-typedef StreamId Rank;
-
 struct PendingBlock {
-    Rank ceiling; /* nothing here is above it, and everything later is */
+    SortKey ceiling; /* nothing here is above it, and everything later is */
     uint32_t *places;
     uint32_t length, capacity;
     int64_t earliest_ms; /* nothing here was delivered before; 0 until a search has been through */
 };
 
-Pending *pending_pool_take(PendingPool *pool) {
-    if (pool->vacant) {
-        Pending *pending = &pool->items[pool->vacant - 1];
-        pool->vacant = (uint32_t)pending->turn;
-        return pending;
-    }
-    if (pool->used == pool->capacity) {
-        pool->capacity += MAX(16, pool->capacity / 16);
-        pool->items = g_renew(Pending, pool->items, pool->capacity);
-    }
-    return &pool->items[pool->used++];
-}
-
-void pending_pool_give_back(PendingPool *pool, Pending *pending) {
-    pending->turn = pool->vacant;
-    pool->vacant = (uint32_t)(pending - pool->items) + 1;
-}
-
 static inline Pending *item(const PendingList *list, uint32_t block, uint32_t offset) {
-    return &list->pool->items[list->blocks[block].places[offset]];
+    return &list->pool->items[list->blocks[block].places[offset]].pending;
 }
 
-static inline Rank rank_of(const PendingList *list, const Pending *pending) {
-    if (list->order == ORDER_BY_ID) return pending->id;
-    return (Rank){pending->owner ? (uint64_t)pending->delivered_ms + 1 : 0, pending->turn};
+static inline SortKey key_of(const PendingList *list, const Pending *pending) {
+    if (list->order == ORDER_BY_ID) return key_of_id(pending->id);
+    return (SortKey){pending->owner ? (uint64_t)pending->delivered_ms + 1 : 0, pending->turn};
 }
 
 PendingCursor pending_first(const PendingList *list) {
@@ -70,35 +49,35 @@ typedef struct {
 
 typedef struct {
     const PendingList *list;
-    Rank rank;
+    SortKey key;
     uint32_t block;
 } Search;
 
 static inline bool block_is_before(const void *context, size_t block) {
     const Search *search = context;
-    return id_compare(search->list->blocks[block].ceiling, search->rank) < 0;
+    return key_is_below(search->list->blocks[block].ceiling, search->key);
 }
 
 static inline bool item_is_before(const void *context, size_t offset) {
     const Search *search = context;
     const PendingList *list = search->list;
-    return id_compare(rank_of(list, item(list, search->block, (uint32_t)offset)), search->rank) < 0;
+    return key_is_below(key_of(list, item(list, search->block, (uint32_t)offset)), search->key);
 }
 
-/* Where this rank is, or would go. Work mostly leaves at the front and joins at the back. */
-static inline Spot locate(const PendingList *list, Rank rank) {
-    Rank floor = list->length ? rank_of(list, item(list, 0, 0)) : rank;
-    if (id_compare(rank, floor) <= 0) return (Spot){0, 0};
+/* Where this key is, or would go. Work mostly leaves at the front and joins at the back. */
+static inline Spot locate(const PendingList *list, SortKey key) {
+    SortKey floor = list->length ? key_of(list, item(list, 0, 0)) : key;
+    if (!key_is_below(floor, key)) return (Spot){0, 0};
     const PendingBlock *blocks = list->blocks;
     uint32_t last = list->block_count - 1;
-    if (id_compare(rank, blocks[last].ceiling) > 0) return (Spot){last, blocks[last].length};
+    if (key_is_below(blocks[last].ceiling, key)) return (Spot){last, blocks[last].length};
 
-    Search search = {.list = list, .rank = rank};
-    size_t guess = id_guess_place(rank, floor, blocks[last].ceiling, last);
+    Search search = {.list = list, .key = key};
+    size_t guess = search_guess(key, floor, blocks[last].ceiling, last);
     search.block = (uint32_t)search_from(guess, last, block_is_before, &search);
     const PendingBlock *block = &blocks[search.block];
-    guess = id_guess_place(rank, search.block ? block[-1].ceiling : floor, block->ceiling,
-                           block->length);
+    guess =
+        search_guess(key, search.block ? block[-1].ceiling : floor, block->ceiling, block->length);
     return (Spot){search.block,
                   (uint32_t)search_from(guess, block->length, item_is_before, &search)};
 }
@@ -106,7 +85,7 @@ static inline Spot locate(const PendingList *list, Rank rank) {
 PendingCursor pending_seek(const PendingList *list, StreamId id) {
     g_assert(list->order == ORDER_BY_ID);
     if (list->length == 0) return pending_first(list);
-    Spot spot = locate(list, id);
+    Spot spot = locate(list, key_of_id(id));
     return cursor_at(list, spot.block, spot.offset);
 }
 
@@ -123,8 +102,7 @@ static uint32_t search_block(PendingCursor from, StreamId end, int64_t now_ms,
     int64_t earliest_ms = INT64_MAX;
     for (uint32_t offset = from.offset; offset < block->length; offset++) {
         const Pending *pending = item(from.list, from.block, offset);
-        if (!pending->owner || now_ms - pending->delivered_ms >= min_idle_ms ||
-            id_compare(pending->id, end) > 0)
+        if (is_idle_for_xpending(pending, min_idle_ms, now_ms) || id_compare(pending->id, end) > 0)
             return offset;
         earliest_ms = MIN(earliest_ms, pending->delivered_ms);
     }
@@ -141,7 +119,7 @@ void pending_skip_fresh(PendingCursor *cursor, StreamId end, int64_t now_ms, int
 }
 
 void pending_backdate(PendingList *list, const Pending *pending) {
-    list->blocks[locate(list, pending->id).block].earliest_ms = 0;
+    list->blocks[locate(list, key_of_id(pending->id)).block].earliest_ms = 0;
 }
 
 static void resize_block(PendingBlock *block, uint32_t capacity) {
@@ -167,29 +145,29 @@ static Spot split_block(PendingList *list, Spot spot) {
     right->ceiling = left->ceiling;
     memcpy(right->places, left->places + kept, right->length * sizeof *right->places);
     left->length = kept;
-    left->ceiling = rank_of(list, item(list, spot.block, kept - 1));
+    left->ceiling = key_of(list, item(list, spot.block, kept - 1));
     resize_block(left, kept);
     return spot.offset < kept ? spot : (Spot){spot.block + 1, spot.offset - kept};
 }
 
 void pending_insert(PendingList *list, const Pending *pending) {
-    Rank rank = rank_of(list, pending);
-    Spot spot = locate(list, rank);
+    SortKey key = key_of(list, pending);
+    Spot spot = locate(list, key);
     if (list->block_count == 0) add_block(list, 0, BLOCK_LEAST);
     if (list->blocks[spot.block].length == BLOCK_MOST) spot = split_block(list, spot);
     PendingBlock *block = &list->blocks[spot.block];
     if (block->length == block->capacity) resize_block(block, block->capacity * 5 / 4 + 8);
-    if (id_compare(rank, block->ceiling) > 0) block->ceiling = rank;
+    if (key_is_below(block->ceiling, key)) block->ceiling = key;
     block->earliest_ms = 0;
 
     uint32_t *place = block->places + spot.offset, behind = block->length++ - spot.offset;
     if (behind) memmove(place + 1, place, behind * sizeof *place);
-    *place = (uint32_t)(pending - list->pool->items);
+    *place = pending_pool_place(list->pool, pending);
     list->length++;
 }
 
 void pending_remove(PendingList *list, const Pending *pending) {
-    Spot spot = locate(list, rank_of(list, pending));
+    Spot spot = locate(list, key_of(list, pending));
     if (list->length == 0 || cursor_at(list, spot.block, spot.offset).pending != pending) return;
     PendingBlock *block = &list->blocks[spot.block];
     uint32_t *place = block->places + spot.offset, behind = --block->length - spot.offset;

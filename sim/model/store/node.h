@@ -15,8 +15,9 @@ struct Node {
 
     /* Where the stream looks for an ID: no entry here is above `ceiling`, none later is below. */
     StreamId ceiling;
-    uint64_t ordinal; /* one more than that of the node before it, when it was made */
-    size_t row;       /* in the stream's directory */
+    uint64_t ordinal;       /* one more than that of the node before it, when it was made */
+    size_t row;             /* in the stream's directory */
+    uint32_t pending_slots; /* so many at the front are known to be pending or deleted */
 
     uint32_t slots, first_live; /* slots are numbered from 0, in ID order */
     uint32_t *starts;           /* where each slot begins in `bytes` */
@@ -41,19 +42,20 @@ void node_append(Node *node, StreamId id, const Str *words, size_t count);
 /* Gives back spare room, once nothing more will be appended. */
 void node_seal(Node *node);
 void node_delete(Node *node, uint32_t slot);
-/* Forgets the slots above this ID, all of them deleted, so that lower IDs can follow in order. */
+/* For XSETID, after which IDs lower than deleted ones can be added. The slots above the ceiling,
+ * all deleted, are cut off, so that the node stays in ID order. */
 void node_lower_ceiling(Node *node, StreamId ceiling);
-/* Redis keeps them. This is the first slot behind one that had at least this ID, or node->slots. */
-uint32_t node_seek_forgotten(const Node *node, StreamId id);
 
 StreamId node_id(const Node *node, uint32_t slot);
 /* The first slot whose ID is at least this one, or node->slots. */
 uint32_t node_seek(const Node *node, StreamId id);
+/* How many slots a walk from the front passes before it meets an ID that is at least this one. It
+ * is node_seek, but for one thing: Redis keeps what node_lower_ceiling cuts off, and stops there.
+ */
+uint32_t node_slots_below(const Node *node, StreamId id);
 bool node_is_live(const Node *node, uint32_t slot);
 Fields node_fields(const Node *node, uint32_t slot);
 bool fields_next(Fields *fields, Str *name, Str *value);
 
 /* The size that Redis would give for it, to compare with stream-node-max-bytes. */
 size_t node_redis_size(const Node *node);
-/* The memory that it takes here. */
-size_t node_bytes(const Node *node);

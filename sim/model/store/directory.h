@@ -2,8 +2,8 @@
  * leaves a hole, and the holes are closed once they outnumber the nodes. */
 #pragma once
 
-#include "base/peaks.h"
-#include "model/node.h"
+#include "model/store/max_tree.h"
+#include "model/store/node.h"
 
 typedef struct DirectoryRow DirectoryRow;
 
@@ -11,7 +11,8 @@ typedef struct {
     DirectoryRow *rows;
     size_t row_count, capacity;
     size_t node_count;
-    Peaks spared; /* by row: how many entries a spared node has, and 0 for a hole that was passed */
+    /* For each row: the size of its node if that is marked, and otherwise MAX_TREE_HIGHEST. */
+    MaxTree marks;
 } Directory;
 
 /* The node comes after all the others, whose ceilings rise no more. */
@@ -24,11 +25,10 @@ void directory_clear(Directory *directory);
 /* The first node whose ceiling is at least the ID, or else the last. There must be a node. */
 Node *directory_find(const Directory *directory, StreamId id);
 
-/* A node is spared while it is known that groups need all its entries. An ACKED trim can then pass
- * any number of such nodes at once. Forgetting is always safe. */
-void directory_spare(Directory *directory, const Node *node);
-void directory_unspare(Directory *directory, const Node *node);
-bool directory_is_spared(const Directory *directory, const Node *node);
-/* The first node from this one on that is not spared, or had more than `most` entries when it was.
+/* A search can skip any number of marked nodes at once. store/references.c marks those whose
+ * entries are all pending. Taking a mark away is always safe. */
+void directory_mark(Directory *directory, const Node *node);
+void directory_unmark(Directory *directory, const Node *node);
+/* The first node from this one on that is not marked, or had more than `most` entries when it was.
  * NULL if there is none. */
-Node *directory_pass_spared(Directory *directory, const Node *node, uint64_t most);
+Node *directory_skip_marked(Directory *directory, const Node *node, uint64_t most);

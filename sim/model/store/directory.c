@@ -1,6 +1,6 @@
-#include "model/directory.h"
+#include "model/store/directory.h"
 
-#include "base/search.h"
+#include "model/store/search.h"
 
 /* The last row is never a hole, and its node may have outgrown its `ceiling`. */
 struct DirectoryRow {
@@ -19,7 +19,7 @@ void directory_add(Directory *directory, Node *node) {
     *row = (DirectoryRow){.ceiling = node->ceiling, .node = node};
     if (node->row > 0) row[-1].ceiling = row[-1].node->ceiling;
     directory->node_count++;
-    directory_unspare(directory, node);
+    directory_unmark(directory, node);
 }
 
 static void close_holes(Directory *directory) {
@@ -30,7 +30,7 @@ static void close_holes(Directory *directory) {
         directory->rows[kept++] = *row;
     }
     directory->row_count = kept;
-    peaks_clear(&directory->spared);
+    max_tree_clear(&directory->marks);
 }
 
 void directory_remove(Directory *directory, const Node *node) {
@@ -47,14 +47,14 @@ void directory_lower_ceiling(Directory *directory, StreamId ceiling) {
         DirectoryRow *row = &directory->rows[i];
         if (id_compare(row->node ? row->node->ceiling : row->ceiling, ceiling) <= 0) return;
         if (row->node) node_lower_ceiling(row->node, ceiling);
-        peaks_set(&directory->spared, i, PEAK_HIGHEST);
+        max_tree_set(&directory->marks, i, MAX_TREE_HIGHEST);
         row->ceiling = ceiling;
     }
 }
 
 void directory_clear(Directory *directory) {
     g_free(directory->rows);
-    peaks_clear(&directory->spared);
+    max_tree_clear(&directory->marks);
     *directory = (Directory){0};
 }
 
@@ -71,35 +71,29 @@ static inline bool row_is_before(const void *context, size_t row) {
 Node *directory_find(const Directory *directory, StreamId id) {
     DirectoryRow *rows = directory->rows;
     size_t last = directory->row_count - 1;
-    size_t guess = id_guess_place(id, rows[0].ceiling, rows[last].ceiling, last);
+    size_t guess = search_guess_id(id, rows[0].ceiling, rows[last].ceiling, last);
     size_t at = search_from(guess, last, row_is_before, &(Search){rows, id});
-    /* Each hole that is passed learns a short cut. */
+    /* Each hole that is passed is pointed further on, so that the next search passes fewer. */
     for (; !rows[at].node; at = rows[at].onward)
         if (!rows[rows[at].onward].node) rows[at].onward = rows[rows[at].onward].onward;
     return rows[at].node;
 }
 
-/* A trim must stop at an empty node, to remove it. It must also stop where XSETID has left a last
- * ID that may be higher than those of later nodes. */
-void directory_spare(Directory *directory, const Node *node) {
-    bool can_be_passed = node->live > 0 && id_equal(node->last_id, node->ceiling);
-    peaks_set(&directory->spared, node->row, can_be_passed ? node->live : PEAK_HIGHEST);
+void directory_mark(Directory *directory, const Node *node) {
+    g_assert(node->live > 0);
+    max_tree_set(&directory->marks, node->row, node->live);
 }
 
-void directory_unspare(Directory *directory, const Node *node) {
-    if (directory_is_spared(directory, node))
-        peaks_set(&directory->spared, node->row, PEAK_HIGHEST);
+void directory_unmark(Directory *directory, const Node *node) {
+    if (max_tree_get(&directory->marks, node->row) != MAX_TREE_HIGHEST)
+        max_tree_set(&directory->marks, node->row, MAX_TREE_HIGHEST);
 }
 
-bool directory_is_spared(const Directory *directory, const Node *node) {
-    return peaks_get(&directory->spared, node->row) != PEAK_HIGHEST;
-}
-
-Node *directory_pass_spared(Directory *directory, const Node *node, uint64_t most) {
+Node *directory_skip_marked(Directory *directory, const Node *node, uint64_t most) {
     for (size_t row = node->row;
-         (row = peaks_next(&directory->spared, row, most)) < directory->row_count;) {
+         (row = max_tree_next(&directory->marks, row, most)) < directory->row_count;) {
         if (directory->rows[row].node) return directory->rows[row].node;
-        peaks_set(&directory->spared, row, 0);
+        max_tree_set(&directory->marks, row, 0); /* no later search stops at this hole */
     }
     return NULL;
 }
