@@ -1,5 +1,6 @@
 /* The commands about the server itself. */
 #include "command/call.h"
+#include "command/settings.h"
 
 static void ping(Call *call) {
     if (call->count > 2) {
@@ -65,9 +66,9 @@ static void memory_usage(Call *call) {
 }
 
 static const Command config_subcommands[] = {
-    {"CONFIG GET", config_get, -3, 0, "pattern [pattern ...]",
+    {"CONFIG GET", settings_get, -3, 0, "pattern [pattern ...]",
      "Show the settings whose names match.", NULL},
-    {"CONFIG SET", config_set, -4, COMMAND_ADMIN, "name value [name value ...]",
+    {"CONFIG SET", settings_set, -4, COMMAND_ADMIN, "name value [name value ...]",
      "Change settings: all of them, or none if one is wrong.", NULL},
     {"CONFIG HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},

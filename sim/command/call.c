@@ -1,7 +1,7 @@
 #include "command/call.h"
 
-#include "command/transaction.h"
 #include "command/waiters.h"
+#include "command/watch.h"
 
 bool call_fail(Call *call, const char *error) {
     reply_text(call->out, REPLY_ERROR, str_of(error));
@@ -55,16 +55,16 @@ void call_delete(Call *call, Value *value) {
 
 void call_changed(Call *call, Str key) {
     call->wrote = true;
-    transaction_touch(call->server, key);
+    watch_touch(call->server, key);
 }
 
-void call_log(Call *call, const Str *words, size_t count) {
-    const Storage *storage = &call->server->storage;
-    if (call_is_logged(call)) storage->append(storage->disk, words, count, AT_RESTART);
+void server_displace(Server *server, Value *value) {
+    watch_touch(server, value->key);
+    if (value->type == TYPE_STREAM) waiters_signal(server, value->key);
+    keyspace_remove(server->keyspace, value);
 }
 
-void call_log_as_sent(Call *call) {
-    const Storage *storage = &call->server->storage;
-    if (call_is_logged(call))
-        storage->append(storage->disk, call->words, call->count, call->now_ms);
+void server_delete(Server *server, Value *value) {
+    waiters_cancel_alarm(server, value->key);
+    server_displace(server, value);
 }

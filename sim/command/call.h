@@ -4,19 +4,9 @@
  * The helpers that return bool have already replied with the error when they return false. */
 #pragma once
 
+#include "command/log.h"
 #include "command/state.h"
-
-struct Call {
-    Server *server;
-    Client *client;
-    const Command *command;
-    const Str *words; /* the arity has been checked */
-    size_t count;
-    GString *out;
-    int64_t now_ms;
-    bool wrote;  /* data changed */
-    bool logged; /* the handler has told the append-only file itself: see call_log */
-};
+#include "command/table.h"
 
 #define ERROR_SYNTAX "ERR syntax error"
 #define ERROR_NOT_INTEGER "ERR value is not an integer or out of range"
@@ -44,13 +34,7 @@ void call_created(Call *call, const Value *value);
 /* The key's value has been changed in place: trips WATCH and sets `wrote`. */
 void call_changed(Call *call, Str key);
 
-/* A command that wrote is put in the append-only file as it was sent, and is replayed with the
- * clock as it stood. One that must not be sets `logged`, and logs its effects with this; they are
- * replayed at the time of the restart. */
-void call_log(Call *call, const Str *words, size_t count);
-/* Logs a command that changed no data, but that a replay needs. */
-void call_log_as_sent(Call *call);
-
-static inline bool call_is_logged(const Call *call) {
-    return call->server->storage.append && call->server->config.append_only;
-}
+/* Removes a key, whether a command or the clock is the cause. */
+void server_delete(Server *server, Value *value);
+/* Removes a value to make way for another under the same key, which keeps its alarm. */
+void server_displace(Server *server, Value *value);

@@ -1,6 +1,7 @@
 #include "command/clients.h"
 
 #include "command/pubsub.h"
+#include "command/server.h"
 #include "command/waiters.h"
 
 bool clients_check_label(Call *call, Str what, Str label) {

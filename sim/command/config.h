@@ -1,7 +1,6 @@
 /* The settings that CONFIG GET and CONFIG SET reach. */
 #pragma once
 
-#include "command/table.h"
 #include "model/stream.h"
 
 typedef enum { FSYNC_EVERYSEC, FSYNC_ALWAYS, FSYNC_NO } FsyncPolicy;
@@ -23,6 +22,3 @@ typedef struct {
 } Config;
 
 extern const Config config_defaults;
-
-void config_get(Call *call);
-void config_set(Call *call);

@@ -1,5 +1,6 @@
 /* The commands that work on a key of any type. */
 #include "base/glob.h"
+#include "command/call.h"
 #include "command/waiters.h"
 
 static Value *find(Call *call, size_t index) {
@@ -34,7 +35,6 @@ static void rename_key(Call *call) {
         return;
     }
     if (value != former) {
-        waiters_risk_consumers(call->server);
         if (former) server_displace(call->server, former);
         waiters_cancel_alarm(call->server, call->words[1]);
         value = keyspace_rename(call->server->keyspace, value, call->words[2]);
@@ -173,7 +173,7 @@ const Command key_commands[] = {
      "Remove keys. A stream takes its groups with it.", NULL},
     {"EXISTS", exists, -2, 0, "key [key ...]", "Count how many of these keys exist.", NULL},
     {"TYPE", type, 2, 0, "key", "Name the type of a key's value.", NULL},
-    {"RENAME", rename_key, 3, COMMAND_WRITE, "key new-key",
+    {"RENAME", rename_key, 3, COMMAND_WRITE | COMMAND_CONSUMERS, "key new-key",
      "Give a value another key, replacing what was there.", NULL},
     {"KEYS", keys, 2, 0, "pattern", "List the keys that match a pattern such as jobs:*.", NULL},
     {"DBSIZE", dbsize, 1, 0, "", "Count the keys.", NULL},

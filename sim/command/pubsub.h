@@ -2,7 +2,7 @@
  * moment, and is gone. */
 #pragma once
 
-#include "command/server.h"
+#include "command/state.h"
 
 /* How many channels the client is subscribed to. */
 size_t pubsub_count(const Client *client);

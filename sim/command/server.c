@@ -1,6 +1,8 @@
 /* The path of every command: look it up, check it, then queue it or run it. */
-#include "base/limits.h"
+#include "command/server.h"
+
 #include "command/pubsub.h"
+#include "command/run.h"
 #include "command/transaction.h"
 #include "command/waiters.h"
 
@@ -23,7 +25,7 @@ void server_free(Server *server) {
 }
 
 Keyspace *server_keyspace(Server *server) {
-    waiters_catch_up(server);
+    waiters_before_looking(server);
     return server->keyspace;
 }
 
@@ -31,20 +33,8 @@ Stream *server_stream(Server *server, Str key) {
     return keyspace_stream(server->keyspace, key);
 }
 
-void server_displace(Server *server, Value *value) {
-    transaction_touch(server, value->key);
-    if (value->type == TYPE_STREAM) waiters_signal(server, value->key);
-    keyspace_remove(server->keyspace, value);
-}
-
-void server_delete(Server *server, Value *value) {
-    waiters_cancel_alarm(server, value->key);
-    server_displace(server, value);
-}
-
 /* Keys go the moment their time is up, so no command ever meets an expired one. */
 void server_set_time(Server *server, int64_t now_ms) {
-    if (now_ms < server->now_ms) waiters_catch_up(server);
     if (server->blocked_clients) waiters_pass_time(server, now_ms);
     server->now_ms = now_ms;
     server->latest_ms = MAX(server->latest_ms, now_ms);
@@ -122,34 +112,6 @@ bool client_is_closing(const Client *client) {
     return client->closing;
 }
 
-void client_notify(Client *client) {
-    if (client->notified_link.data) return;
-    client->notified_link.data = client;
-    g_queue_push_tail_link(&client->server->notified, &client->notified_link);
-}
-
-bool client_run(Client *client, const Command *command, const Str *words, size_t count) {
-    Server *server = client->server;
-    Call call = {server, client, command, words, count, client->inbox, .now_ms = server->now_ms};
-    size_t start = client->inbox->len;
-    size_t most = client->restricted ? LIMIT_LAB_TRAFFIC_BYTES : LIMIT_REPLY_BYTES;
-    bool is_outermost = !client->transaction.executing;
-    if (is_outermost) client->reply_limit = start + most;
-    command->run(&call);
-    if (is_outermost && client_reply_overflows(client))
-        reply_error(g_string_truncate(client->inbox, start),
-                    "ERR the reply passed streamlab's limit of %zu MiB, and the command went no "
-                    "further. Ask for less, with COUNT",
-                    most / MIB);
-    if (!call.wrote) return false;
-    if (server->blocked_clients) waiters_stir(server->waiters);
-    if (!call.logged) call_log_as_sent(&call);
-    if (command->flags & COMMAND_WRITE) server->changes++;
-    if (server->config.save_point_count && server->storage.changed)
-        server->storage.changed(server->storage.disk);
-    return true;
-}
-
 static int quoted_length(Str word, size_t most) {
     return (int)MIN(word.length, most);
 }
@@ -212,4 +174,38 @@ bool server_execute(Client *client, const Str *words, size_t count) {
     bool wrote = client_run(client, command, words, count);
     if (client->own_messages) pubsub_deliver_own(client);
     return wrote;
+}
+
+/* Stopping and starting. */
+
+void server_attach(Server *server, Storage storage) {
+    server->storage = storage;
+}
+
+const Config *server_config(const Server *server) {
+    return &server->config;
+}
+
+uint64_t server_changes(const Server *server) {
+    return server->changes;
+}
+
+void server_load(Server *server, const Keyspace *snapshot, const Config *config) {
+    keyspace_free(server->keyspace);
+    server->keyspace = snapshot ? keyspace_copy(snapshot) : keyspace_new();
+    server->config = *config;
+}
+
+void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms) {
+    g_autoptr(GString) ignored = g_string_new(NULL);
+    Client client = {
+        .server = server, .inbox = ignored, .reply_limit = SIZE_MAX, .transaction.executing = true};
+    server->now_ms = at_ms;
+    server_execute(&client, words, count);
+}
+
+void server_resume(Server *server, const Config *config) {
+    keyspace_listen(server->keyspace, server->listener);
+    server->config = *config;
+    server->changes = server->commands = 0;
 }

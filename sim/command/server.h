@@ -4,13 +4,13 @@
  * polls again whenever the time reaches server_next_deadline. */
 #pragma once
 
+#include "command/command.h"
+#include "command/config.h"
 #include "command/reply.h"
+#include "command/storage.h"
 #include "model/change.h"
 
-typedef struct Server Server;
-typedef struct Client Client;
 typedef struct Keyspace Keyspace;
-typedef struct Stream Stream;
 
 /* Cheap, because an explorer makes thousands a second. */
 Server *server_new(ChangeListener listener);
@@ -22,8 +22,8 @@ void server_set_time(Server *server, int64_t now_ms);
 
 /* For looking, not for changing. */
 Keyspace *server_keyspace(Server *server);
-/* One stream, or NULL. It is quicker, since the times at which blocked consumers were seen may lag.
- */
+/* One stream, or NULL, for looking at after every step. It is right in all but the `seen_ms` of
+ * consumers that are blocked, which server_keyspace takes the time to work out. */
 Stream *server_stream(Server *server, Str key);
 
 /* Whatever the client receives is appended to `inbox`, which the caller owns and empties. A
@@ -58,3 +58,15 @@ bool server_has_work(const Server *server);
 
 /* The earliest wall time at which server_poll will have work, or INT64_MAX. */
 int64_t server_next_deadline(const Server *server);
+
+/* Gives the server a disk. */
+void server_attach(Server *server, Storage storage);
+const Config *server_config(const Server *server);
+/* How many commands have changed data. */
+uint64_t server_changes(const Server *server);
+
+/* Starting from what was stored: load, replay each logged command, then resume. Nobody hears of the
+ * changes in between, and no key expires. The snapshot may be NULL. */
+void server_load(Server *server, const Keyspace *snapshot, const Config *config);
+void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms);
+void server_resume(Server *server, const Config *config);

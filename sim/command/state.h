@@ -1,8 +1,9 @@
 /* The inside of a server and of its clients. Only sim/command looks here. */
 #pragma once
 
+#include "command/command.h"
 #include "command/config.h"
-#include "command/server.h"
+#include "command/reply.h"
 #include "command/storage.h"
 #include "model/keyspace.h"
 
@@ -20,7 +21,7 @@ struct Server {
     uint64_t changes;          /* how many there have been, as save points count them */
 
     Waiters *waiters;    /* NULL until a client first blocks */
-    GHashTable *watched; /* see transaction.c; NULL until the first WATCH */
+    GHashTable *watched; /* see watch.c; NULL until the first WATCH */
     GTree *channels;     /* see pubsub.c */
     GQueue notified;     /* clients for server_poll to return */
 
@@ -69,12 +70,8 @@ static inline bool client_reply_overflows(const Client *client) {
 }
 
 /* Has server_poll return the client, because something was put in its inbox unasked. */
-void client_notify(Client *client);
-
-/* Removes a key, whether a command or the clock is the cause. */
-void server_delete(Server *server, Value *value);
-/* Removes a value to make way for another under the same key, which keeps its alarm. */
-void server_displace(Server *server, Value *value);
-
-/* Runs a command that has passed every check. Returns whether it changed data. */
-bool client_run(Client *client, const Command *command, const Str *words, size_t count);
+static inline void client_notify(Client *client) {
+    if (client->notified_link.data) return;
+    client->notified_link.data = client;
+    g_queue_push_tail_link(&client->server->notified, &client->notified_link);
+}

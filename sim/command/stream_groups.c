@@ -4,7 +4,6 @@
 
 /* The stream that word 2 names, which may be missing only if it is about to be made. */
 static bool find_stream(Call *call, bool may_create, Stream **stream) {
-    waiters_risk_consumers(call->server);
     if (!call_stream(call, 2, stream)) return false;
     if (*stream || may_create) return true;
     call_fail(call, "ERR The XGROUP subcommand requires the key to exist. Note that for CREATE you "
@@ -104,15 +103,16 @@ static void delconsumer(Call *call) {
 }
 
 static const Command subcommands[] = {
-    {"XGROUP CREATE", create, -5, COMMAND_WRITE, "key group id|$ [MKSTREAM] [ENTRIESREAD count]",
+    {"XGROUP CREATE", create, -5, COMMAND_WRITE | COMMAND_CONSUMERS,
+     "key group id|$ [MKSTREAM] [ENTRIESREAD count]",
      "Make a group that will be given the entries after this ID.", NULL},
-    {"XGROUP SETID", setid, -5, COMMAND_WRITE, "key group id|$ [ENTRIESREAD count]",
-     "Move a group's position, back or forth.", NULL},
-    {"XGROUP DESTROY", destroy, 4, COMMAND_WRITE, "key group",
+    {"XGROUP SETID", setid, -5, COMMAND_WRITE | COMMAND_CONSUMERS,
+     "key group id|$ [ENTRIESREAD count]", "Move a group's position, back or forth.", NULL},
+    {"XGROUP DESTROY", destroy, 4, COMMAND_WRITE | COMMAND_CONSUMERS, "key group",
      "Remove a group, with its consumers and its pending list.", NULL},
-    {"XGROUP CREATECONSUMER", createconsumer, 5, COMMAND_WRITE, "key group consumer",
-     "Add a consumer before its first read.", NULL},
-    {"XGROUP DELCONSUMER", delconsumer, 5, COMMAND_WRITE, "key group consumer",
+    {"XGROUP CREATECONSUMER", createconsumer, 5, COMMAND_WRITE | COMMAND_CONSUMERS,
+     "key group consumer", "Add a consumer before its first read.", NULL},
+    {"XGROUP DELCONSUMER", delconsumer, 5, COMMAND_WRITE | COMMAND_CONSUMERS, "key group consumer",
      "Remove a consumer. Its pending entries are forgotten, not handed on.", NULL},
     {"XGROUP HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},

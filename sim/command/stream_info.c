@@ -1,6 +1,5 @@
 /* XINFO: everything that a stream knows about itself. */
 #include "command/streams.h"
-#include "command/waiters.h"
 #include "model/store/radix.h"
 
 /* A map that counts its own fields. */
@@ -114,7 +113,6 @@ static void info_stream(Call *call) {
     add_counters(&map, stream, call->now_ms);
     Entry first = stream_seek(stream, ID_MIN);
     if (full) {
-        waiters_catch_up(call->server);
         reply_entries(field(&map, "entries"), first, ID_MAX, most, false);
         reply_array(field(&map, "groups"), (size_t)g_tree_nnodes(stream->groups));
         FOR_EACH (Group, group, stream->groups) reply_full_group(call->out, group, most);
@@ -142,7 +140,6 @@ static void info_consumers(Call *call) {
     Stream *stream;
     Group *group;
     if (!call_existing_stream(call, 2, &stream) || !call_group_of(call, stream, &group)) return;
-    waiters_catch_up(call->server);
     reply_array(call->out, (size_t)g_tree_nnodes(group->consumers));
     FOR_EACH (Consumer, consumer, group->consumers) {
         Map map = map_open(call->out);
@@ -155,11 +152,11 @@ static void info_consumers(Call *call) {
 }
 
 static const Command subcommands[] = {
-    {"XINFO STREAM", info_stream, -3, 0, "key [FULL [COUNT count]]",
+    {"XINFO STREAM", info_stream, -3, COMMAND_CONSUMERS, "key [FULL [COUNT count]]",
      "Show a stream's counters and ends; with FULL, its entries, groups and consumers.", NULL},
     {"XINFO GROUPS", info_groups, 3, 0, "key", "Show each group's position, pending count and lag.",
      NULL},
-    {"XINFO CONSUMERS", info_consumers, 4, 0, "key group",
+    {"XINFO CONSUMERS", info_consumers, 4, COMMAND_CONSUMERS, "key group",
      "Show each consumer's pending count, and how long it has been quiet.", NULL},
     {"XINFO HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},

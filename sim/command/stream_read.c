@@ -220,7 +220,8 @@ static bool read_all(Call *call, Options *options, const Reading *readings) {
     return answered > 0;
 }
 
-/* A try that gets nothing still shows that the consumer is there. */
+/* A try that gets nothing still shows that the consumer is there. The try may lie in the past, and
+ * then it does not undo a later sighting. */
 static void mark_seen(Call *call) {
     Options options;
     if (!parse_options(call, true, &options)) g_assert_not_reached();
@@ -237,10 +238,10 @@ static void mark_seen(Call *call) {
 
 static void block_in_group(Call *call, const Options *options, const Reading *readings,
                            Wait *wait) {
-    wait->wish[0] = (Str){(const char *)&options->claim_idle_ms, sizeof options->claim_idle_ms};
-    wait->wish[1] = options->group;
+    wait->request[0] = (Str){(const char *)&options->claim_idle_ms, sizeof options->claim_idle_ms};
+    wait->request[1] = options->group;
     wait->needs_key = true;
-    wait->spared = mark_seen;
+    wait->try_in_vain = mark_seen;
     call_block(call, wait);
     if (options->claim_idle_ms == NO_CLAIM || !call->client->waiter) return;
     /* One alarm, for the first entry to fall idle in any of the streams, is set on them all. */
@@ -260,15 +261,15 @@ static void block_in_group(Call *call, const Options *options, const Reading *re
 static void block_plain(Call *call, const Options *options, const Reading *readings, Wait *wait) {
     g_autofree Str *words = g_memdup2(call->words, call->count * sizeof(Str));
     g_autofree char *texts = g_malloc(options->key_count * ID_TEXT_MAX);
-    g_autoptr(GString) wish = g_string_sized_new(64);
+    g_autoptr(GString) request = g_string_sized_new(64);
     Str *ids = words + options->first_key + options->key_count;
     for (size_t i = 0; i < options->key_count; i++) {
         char *text = texts + i * ID_TEXT_MAX;
         if (str_is(ids[i], "$")) ids[i] = (Str){text, id_to_text(readings[i].after, text)};
-        reply_bulk(wish, ids[i]);
+        reply_bulk(request, ids[i]);
     }
     wait->words = words;
-    wait->wish[0] = str_of_buffer(wish);
+    wait->request[0] = str_of_buffer(request);
     call_block(call, wait);
 }
 

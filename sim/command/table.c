@@ -1,6 +1,6 @@
 #include "command/table.h"
 
-#include "command/call.h"
+#include "command/reply.h"
 
 static const Command *const families[] = {
     stream_add_commands,     stream_entry_commands, stream_read_commands, stream_group_commands,

@@ -3,31 +3,7 @@
  * file, name its rows here and in table.c. */
 #pragma once
 
-#include "base/str.h"
-
-typedef struct Call Call;
-
-typedef enum {
-    COMMAND_WRITE = 1 << 0,      /* may change data */
-    COMMAND_BLOCKING = 1 << 1,   /* may block */
-    COMMAND_ADMIN = 1 << 2,      /* refused to a restricted client */
-    COMMAND_IMMEDIATE = 1 << 3,  /* runs at once inside MULTI */
-    COMMAND_NO_MULTI = 1 << 4,   /* refused inside MULTI */
-    COMMAND_SUBSCRIBED = 1 << 5, /* allowed to a RESP2 client that has subscribed */
-} CommandFlag;
-
-typedef struct Command Command;
-
-struct Command {
-    const char *name; /* in capitals; a subcommand's is "XGROUP CREATE" */
-    void (*run)(Call *call);
-    int arity; /* how many words, the name included; -n means at least n */
-    unsigned flags;
-    const char *syntax; /* what follows the name */
-    const char *summary;
-    /* With these, `run` is only for the bare name, and is NULL unless the arity allows that. */
-    const Command *subcommands;
-};
+#include "command/command.h"
 
 /* Each list of rows ends in {0}. */
 extern const Command stream_add_commands[], stream_entry_commands[], stream_read_commands[],

@@ -1,13 +1,8 @@
-/* A watched key has a version that each change raises, and a watcher remembers the one it saw. So a
- * change costs the same however many clients watch. */
 #include "command/transaction.h"
 
 #include "base/words.h"
-
-typedef struct {
-    Str key;
-    size_t version, watchers;
-} Watched;
+#include "command/run.h"
+#include "command/watch.h"
 
 typedef struct {
     const Command *command;
@@ -15,50 +10,8 @@ typedef struct {
     Str words[]; /* and then their bytes */
 } Queued;
 
-void transaction_touch(Server *server, Str key) {
-    Watched *watched = server->watched ? g_hash_table_lookup(server->watched, &key) : NULL;
-    if (watched) watched->version++;
-}
-
-static void watch_key(Client *client, Str key) {
-    Server *server = client->server;
-    Transaction *transaction = &client->transaction;
-    if (!server->watched)
-        server->watched = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, g_free);
-    if (!transaction->watches) transaction->watches = g_hash_table_new(NULL, NULL);
-
-    Watched *watched = g_hash_table_lookup(server->watched, &key);
-    if (!watched) {
-        watched = g_malloc(sizeof *watched + key.length);
-        *watched = (Watched){.key = str_place(watched + 1, key)};
-        g_hash_table_insert(server->watched, &watched->key, watched);
-    }
-    if (g_hash_table_contains(transaction->watches, watched)) return;
-    g_hash_table_insert(transaction->watches, watched, GSIZE_TO_POINTER(watched->version));
-    watched->watchers++;
-}
-
-static void release(gpointer key, G_GNUC_UNUSED gpointer version, gpointer server) {
-    Watched *watched = key;
-    if (--watched->watchers == 0) g_hash_table_remove(((Server *)server)->watched, &watched->key);
-}
-
-static void unwatch_all(Client *client) {
-    g_autoptr(GHashTable) watches = g_steal_pointer(&client->transaction.watches);
-    if (watches) g_hash_table_foreach(watches, release, client->server);
-}
-
-static bool is_tripped(const Transaction *transaction) {
-    GHashTableIter at;
-    if (!transaction->watches) return false;
-    g_hash_table_iter_init(&at, transaction->watches);
-    for (gpointer watched, version; g_hash_table_iter_next(&at, &watched, &version);)
-        if (((Watched *)watched)->version != GPOINTER_TO_SIZE(version)) return true;
-    return false;
-}
-
 void transaction_end(Client *client) {
-    unwatch_all(client);
+    watch_forget(client);
     if (client->transaction.queued) g_ptr_array_unref(client->transaction.queued);
     client->transaction = (Transaction){0};
 }
@@ -79,7 +32,7 @@ static void exec(Call *call) {
     }
     if (transaction->refused) {
         call_fail(call, "EXECABORT Transaction discarded because of previous errors.");
-    } else if (is_tripped(transaction)) {
+    } else if (watch_is_tripped(transaction)) {
         reply_nil_array(call->out);
     } else {
         /* There is no rollback: a command that fails leaves an error among the replies. */
@@ -135,7 +88,7 @@ static void watch(Call *call) {
 }
 
 static void unwatch(Call *call) {
-    unwatch_all(call->client);
+    watch_forget(call->client);
     reply_ok(call->out);
 }
 

@@ -8,5 +8,3 @@ void transaction_queue(Client *client, const Command *command, const Str *words,
 void transaction_refuse(Client *client, const Command *command, const char *error);
 /* Forgets what is queued and what is watched. */
 void transaction_end(Client *client);
-/* The key has changed: the next EXEC of whoever watches it will fail. */
-void transaction_touch(Server *server, Str key);

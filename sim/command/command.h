@@ -1,0 +1,46 @@
+/* A command, as its row in the table (command/table.h) describes it, and one call of it. */
+#pragma once
+
+#include "base/str.h"
+
+typedef struct Server Server;
+typedef struct Client Client;
+typedef struct Call Call;
+
+typedef enum {
+    COMMAND_WRITE = 1 << 0,      /* may change data */
+    COMMAND_BLOCKING = 1 << 1,   /* may block */
+    COMMAND_ADMIN = 1 << 2,      /* refused to a restricted client */
+    COMMAND_IMMEDIATE = 1 << 3,  /* runs at once inside MULTI */
+    COMMAND_NO_MULTI = 1 << 4,   /* refused inside MULTI */
+    COMMAND_SUBSCRIBED = 1 << 5, /* allowed to a RESP2 client that has subscribed */
+    /* Shows consumers' times, or may remove consumers or put another group in the place of theirs.
+     */
+    COMMAND_CONSUMERS = 1 << 6,
+} CommandFlag;
+
+typedef struct Command Command;
+
+struct Command {
+    const char *name; /* in capitals; a subcommand's is "XGROUP CREATE" */
+    void (*run)(Call *call);
+    int arity; /* how many words, the name included; -n means at least n */
+    unsigned flags;
+    const char *syntax; /* what follows the name */
+    const char *summary;
+    /* With these, `run` is only for the bare name, and is NULL unless the arity allows that. */
+    const Command *subcommands;
+};
+
+/* What a handler is given. command/call.h has what it can do with it. */
+struct Call {
+    Server *server;
+    Client *client;
+    const Command *command;
+    const Str *words; /* the arity has been checked */
+    size_t count;
+    GString *out;
+    int64_t now_ms;
+    bool wrote;  /* data changed */
+    bool logged; /* the handler has told the append-only file itself: see command/log.h */
+};
