@@ -89,7 +89,7 @@ void reply_id(GString *out, StreamId id);
 void reply_error(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline bool reply_has_items(ReplyType type) {
-    return type >= REPLY_ARRAY;
+    return type == REPLY_ARRAY || type == REPLY_MAP || type == REPLY_SET || type == REPLY_PUSH;
 }
 
 /* Takes one item off the front of `rest`, which must not be empty. */
