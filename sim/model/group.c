@@ -13,13 +13,14 @@ void group_destroy(Group *group) {
 /* The position and the lag.
  *
  * A stream counts the entries ever added and a group those it has read, and the lag is the
- * difference. Redis never counts entries one by one to find it. So the lag is unknown (nil) when
- * the group is somewhere in the middle of the stream, and either
+ * difference. That fails in two cases:
  *
- *   - an entry at or beyond its position has been deleted, so the difference is too large; or
- *   - it was put there by ID, with no ENTRIESREAD, so its own count is missing.
+ *   - an entry at or beyond the position has been deleted, so the difference is too large;
+ *   - the group was put in place by ID, with no ENTRIESREAD, so its own count is missing.
  *
- * It is known again once the group has read to the end. */
+ * Redis never counts entries one by one, so the lag is then unknown (nil). The exceptions are where
+ * no count is needed: in an empty stream, at the stream's last ID, and at the front of a stream
+ * that has no hole. */
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read) {
     group->position = position;
@@ -49,8 +50,7 @@ static int64_t estimate_entries_read(const Stream *stream, StreamId id) {
     if (stream->length == 0 && to_last <= 0) return added;
     if (!id_equal(id, ID_MIN) && id_compare(id, stream->max_deleted_id) < 0) return UNKNOWN;
     if (to_last >= 0) return to_last == 0 ? added : UNKNOWN;
-    /* What is left is the front, where all that is gone can be counted if none of it is further on.
-     */
+    /* At the front, all that is gone was read, unless some of it was deleted from further on. */
     if (to_first > 0 || id_compare(stream->max_deleted_id, stream->first_id) >= 0) return UNKNOWN;
     return (int64_t)(stream->entries_added - stream->length + (to_first == 0));
 }

@@ -41,6 +41,11 @@ static bool is_short_enough(const Stream *stream, const Trim *trim) {
     return trim->by == TRIM_MAXLEN && stream->length <= trim->max_length;
 }
 
+/* The ID at which a trim stops. MAXLEN has none. */
+static StreamId first_kept_id(const Trim *trim) {
+    return trim->by == TRIM_MINID ? trim->min_id : ID_MAX;
+}
+
 /* Whether the threshold lets the whole node go. */
 static bool covers(const Stream *stream, const Trim *trim, const Node *node) {
     return trim->by == TRIM_MAXLEN ? stream->length - node->live >= trim->max_length
@@ -51,7 +56,7 @@ static bool covers(const Stream *stream, const Trim *trim, const Node *node) {
 static void trim_node(Stream *stream, const Trim *trim, Node *node, int64_t now_ms) {
     bool only_acked = trim->policy == REFERENCES_ACKED;
     bool goes_whole = trim->policy == REFERENCES_KEEP && covers(stream, trim, node);
-    uint32_t start = only_acked ? node_first_not_pending(stream, node) : 0;
+    uint32_t start = only_acked ? node_skip_pending(stream, node, first_kept_id(trim)) : 0;
     uint32_t end =
         trim->by == TRIM_MINID && !goes_whole ? node_slots_below(node, trim->min_id) : node->slots;
     for (Entry entry = node_entry_from(node, start);
@@ -78,7 +83,8 @@ uint64_t stream_trim(Stream *stream, const Trim *trim, int64_t now_ms) {
         uint64_t removed = length_before - stream->length;
         /* ACKED does not stop at an entry that is needed. It goes on to those behind it. */
         if (trim->policy == REFERENCES_ACKED)
-            node = stream_skip_needed_nodes(stream, node, most_to_go(stream, trim, removed));
+            node = stream_skip_needed_nodes(stream, node, first_kept_id(trim),
+                                            most_to_go(stream, trim, removed));
         if (!node) break;
         next = node->next;
         if (trim->limit && removed + node->live > (uint64_t)trim->limit) break;

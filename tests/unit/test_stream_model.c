@@ -377,7 +377,7 @@ static void skipping_needed_nodes_changes_no_trim(G_GNUC_UNUSED void **state) {
                      .max_length = stream->length - MIN(stream->length, (uint64_t)back),
                      .limit = choice % 7};
         Node *first = stream->first_node;
-        passes += first && stream_skip_needed_nodes(stream, first, 2) != first;
+        passes += first && stream_skip_needed_nodes(stream, first, ID_MAX, 2) != first;
         Stream *copy = stream_copy(stream);
         assert_int_equal(stream_trim(stream, &trim, 0), trim_plainly(copy, &trim));
         assert_int_equal(stream_node_count(stream), stream_node_count(copy));

@@ -33,11 +33,12 @@ static bool is_behind(const Group *group, StreamId id) {
     return id_compare(group->position, id) < 0;
 }
 
-uint32_t node_first_not_pending(const Stream *stream, Node *node) {
+uint32_t node_skip_pending(const Stream *stream, Node *node, StreamId end) {
     StreamStore *store = stream->store;
     store->counts_pending_slots = true;
     Entry entry = node_entry_from(node, node->pending_slots);
-    while (entry.node && any_group(stream, holds, entry.id, &store->last_holder))
+    while (entry.node && id_compare(entry.id, end) < 0 &&
+           any_group(stream, holds, entry.id, &store->last_holder))
         entry = node_entry_from(node, entry.slot + 1);
     return node->pending_slots = entry.node ? entry.slot : node->slots;
 }
@@ -51,17 +52,17 @@ static bool rest_is_unread(const Stream *stream, const Node *node) {
 
 /* A trim must stop at an empty node, to remove it. It must also stop where XSETID has left a last
  * ID that may be higher than those of later nodes. */
-static bool can_be_skipped(const Stream *stream, Node *node) {
+static bool can_be_skipped(const Stream *stream, Node *node, StreamId end) {
     return node->live > 0 && id_equal(node->last_id, node->ceiling) &&
-           node_first_not_pending(stream, node) == node->slots;
+           node_skip_pending(stream, node, end) == node->slots;
 }
 
-Node *stream_skip_needed_nodes(const Stream *stream, Node *node, uint64_t most) {
+Node *stream_skip_needed_nodes(const Stream *stream, Node *node, StreamId end, uint64_t most) {
     Directory *directory = &stream->store->directory;
     for (; node; node = node->next) {
         node = directory_skip_marked(directory, node, most);
         if (!node || rest_is_unread(stream, node)) return NULL;
-        if (!can_be_skipped(stream, node)) return node;
+        if (!can_be_skipped(stream, node, end)) return node;
         directory_mark(directory, node);
         if (node->live > most) return node;
     }
