@@ -2,6 +2,7 @@
 
 #include "base/draw.h"
 #include "base/limits.h"
+#include "base/varint.h"
 #include "lab/code.h"
 
 #define PREFIX "r1"
@@ -13,8 +14,8 @@ static uint64_t mark_of(const char *lab_name) {
 }
 
 static void put_number(GString *bytes, uint64_t number) {
-    for (; number >= 0x80; number >>= 7) g_string_append_c(bytes, (char)(number | 0x80));
-    g_string_append_c(bytes, (char)number);
+    uint8_t varint[VARINT_MAX_BYTES];
+    buffer_add(bytes, varint, (size_t)(varint_put(varint, number) - varint));
 }
 
 static void put_text(GString *bytes, const char *text) {
@@ -53,14 +54,12 @@ typedef struct {
 } Reader;
 
 static uint64_t take_number(Reader *reader) {
-    uint64_t number = 0;
-    for (int shift = 0; shift < 64 && reader->at < reader->end; shift += 7) {
-        uint8_t byte = (uint8_t)*reader->at++;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return number;
-    }
-    reader->is_short = true;
-    return 0;
+    const uint8_t *at = (const uint8_t *)reader->at;
+    reader->is_short |= !varint_is_whole(at, (size_t)(reader->end - reader->at));
+    if (reader->is_short) return 0;
+    uint64_t number = varint_take(&at);
+    reader->at = (const char *)at;
+    return number;
 }
 
 static const char *take_text(Reader *reader) {
