@@ -59,10 +59,15 @@ size_t uint_to_text(uint64_t value, char *text) {
         TENS("6") TENS("7") TENS("8") TENS("9");
     size_t length = 1;
     uint64_t rest = value;
-    for (; rest >= 10000; rest /= 10000) length += 4;
-    length += (size_t)((rest >= 10) + (rest >= 100) + (rest >= 1000));
+    for (; rest >= 1000000; rest /= 1000000) length += 6;
+    for (; rest >= 10; rest /= 10) length++;
 
     char *at = text + length;
+    for (; value >= 10000; value /= 10000) {
+        uint32_t four = (uint32_t)(value % 10000);
+        memcpy(at -= 2, pairs + 2 * (four % 100), 2);
+        memcpy(at -= 2, pairs + 2 * (four / 100), 2);
+    }
     for (; value >= 10; value /= 100) memcpy(at -= 2, pairs + 2 * (value % 100), 2);
     if (at > text) text[0] = (char)('0' + value);
     return length;
