@@ -1,15 +1,30 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
-local WORKERS, LONGEST_RUN = { "alice", "bob" }, 60000
+local WORKERS, PATIENCE = { "alice", "bob" }, 60000
 
-local function is_quiet()
+-- Whether a worker is paused, or is in the middle of something. An idle one waits in XREADGROUP.
+local function is_anyone_under_way()
   for _, name in ipairs(WORKERS) do
-    if sim.state(name) == "working" or sim.state(name) == "paused" then return false end
+    local state = sim.state(name)
+    if state ~= "waiting" and state ~= "crashed" then return true end
   end
-  local group = redis.map(sim.peek("XINFO", "GROUPS", "jobs"))[1]
-  return cast.pending("jobs", "mail") == 0 and group.lag == 0
+  return false
+end
+
+-- A paused or slow worker may yet send what it has in hand, however long it takes to get there.
+local function await_the_end()
+  local since = sim.elapsed()
+  while true do
+    sim.sleep(499) -- out of step with the workers' seconds, so as not to meet each of their polls
+    if is_anyone_under_way() then
+      since = sim.elapsed()
+    elseif cast.is_drained("jobs", "mail") or sim.elapsed() >= since + PATIENCE then
+      return
+    end
+  end
 end
 
 -- The first job that was sent this many times or, with `more`, more often.
@@ -22,19 +37,19 @@ end
 
 local function loses()
   for _, job in ipairs(ledger.jobs) do
-    if not job.effects.sent and check.last(job.id, nil, "acked") then return end
+    if not job.effects.sent and check.last(job, nil, "acked") then return end
   end
   local late = sent(0)
-  if not late then return "Every mail was sent." end
-  return late.key .. " was not sent, but Redis still has it for the next worker: that is late, "
-    .. "not lost.", check.blame(late)
+  if not late then return say("Every mail was sent.") end
+  return say("{key} was not sent, but Redis still has it for the next worker: that is late, "
+    .. "not lost.", late), check.blame(late)
 end
 
 local function reorders()
   local job = sent(0) or sent(1, true)
-  if job then return job.key .. " was not sent exactly once.", check.blame(job) end
+  if job then return say("{key} was not sent exactly once.", job), check.blame(job) end
   if not check.order_per_key({ what = "sent" }).judge() then
-    return "The mails went out in order."
+    return say("The mails went out in order.")
   end
 end
 
@@ -61,7 +76,7 @@ return {
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     for _, name in ipairs(WORKERS) do sim.spawn(name, "worker.lua") end
     ledger.produce("jobs", run)
-    repeat sim.sleep(500) until is_quiet() or sim.elapsed() >= LONGEST_RUN
+    await_the_end()
   end,
 
   outcome = function()
@@ -80,7 +95,7 @@ return {
       hint = "a group forgets an entry at its XACK. Must the mail have been sent by then?" },
     { name = "repeat", title = "a mail is sent twice",
       hint = "what does Redis know about a mail that is sent and not yet acknowledged?",
-      judge = function() return not sent(1, true) and "No mail was sent more than once." end },
+      judge = function() return not sent(1, true) and say("No mail was sent more than once.") end },
     { name = "reorder", title = "the mails go out once each, out of order", judge = reorders,
       hint = "a group hands entries out in order. Who says in which order they are finished?" },
   },

@@ -39,7 +39,8 @@ local PROBLEM = [[
 {e}
 > SIM POWERCUT
 > XLEN e
-? powercut With always, the reply waits for the sync, so all that was answered is on the disk.
+? powercut With always, the reply waits for the sync, so all that was answered is on this
+  server's disk. A replica that took over might still lack it.
 ]]
 
 -- Between two and five XADDs, with IDs from `first` on.

@@ -1,4 +1,6 @@
 -- For type labs: what the student's commands replied, and what they left behind.
+local say = require "say"
+
 local typed = {}
 
 -- The IDs of the entries in a reply, as "1-0 2-0".
@@ -11,6 +13,9 @@ end
 local function error_of(event)
   return type(event.reply) == "table" and event.reply.err
 end
+
+-- (event): the text of the error that it got, if it did.
+typed.error_of = error_of
 
 local function is_queued(event)
   return type(event.reply) == "table" and event.reply.ok == "QUEUED"
@@ -71,13 +76,14 @@ function typed.missed(message, ...)
   for _, event in ipairs(typed.commands()) do
     has_run[event.line] = true
     if error_of(event) and has_words(event, words) then
-      return ("%s Line %d got an error: %s"):format(message, event.line, error_of(event)), event
+      return message .. " " .. say("Line {line} got an error: {error}",
+        { line = event.line, error = error_of(event) }), event
     end
   end
   for _, event in ipairs(sim.commands()) do
     if not has_run[event.line] and has_words(event, words) then
-      return ("%s Line %d was queued after MULTI, and no EXEC ran it."):format(message, event.line),
-        event
+      return message .. " " .. say("Line {line} was queued after MULTI, and no EXEC ran it.",
+        { line = event.line }), event
     end
   end
   return message

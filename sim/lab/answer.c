@@ -2,14 +2,11 @@
 #include "lab/kinds.h"
 #include "transcript/transcript.h"
 
-bool answer_refuse(Run *run, const Source *answer, int line, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+bool answer_blame(Run *run, const Source *answer, int line, const char *sentence,
+                  const Place *places) {
     run->error_source = answer;
     run->error_line = line;
-    return source_fail(&run->error, STATUS_WRONG, answer, line, "%s", message);
+    return source_blame(&run->error, STATUS_WRONG, answer, line, sentence, places);
 }
 
 bool answer_play(const Source *answer, const RunOptions *options, Run *run) {

@@ -23,7 +23,9 @@ bool sections_plan(const Target *target, const Schedule *schedule, Run *run);
 void sections_explain(const Target *target, const Schedule *schedule, Run *run);
 
 /* answer.c: sets the run's error at a line of the answer, and returns false. */
-bool answer_refuse(Run *run, const Source *answer, int line, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+#define answer_refuse(run, answer, line, ...)                                                      \
+    answer_blame(run, answer, line, SENTENCE_AND_PLACES(__VA_ARGS__))
+bool answer_blame(Run *run, const Source *answer, int line, const char *sentence,
+                  const Place *places);
 /* Plays an answer that is a transcript. */
 bool answer_play(const Source *answer, const RunOptions *options, Run *run);

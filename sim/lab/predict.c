@@ -1,8 +1,8 @@
 /* A predict lab: the answer is the problem's transcript, with the replies that the student
  * expects. */
 #include "base/diff.h"
-#include "lab/guess.h"
 #include "lab/kinds.h"
+#include "lab/prediction.h"
 #include "lab/problem.h"
 #include "transcript/transcript.h"
 
@@ -10,7 +10,7 @@
 typedef struct {
     int line, first_line; /* the command's, and the prediction's */
     GString *text;
-    Guess guess;
+    PredictionMark mark;
 } Prediction;
 
 typedef struct {
@@ -48,16 +48,18 @@ static bool read_predictions(Marking *marking) {
         if (!is_there || !is_the_command(&line, exchange))
             return answer_refuse(
                 marking->run, answer, is_there ? line.number : 0,
-                "a command is edited or missing. The problem of seed %" G_GUINT64_FORMAT
-                " goes on with\n    %s> %s\nChange only the ? marks. For a new file, "
+                "a command is edited or missing. The problem of seed {seed}"
+                " goes on with\n    {client}> {command}\nChange only the ? marks. For a new file, "
                 "move this one away and run 'streamlab start .'",
-                marking->seed, exchange->client, exchange->command);
+                PLACE(seed, marking->seed), PLACE(client, exchange->client),
+                PLACE(command, exchange->command));
         Prediction *prediction = &marking->predictions[i];
         prediction->line = line.number;
         prediction->text = g_string_new(NULL);
         prediction->first_line = transcript_take_replies(&reader, prediction->text);
         if (exchange->why)
-            prediction->guess = guess_judge(prediction->text->str, exchange->reply, line.words[0]);
+            prediction->mark = prediction_mark(prediction->text->str, exchange->reply,
+                                               line.words[0], exchange->fields);
     }
     return !transcript_next_command(&reader, &line) ||
            answer_refuse(marking->run, answer, line.number,
@@ -73,20 +75,21 @@ static size_t step_at_line(const Trace *trace, int line) {
 static void explain(const Marking *marking, size_t index, GString *message, Failure *failure) {
     const Exchange *exchange = &g_array_index(marking->exchanges, Exchange, index);
     const Prediction *prediction = &marking->predictions[index];
-    g_string_append_printf(message, " Line %d, %s> %s, ", prediction->line, exchange->client,
-                           exchange->command);
-    if (prediction->guess == GUESS_MISSING) {
-        g_string_append(message, "has no prediction yet.");
-        return;
-    }
-    if (prediction->guess == GUESS_UNCLEAR) {
-        g_string_append(message, "has a prediction that could mean nil or an empty list. These are "
-                                 "different replies: write 'nil' or 'empty'.");
-        return;
-    }
-    g_string_append_printf(message, "replies otherwise.\n%s", exchange->why);
-    GString *diff = g_string_new("    (- is your prediction, + is the reply)\n");
-    g_autofree char *predicted = guess_respell(prediction->text->str, exchange->reply);
+    static const char *const sentences[] = {
+        [PREDICTION_MISSING] = SENTENCE("Line {line}, {client}> {command}, has no prediction yet."),
+        [PREDICTION_UNCLEAR] =
+            SENTENCE("Line {line}, {client}> {command}, has a prediction that could mean nil or an "
+                     "empty list. These are different replies: write 'nil' or 'empty'."),
+        [PREDICTION_WRONG] =
+            SENTENCE("Line {line}, {client}> {command}, replies otherwise.\n{why}"),
+    };
+    say_to(g_string_append_c(message, ' '), sentences[prediction->mark],
+           PLACE(line, prediction->line), PLACE(client, exchange->client),
+           PLACE(command, exchange->command), PLACE(why, exchange->why));
+    if (prediction->mark != PREDICTION_WRONG) return;
+    GString *diff = g_string_new(NULL);
+    say_to(diff, "    (- is your prediction, + is the reply)\n");
+    g_autofree char *predicted = prediction_respell(prediction->text->str, exchange->reply);
     diff_append_at(diff, str_of(predicted), str_of(exchange->reply), prediction->first_line);
     failure->diff = g_string_free(diff, FALSE);
     failure->step = step_at_line(marking->run->trace, prediction->line);
@@ -95,20 +98,25 @@ static void explain(const Marking *marking, size_t index, GString *message, Fail
 
 /* One prediction is explained: the first of those with the worst mark. */
 static void mark_check(const Marking *marking, size_t check) {
+    static const int urgency[] = {[PREDICTION_RIGHT] = 0,
+                                  [PREDICTION_MISSING] = 1,
+                                  [PREDICTION_UNCLEAR] = 2,
+                                  [PREDICTION_WRONG] = 3};
     size_t asked = 0, right = 0, told = 0;
-    Guess worst = GUESS_RIGHT;
+    PredictionMark worst = PREDICTION_RIGHT;
     for (guint i = 0; i < marking->exchanges->len; i++) {
         if (g_array_index(marking->exchanges, Exchange, i).check != check) continue;
-        Guess guess = marking->predictions[i].guess;
+        PredictionMark mark = marking->predictions[i].mark;
         asked++;
-        right += guess == GUESS_RIGHT;
-        if (guess > worst) told = i;
-        worst = MAX(worst, guess);
+        right += mark == PREDICTION_RIGHT;
+        if (urgency[mark] <= urgency[worst]) continue;
+        told = i;
+        worst = mark;
     }
-    if (worst == GUESS_RIGHT) return;
+    if (worst == PREDICTION_RIGHT) return;
     Failure failure = {.check = check};
     GString *message = g_string_new(NULL);
-    g_string_printf(message, "%zu of %zu right.", right, asked);
+    say_to(message, "{right} of {asked} right.", PLACE(right, right), PLACE(asked, asked));
     explain(marking, told, message, &failure);
     failure.message = g_string_free(message, FALSE);
     g_array_append_val(marking->run->failures, failure);

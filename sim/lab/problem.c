@@ -63,10 +63,10 @@ static bool read_question(const Lab *lab, const char *text, Exchange *exchange, 
     g_auto(GStrv) parts = g_regex_split_simple(QUESTION, text, G_REGEX_DOTALL, 0);
     size_t check = parts[1] ? lab_own_check(lab, parts[1]) : 0;
     if (!check)
-        return source_fail(error, STATUS_BROKEN, lab->code->source, 0,
-                           "in the problem, what follows '%s' must read '? CHECK why', with the "
-                           "name of one of the checks.",
-                           exchange->command);
+        return fail_at(error, STATUS_BROKEN, lab->code->source, 0,
+                       "in the problem, what follows '{command}' must read '? CHECK why', with the "
+                       "name of one of the checks.",
+                       PLACE(command, exchange->command));
     g_auto(GStrv) why = g_regex_split_simple("\\s+", parts[3], 0, 0);
     exchange->why = g_strjoinv(" ", why);
     exchange->check = check;
@@ -86,9 +86,9 @@ static bool play_problem(const Lab *lab, Str text, GArray *exchanges, GError **e
         if (line.kind != LINE_COMMAND) continue;
         g_autoptr(GError) refusal = NULL;
         if (!player_send(player, &line, g_string_truncate(scratch, 0), &refusal))
-            return source_fail(error, STATUS_BROKEN, lab->code->source, 0,
-                               "in the problem, at '%.*s': %s", STR_ARG(line.text),
-                               refusal->message);
+            return fail_at(error, STATUS_BROKEN, lab->code->source, 0,
+                           "in the problem, at '{command}': {cause}", PLACE(command, line.text),
+                           PLACE(cause, refusal->message));
         Exchange exchange = {.comments = g_strdup(comments->str),
                              .client = g_strdup(line.client),
                              .command = problem_spell(line.words, line.word_count),
@@ -109,9 +109,9 @@ static bool asks_for_every_check(const Lab *lab, const GArray *exchanges, GError
         guint i = 0;
         while (i < exchanges->len && g_array_index(exchanges, Exchange, i).check != check) i++;
         if (i == exchanges->len)
-            return source_fail(error, STATUS_BROKEN, lab->code->source, 0,
-                               "the problem has no question for the check '%s'.",
-                               ((Check *)lab->checks->pdata[check])->name);
+            return fail_at(error, STATUS_BROKEN, lab->code->source, 0,
+                           "the problem has no question for the check '{name}'.",
+                           PLACE(name, ((Check *)lab->checks->pdata[check])->name));
     }
     return true;
 }
@@ -143,12 +143,10 @@ char *problem_worksheet(Lab *lab, uint64_t seed, GError **error) {
     g_autoptr(GArray) exchanges = problem_pose(lab, seed, error);
     if (!exchanges) return NULL;
     GString *out = g_string_new(NULL);
-    g_string_printf(out,
-                    "# seed: %" G_GUINT64_FORMAT "\n"
-                    "# Replace each ? with the reply that you expect. Leave the commands alone.\n"
-                    "# Only the values count: 3 will do for (integer) 3, error for any error,\n"
-                    "# and the IDs alone, on one line, for the entries of a read.\n\n",
-                    seed);
+    g_string_printf(out, "# seed: %" G_GUINT64_FORMAT "\n", seed);
+    say_to(out, "# Replace each ? with the reply that you expect. Leave the commands alone.\n"
+                "# Only the values count: 3 will do for (integer) 3, error for any error,\n"
+                "# and the IDs alone, on one line, for the entries of a read.\n\n");
     for (guint i = 0; i < exchanges->len; i++) {
         const Exchange *exchange = &g_array_index(exchanges, Exchange, i);
         g_string_append_printf(out, "%s%s> %s\n", exchange->comments, exchange->client,

@@ -5,6 +5,8 @@
 #include "transcript/lookalike.h"
 #include "world/plan.h"
 
+enum { LONGEST_HOLD_UP_MS = 60 * 60 * 1000 };
+
 typedef struct {
     size_t check;
     int line;
@@ -21,12 +23,13 @@ typedef struct {
     int line;
 } Reading;
 
-static bool refuse_choice(const Reading *reading, const char *complaint, char **choices) {
+static bool refuse_choice(const Reading *reading, const char *sentence, char **choices) {
     g_autofree char *list = g_strjoinv(", ", choices);
-    return answer_refuse(reading->run, reading->answer, reading->line, "%s %s.", complaint, list);
+    return answer_refuse(reading->run, reading->answer, reading->line, sentence,
+                         PLACE(choices, list));
 }
 
-static bool refuse_section(const Reading *reading, const char *complaint) {
+static bool refuse_section(const Reading *reading, const char *sentence) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (size_t i = reading->lab->code->own_checks; i < reading->lab->checks->len; i++) {
         g_autofree char *name =
@@ -34,14 +37,15 @@ static bool refuse_section(const Reading *reading, const char *complaint) {
         g_strv_builder_add(builder, name);
     }
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    return refuse_choice(reading, complaint, names);
+    return refuse_choice(reading, sentence, names);
 }
 
 static bool read_heading(Reading *reading, const char *text) {
     g_auto(GStrv) parts = g_regex_split_simple("^\\[ ?(.*?) ?\\]( #.*)?$", text, 0, 0);
     reading->check = parts[1] ? lab_own_check(reading->lab, parts[1]) : 0;
     reading->count = 0;
-    if (!reading->check) return refuse_section(reading, "there is no such section, only");
+    if (!reading->check)
+        return refuse_section(reading, SENTENCE("there is no such section, only {choices}."));
     if (reading->seen[reading->check])
         return answer_refuse(reading->run, reading->answer, reading->line,
                              "this section is here twice. Put its faults together.");
@@ -55,16 +59,28 @@ static bool read_fault(Reading *reading, const char *text) {
     g_autoptr(GError) slip = NULL;
     if (!fault_parse(comment ? (Str){text, (size_t)(comment - text)} : str_of(text), &written.fault,
                      &slip))
-        return answer_refuse(reading->run, reading->answer, reading->line, "%s", slip->message);
-    if (!reading->check) return refuse_section(reading, "a fault belongs below one of the lines");
+        return answer_refuse(reading->run, reading->answer, reading->line, "{cause}",
+                             PLACE(cause, slip->message));
+    if (!reading->check)
+        return refuse_section(reading,
+                              SENTENCE("a fault belongs below one of the lines {choices}."));
     if (!g_strv_contains((const char *const *)code->lends, fault_kind_name(written.fault.kind)))
-        return refuse_choice(reading, "the faults that this lab lends you are", code->lends);
+        return refuse_choice(reading, SENTENCE("the faults that this lab lends you are {choices}."),
+                             code->lends);
     if (*written.fault.actor &&
         !g_strv_contains((const char *const *)code->victims, written.fault.actor))
-        return refuse_choice(reading, "a fault here names nobody, or one of", code->victims);
+        return refuse_choice(reading, SENTENCE("a fault here names nobody, or one of {choices}."),
+                             code->victims);
+    bool holds_up = written.fault.kind == FAULT_PAUSE || written.fault.kind == FAULT_SLOW;
+    if (holds_up && written.fault.ms > LONGEST_HOLD_UP_MS)
+        return answer_refuse(
+            reading->run, reading->answer, reading->line,
+            "a run waits for a paused or slow worker, so this may last {most} at most.",
+            PLACE_DURATION(most, LONGEST_HOLD_UP_MS));
     if (++reading->count > (size_t)code->most_faults)
         return answer_refuse(reading->run, reading->answer, reading->line,
-                             "too many faults: a section may have %d.", code->most_faults);
+                             "too many faults: a section may have {most}.",
+                             PLACE(most, code->most_faults));
     g_array_append_val(reading->written, written);
     return true;
 }
@@ -80,7 +96,8 @@ static GArray *read_answer(const Target *target, Run *run) {
         line = lookalike_skip_blanks(line);
         if (!line.length || line.data[0] == '#' || g_str_has_prefix(line.data, "//")) continue;
         const char *problem = lookalike_mend(line, plain);
-        bool read = problem ? answer_refuse(run, target->source, reading.line, "%s.", problem)
+        bool read = problem ? answer_refuse(run, target->source, reading.line, "{problem}.",
+                                            PLACE(problem, problem))
                     : plain->str[0] == '[' ? read_heading(&reading, plain->str)
                                            : read_fault(&reading, plain->str);
         if (!read) return NULL;
@@ -114,13 +131,16 @@ void sections_explain(const Target *target, const Schedule *schedule, Run *run) 
     Failure *failure = &g_array_index(run->failures, Failure, 0);
     GString *message = g_string_new(failure->message);
     if (planned->len == 0) {
-        g_string_printf(message, "There is no fault under [%s] yet.", name);
+        say_to(g_string_truncate(message, 0), "There is no fault under [{name}] yet.",
+               PLACE(name, name));
         failure->step = 0; /* so there is no story to tell */
     }
     for (guint i = 0; i < planned->len; i++) {
         const Planned *one = &g_array_index(planned, Planned, i);
-        if (!one->struck)
-            fault_append(g_string_append(message, "\nThis fault never fired: "), &one->fault);
+        if (one->struck) continue;
+        g_autoptr(GString) fault = g_string_new(NULL);
+        fault_append(fault, &one->fault);
+        say_to(message, "\nThis fault never fired: {fault}", PLACE(fault, fault->str));
     }
     g_free(failure->message);
     failure->message = g_string_free(message, FALSE);

@@ -24,13 +24,13 @@ static bool vet(const Source *answer, Run *run) {
         if ((bytes += line.text.length) > LIMIT_ANSWER_COMMAND_BYTES)
             return answer_refuse(
                 run, answer, line.number,
-                "the commands of an answer may total %ld KiB, and these pass that.",
-                LIMIT_ANSWER_COMMAND_BYTES / KIB);
+                "the commands of an answer may total {most} KiB, and these pass that.",
+                PLACE(most, LIMIT_ANSWER_COMMAND_BYTES / KIB));
         Actor *actor = world_actor(run->world, line.client);
         if (actor->driver)
             return answer_refuse(run, answer, line.number,
-                                 "the lab has a client named '%s'. Choose another name.",
-                                 line.client);
+                                 "the lab has a client named '{name}'. Choose another name.",
+                                 PLACE(name, line.client));
         actor->untrusted = true;
     }
     return true;

@@ -99,6 +99,7 @@ def test_changing_the_problem_is_noticed(failures, old, new, cause):
     ("[lose]\n[lose]", ":2: this section is here twice"),
     ("[lose]\ncrash alice", ":2: 'crash alice' is not a fault"),
     ("[lose]\ndo at 1s: DEL jobs", "lends you are crash, pause, slow, fail"),
+    ("[lose]\npause alice at 0 for 2h", "this may last 1h at most"),
     ("[lose]\ncrash lab at 1s", "or one of alice, bob"),
     ("[lose]\n" + "crash after XACK\n" * 4, ":5: too many faults"),
 ])
@@ -108,7 +109,7 @@ def test_faults_that_the_lab_does_not_lend_are_refused(failures, answer, cause):
 
 def test_sections_are_judged_apart_and_a_fault_that_never_fired_is_named(failures):
     found = failures(10, "[lose]\ncrash after send_mail\n[repeat]\ncrash after XAKC\n"
-                         "[reorder]\npause alice at 0 for 800000h")
+                         "[reorder]\npause alice at 0 for 1h")
     assert found["lose"] == "Every mail was sent."
     assert found["repeat"].endswith("This fault never fired: crash after XAKC 1")
     assert found["reorder"] == "The mails went out in order."
