@@ -217,7 +217,8 @@ class Generator:
         only_if = self.maybe(0.4, self.one("NX|XX|GT|LT|XX LT"))
         pattern = self.one("ha*|[h]a?h|ha[^a-r]h|se*t|n*e|[j-k]|\\z|*a*sh*")
         return self.one(
-            f"DEL {key} {to}|EXISTS {key} {to}|TYPE {key}|RENAME {key} {to}|DBSIZE|KEYS {pattern}|"
+            f"DEL {key} {to}|UNLINK {key} {to}|"
+            f"EXISTS {key} {to}|TYPE {key}|RENAME {key} {to}|DBSIZE|KEYS {pattern}|"
             f"PEXPIRE {key} {self.number(90)} {only_if}|EXPIRE {key} {self.number(3)} {only_if}|"
             f"TTL {key}|PTTL {key}|PERSIST {key}|TIME|PING|ECHO {key}|"
             + self.pick(["FLUSHALL", "FLUSHDB ASYNC", "PING x", "BOGUS x", "DBSIZE", "TIME"]))

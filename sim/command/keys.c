@@ -171,6 +171,8 @@ static void persist(Call *call) {
 const Command key_commands[] = {
     {"DEL", del, -2, COMMAND_WRITE, "key [key ...]",
      "Remove keys. A stream takes its groups with it.", NULL},
+    {"UNLINK", del, -2, COMMAND_WRITE, "key [key ...]",
+     "The same as DEL. Redis frees the memory in the background.", NULL},
     {"EXISTS", exists, -2, 0, "key [key ...]", "Count how many of these keys exist.", NULL},
     {"TYPE", type, 2, 0, "key", "Name the type of a key's value.", NULL},
     {"RENAME", rename_key, 3, COMMAND_WRITE | COMMAND_CONSUMERS, "key new-key",

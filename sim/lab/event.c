@@ -144,7 +144,9 @@ void event_read_blame(lua_State *L, int blame, const Trace *trace, Failure *fail
         failure->key = entry.key;
         failure->id = entry.id;
     }
-    if (!lua_istable(L, blame) || lua_getfield(L, blame, "because") != LUA_TTABLE) return;
+    /* A raw look, since the table may stand in for an event, which has no such field. */
+    lua_pushliteral(L, "because");
+    if (!lua_istable(L, blame) || lua_rawget(L, blame) != LUA_TTABLE) return;
     int because = lua_gettop(L);
     for (lua_Integer i = 1; i <= FAILURE_MOST_CAUSES && lua_geti(L, because, i) != LUA_TNIL; i++) {
         lua_getfield(L, -1, "step");

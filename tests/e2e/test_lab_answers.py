@@ -21,6 +21,7 @@ RIGHT = [
     (1, "length", "HELLO 3; XINFO STREAM log"),
     (1, "length", "XLEN log; XDEL log 5000-0; XTRIM log MAXLEN 99; XDELEX log IDS 1 7"),
     (1, "delete-key", "EXPIRE draft 0"),
+    (1, "delete-key", "UNLINK draft nothing"),
     (1, "delete-key", "RENAME draft x; DEL x"),
     (1, "delete-key", "RENAME draft x; SET x 1"),
     (1, "delete-one", "XDELEX log DELREF IDS 1 5000"),
@@ -36,7 +37,7 @@ RIGHT = [
     (10, "repeat", "pause after XREADGROUP 1 for 1h; pause after delivery for 1h"),
     (10, "reorder", "crash before send_mail 1 restart 1s"),
     (10, "reorder", "pause before send_mail 1 for 9s; fail during send_mail 5"),
-    (10, "lose", "pause before send_mail for 2m; fail during send_mail 4"),
+    (10, "lose", "pause before send_mail for 2m; fail during send_mail 3"),
 ]
 WRONG = [
     (1, "length", "XINFO GROUPS log"),
@@ -59,6 +60,7 @@ WRONG = [
     (10, "reorder", "pause before send_mail 1 for 9s"),
     (10, "reorder", "pause before send_mail 1 for 5m"),
     (10, "reorder", "slow during send_mail for 2m"),
+    (10, "lose", "pause before send_mail for 2m; fail during send_mail 4"),
     (10, "lose", "pause alice at 0 for 2m; pause bob at 0 for 2m"),
 ]
 
