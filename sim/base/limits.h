@@ -75,6 +75,9 @@
  * those that a GIF shows; a typed command; an exported picture, in pixels. */
 #define LIMIT_VIEW_STEPS 500000
 #define LIMIT_LIVE_STEPS 1000
+#define LIMIT_VIEW_BYTES (256 * MIB) /* what it keeps of a run */
+#define LIMIT_LIVE_BYTES (64 * MIB)  /* of a live server's steps; and as much again of pictures */
+#define LIMIT_VIEW_CHANGES 100000    /* entries that it follows through one step */
 #define LIMIT_GIF_STEPS 150
 #define LIMIT_TYPED_BYTES (4 * KIB)
 #define LIMIT_PICTURE_SIDE 8192

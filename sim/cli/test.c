@@ -88,6 +88,8 @@ static void test_folder(Tally *tally, const char *folder) {
 static void test_argument(Tally *tally, const char *argument) {
     g_autoptr(GError) error = NULL;
     size_t before = tally->passed + tally->failed;
+    g_autofree char *demo = demo_find(argument);
+    if (demo) argument = demo;
     bool exists = g_file_test(argument, G_FILE_TEST_EXISTS);
     if (g_file_test(argument, G_FILE_TEST_IS_DIR)) {
         test_folder(tally, argument);

@@ -16,13 +16,15 @@ static const GOptionEntry options[] = {
     {"replay", TEXT(replay), "Open the run that this token stands for", "TOKEN"},
     {"step", TEXT(step), "Begin at this step; an export's default is the last, or the failure",
      "N"},
-    {"why", TEXT(why), "Begin with this entry's life open", "ID"},
+    {"why", TEXT(why), "Begin with this entry's life open", "[KEY:]ID"},
     {"export", TEXT(export), "Open no window: write the step, or as a GIF the run up to it",
      "OUT.png|.svg|.gif"},
     {"size", TEXT(size), "The window's or the picture's, in pixels (a picture's default: 1280x800)",
      "WxH"},
     {"zoom", TEXT(zoom), "From 50 to 160 (default: 100)", "PERCENT"},
     {"theme", TEXT(theme), "The colours (default: light)", "light|dark"},
+    {"no-controls", 0, 0, G_OPTION_ARG_NONE, &view_options.no_controls,
+     "Leave out the buttons, for a slide", NULL},
     /* Taken so that any `run` command works as a `view` command. Every step is shown anyway. */
     {"trace", HIDDEN(G_OPTION_ARG_NONE, trace)},
     {"port", HIDDEN(G_OPTION_ARG_FILENAME, port)},
@@ -37,6 +39,7 @@ static Status start_viewer(char **arguments, GError **error) {
         if (option->arg == G_OPTION_ARG_FILENAME && *(char **)option->arg_data)
             g_ptr_array_add(
                 words, g_strdup_printf("--%s=%s", option->long_name, *(char **)option->arg_data));
+    if (view_options.no_controls) g_ptr_array_add(words, g_strdup("--no-controls"));
     g_ptr_array_add(words, g_strdup("--"));
     for (; *arguments; arguments++) g_ptr_array_add(words, g_strdup(*arguments));
     g_ptr_array_add(words, NULL);
@@ -53,8 +56,9 @@ static Status start_viewer(char **arguments, GError **error) {
 
 const Verb verb_view = {
     .name = "view",
-    .arguments = "[FILE | LAB [FILE]]",
+    .arguments = "[FILE | DEMO | LAB [FILE]]",
     .summary = "Step through a run in a window, back and forth, and fork it\n"
+               "DEMO is delivery, crash, xclaim or trim.\n"
                "With nothing to play, it is an empty sandbox. In the window, ? lists the keys.",
     .options = options,
     .most = 2,

@@ -5,7 +5,7 @@
 
 typedef struct {
     char *seed, *replay, *why, *step, *export, *size, *zoom, *theme;
-    gboolean trace;
+    gboolean no_controls, trace;
     char *port, *clock; /* for `streamlab serve --view` */
 } ViewOptions;
 

@@ -53,6 +53,7 @@ static bool set_look(Viewer *viewer, GError **error) {
                     error))
         return false;
     viewer->zoom = (int)percent;
+    viewer->no_controls = view_options.no_controls;
     viewer->dark = !strcmp(theme, "dark");
     return viewer->dark || !strcmp(theme, "light") ||
            status_fail(error, STATUS_USAGE, "--theme takes light or dark, not '%s'.", theme);
@@ -63,8 +64,8 @@ static bool set_place(Viewer *viewer, uint64_t step, GError **error) {
     if (!cli_number("--step", view_options.step, 0, film_last(viewer->film), &step, error))
         return false;
     viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = (int64_t)step});
-    StreamId id;
-    return !why || (id_parse(str_of(why), 0, &id) && viewer_find_entry(viewer, id)) ||
+    EntryName entry;
+    return !why || (entry_name_parse(str_of(why), &entry) && viewer_find_entry(viewer, entry)) ||
            status_fail(error, STATUS_USAGE, "--why: no entry of this run has the ID '%s'.", why);
 }
 

@@ -1,4 +1,4 @@
-/* Finding labs, and the files in them. */
+/* Finding labs and demos, and the files in them. */
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/text.h"
@@ -67,10 +67,35 @@ char *lab_find(const char *name, GError **error) {
     g_ptr_array_add(names, NULL);
     const char *nearest = text_nearest(name, (const char *const *)names->pdata);
     if (nearest)
-        status_fail(error, STATUS_USAGE, "There is no lab '%s'. Did you mean '%s'?", name, nearest);
+        fail_with(error, STATUS_USAGE, "There is no lab '{name}'. Did you mean '{nearest}'?",
+                  PLACE(name, name), PLACE(nearest, nearest));
     else
-        status_fail(error, STATUS_USAGE, "There is no lab '%s'. 'streamlab' lists them.", name);
+        fail_with(error, STATUS_USAGE, "There is no lab '{name}'. 'streamlab' lists them.",
+                  PLACE(name, name));
     return NULL;
+}
+
+/* A demo can share its name with a lab, as xclaim does with 13-xclaim. */
+static bool is_answered_here(const char *name) {
+    g_autoptr(Lab) lab = lab_open(name, NULL);
+    g_autofree char *answer = lab ? lab_answer_name(lab) : NULL;
+    return answer && file_is_in(".", answer);
+}
+
+char *demo_find(const char *name) {
+    if (g_file_test(name, G_FILE_TEST_IS_REGULAR) || (*name && lab_is_at(name))) return NULL;
+    if (g_path_is_absolute(name) || g_str_has_prefix(name, "..")) return NULL;
+    g_autofree char *demos = kit_path("labs/demos"), *typed = g_canonicalize_filename(name, "/");
+    const char *const folders[] = {"/labs/demos", "/demos", NULL};
+    if (g_strv_contains(folders, typed))
+        return g_file_test(name, G_FILE_TEST_EXISTS) ? NULL : g_steal_pointer(&demos);
+
+    g_autofree char *folder = g_path_get_dirname(typed), *base = g_path_get_basename(typed);
+    bool is_bare = strcmp(base, name) == 0;
+    if (!is_bare && !g_strv_contains(folders, folder)) return NULL;
+    g_autofree char *script = g_strconcat(base, file_has_suffix(base, ".lua") ? "" : ".lua", NULL);
+    if (!file_is_in(demos, script) || (is_bare && is_answered_here(name))) return NULL;
+    return g_build_filename(demos, script, NULL);
 }
 
 char *lab_argument(const Lab *lab) {

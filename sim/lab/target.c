@@ -44,6 +44,8 @@ Target *target_open_lab(const char *name, const char *file, GError **error) {
 
 Target *target_open(const char *what, const char *file, GError **error) {
     if (!what) return target_new(TARGET_TRANSCRIPT, NULL, source_new("sandbox", STR(""), NULL));
+    g_autofree char *demo = file ? NULL : demo_find(what);
+    if (demo && file_has_suffix(demo, ".lua")) what = demo;
     bool is_script = file_has_suffix(what, ".lua");
     bool is_file =
         is_script || file_has_suffix(what, ".redis") || strcmp(what, "-") == 0 ||

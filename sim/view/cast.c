@@ -28,8 +28,7 @@ static void add_consumer(const Cast *cast, const Group *group, const Consumer *c
     card->is_consumer = true;
     PendingCursor cursor = pending_first(&consumer->pending);
     for (size_t i = card->pending; cursor.pending && i < MOMENT_HELD; i++, pending_next(&cursor))
-        card->held[i] =
-            moment_token(cast->moment, cast->sitting, group->stream, cursor.pending->id);
+        card->held[i] = moment_token(cast->sitting, group->stream, cursor.pending->id);
     card->pending += consumer->pending.length;
 }
 
@@ -69,7 +68,8 @@ static int card_compare(const void *a, const void *b) {
 }
 
 void cast_take(Moment *moment, const Sitting *sitting, const GPtrArray *groups) {
-    Cast cast = {moment, sitting, sitting->step ? trace_step(sitting->trace, sitting->step) : NULL};
+    Cast cast = {moment, sitting,
+                 sitting->step ? step_log_at(sitting->history->steps, sitting->step) : NULL};
     for (guint i = 0; i < groups->len; i++) add_consumers(&cast, groups->pdata[i]);
 
     const GPtrArray *actors = sitting->world->actors;

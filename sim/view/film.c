@@ -15,17 +15,30 @@ static Film *film_new(void) {
 
 static void forget(Film *film) {
     g_ptr_array_set_size(film->moments, 0);
+    film->moment_bytes = 0;
     history_free(g_steal_pointer(&film->history));
     run_free(g_steal_pointer(&film->run));
 }
 
+static bool is_full(const Film *film, size_t most_bytes) {
+    return film_last(film) >= LIMIT_VIEW_STEPS || history_bytes(film->history) >= most_bytes;
+}
+
+/* Once the history is full, the world is told to end the run. It may take a few steps to do so. */
+static void see_recorded(void *context, World *world, const Step *step) {
+    Film *film = context;
+    if (film->is_cut) return;
+    history_add(film->history, world, step);
+    film->is_cut = is_full(film, LIMIT_VIEW_BYTES);
+    if (film->is_cut) world->last_step = step->number;
+}
+
 static void record(Film *film) {
     forget(film);
-    film->history = history_new();
-    RunOptions options = {
-        .keep_steps = true, .watcher = {history_see, film->history}, .last_step = LIMIT_VIEW_STEPS};
+    film->is_cut = false;
+    film->history = history_new(false);
+    RunOptions options = {.watcher = {see_recorded, film}};
     film->run = run_play(film->target, film->schedule, &options);
-    film->trace = film->run->trace;
 }
 
 bool film_load(Film *film, GError **error) {
@@ -56,24 +69,46 @@ Film *film_open(const char *what, const char *file, uint64_t seed, const char *t
     return film_load(film, error) ? g_steal_pointer(&film) : NULL;
 }
 
-static Moment *take(const Film *film, World *world, size_t step) {
-    return moment_take(&(Sitting){world, film->trace, film->history, film->lens, step});
+/* The entries that fail a check at that step: the one that it names, and those of its job. */
+static Blame blame_at(const Film *film, size_t step) {
+    Blame blame = {0};
+    const Failure *failure = film_failure(film, step);
+    if (!failure) return blame;
+    if (failure->key.data)
+        blame.entries[blame.count++] = (EntryRef){str_hash(failure->key), failure->id};
+    size_t count = 0;
+    const EntryRef *of_job =
+        failure->job ? history_entries_of(film->history, str_of(failure->job), step, &count) : NULL;
+    for (size_t i = 0; i < count && blame.count < MOMENT_BLAMED; i++)
+        if (!blame_has(&blame, of_job[i].key, of_job[i].id))
+            blame.entries[blame.count++] = of_job[i];
+    return blame;
 }
 
+static Moment *take(const Film *film, World *world, size_t step) {
+    return moment_take(&(Sitting){world, film->history, film->lens, blame_at(film, step), step});
+}
+
+static void keep_live_moment(Film *film) {
+    Moment *moment = take(film, film->world, film_last(film));
+    g_ptr_array_add(film->moments, moment);
+    film->moment_bytes += moment->bytes;
+    while (film->moments->len > LIMIT_LIVE_STEPS + 1 || film->moment_bytes > LIMIT_LIVE_BYTES) {
+        film->moment_bytes -= ((Moment *)film->moments->pdata[0])->bytes;
+        g_ptr_array_remove_index(film->moments, 0);
+    }
+}
+
+/* A full history is dropped here and now: clients can take any number of steps between two frames.
+ */
 static void see_live(void *context, World *world, const Step *step) {
     Film *film = context;
-    history_see(film->history, world, step);
-    if (film->moments->len > LIMIT_LIVE_STEPS) g_ptr_array_remove_index(film->moments, 0);
-    g_ptr_array_add(film->moments, take(film, world, step->number));
-}
-
-static void start_live(Film *film) {
-    forget(film);
-    trace_free(film->trace);
-    film->history = history_new();
-    film->world->trace = film->trace = trace_new(true, (Watcher){see_live, film});
-    film->world->steps = 0;
-    g_ptr_array_add(film->moments, take(film, film->world, 0));
+    if (is_full(film, LIMIT_LIVE_BYTES)) {
+        forget(film);
+        film->history = history_new(true);
+    }
+    history_add(film->history, world, step);
+    keep_live_moment(film);
 }
 
 Film *film_live(uint16_t port, bool real_clock, GError **error) {
@@ -82,21 +117,21 @@ Film *film_live(uint16_t port, bool real_clock, GError **error) {
     film->real_clock = real_clock;
     film->listener = listener_new(film->world, port, real_clock, error);
     if (!film->listener) return NULL;
-    start_live(film);
+    film->history = history_new(false);
+    film->world->trace = trace_new(false, (Watcher){see_live, film});
+    keep_live_moment(film);
     return g_steal_pointer(&film);
 }
 
 void film_catch_up(Film *film) {
-    if (!film->world) return;
-    listener_catch_up(film->listener);
-    if (film_last(film) >= LIMIT_VIEW_STEPS) start_live(film);
+    if (film->world) listener_catch_up(film->listener);
 }
 
 void film_free(Film *film) {
     if (!film) return;
     if (film->listener) listener_free(film->listener);
     forget(film);
-    if (film->world) trace_free(film->trace);
+    if (film->world) trace_free(film->world->trace);
     world_free(film->world);
     schedule_free(film->schedule);
     target_free(film->target);
@@ -117,15 +152,11 @@ size_t film_first(const Film *film) {
 }
 
 size_t film_last(const Film *film) {
-    return trace_length(film->trace);
+    return step_log_length(film->history->steps);
 }
 
 const Step *film_step(const Film *film, size_t number) {
-    return number ? trace_step(film->trace, number) : NULL;
-}
-
-bool film_is_cut(const Film *film) {
-    return film->run && film_last(film) >= LIMIT_VIEW_STEPS;
+    return number ? step_log_at(film->history->steps, number) : NULL;
 }
 
 typedef struct {
@@ -224,9 +255,9 @@ static bool struck_after(const Film *film, size_t step, FaultKind kind) {
 
 bool film_fork(Film *film, size_t step, Fault fault) {
     if (film->world) {
-        size_t before = film_last(film);
+        size_t before = film->world->steps;
         plan_strike(film->world, &fault, world_find_actor(film->world, fault.actor));
-        return film_last(film) > before;
+        return film->world->steps > before;
     }
     g_ptr_array_add(film->undone, schedule_copy(film->schedule));
     GArray *faults = film->schedule->faults;

@@ -8,10 +8,10 @@
 #include "view/moment.h"
 
 typedef struct {
-    Trace *trace;
     History *history;
-    GPtrArray *moments; /* of consecutive steps */
-    Lens lens;          /* that they were taken through */
+    GPtrArray *moments;  /* of consecutive steps */
+    size_t moment_bytes; /* their sum, in a live film */
+    Lens lens;           /* that they were taken through */
 
     /* A recorded film's. */
     char *what, *file, *token; /* these four as film_open was given them */
@@ -20,6 +20,7 @@ typedef struct {
     Schedule *schedule;
     GPtrArray *undone; /* of Schedule: what it was before each fork */
     Run *run;
+    bool is_cut; /* the run goes on past what the viewer can keep of it */
 
     /* A live film's. */
     World *world;
@@ -40,9 +41,6 @@ size_t film_first(const Film *film);
 size_t film_last(const Film *film);
 /* NULL for step 0. */
 const Step *film_step(const Film *film, size_t number);
-/* Whether the run goes on past LIMIT_VIEW_STEPS. */
-bool film_is_cut(const Film *film);
-
 /* The caller releases it. */
 Moment *film_moment(Film *film, size_t step, Lens lens);
 
@@ -65,5 +63,5 @@ char *film_command(const Film *film);
 
 /* Reads the file, as it is by now, and plays it. If it cannot be read, the film stays as it was. */
 bool film_load(Film *film, GError **error);
-/* Brings a live film's clock up to date, and at LIMIT_VIEW_STEPS starts its steps afresh. */
+/* Brings a live film's clock up to date. */
 void film_catch_up(Film *film);

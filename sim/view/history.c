@@ -6,19 +6,23 @@
 
 enum { MOST_FIELDS = 12, MOST_GROUPS = 32, MOST_CHANNELS = 8, MOST_CHARACTERS = 160 };
 enum { SORTED_LANES = 100 };
+/* What an array or a table's element costs besides its contents, in counting memory. */
+enum { UPKEEP_BYTES = 64 };
 
-static Series *series_new(void) {
+static Series *series_new(History *history) {
+    history->bytes += 2 * UPKEEP_BYTES;
     return g_array_new(FALSE, FALSE, sizeof(Sample));
 }
 
-static void series_add(Series *series, size_t step, int64_t value) {
+static void series_add(History *history, Series *series, size_t step, int64_t value) {
+    history->bytes += sizeof(Sample);
     Sample sample = {step, value};
     g_array_append_val(series, sample);
 }
 
-static void series_change(Series *series, size_t step, int64_t value) {
+static void series_change(History *history, Series *series, size_t step, int64_t value) {
     if (value != (series->len ? g_array_index(series, Sample, series->len - 1).value : 0))
-        series_add(series, step, value);
+        series_add(history, series, step, value);
 }
 
 size_t series_count(const Series *series, size_t step) {
@@ -57,6 +61,19 @@ static void life_free(void *life) {
     g_free(life);
 }
 
+typedef struct {
+    uint64_t name;
+    GArray *entries; /* of EntryRef */
+    Series *added;   /* a sample for each of those */
+} Job;
+
+static void job_free(void *data) {
+    Job *job = data;
+    g_array_unref(job->entries);
+    g_array_unref(job->added);
+    g_free(job);
+}
+
 static void lane_free(void *data) {
     Lane *lane = data;
     g_array_unref(lane->steps);
@@ -69,16 +86,21 @@ static void channel_free(void *channel) {
     g_free(channel);
 }
 
-History *history_new(void) {
+History *history_new(bool is_late) {
     History *history = g_new(History, 1);
-    *history = (History){.lanes = g_ptr_array_new_with_free_func(lane_free),
-                         .channels = g_ptr_array_new_with_free_func(channel_free),
-                         .faults = series_new(),
-                         .lanes_by_actor = g_hash_table_new(g_str_hash, g_str_equal),
-                         .measures = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-                                                           (GDestroyNotify)g_array_unref),
-                         .lives = g_tree_new_full(life_compare, NULL, life_free, NULL),
-                         .strings = g_string_chunk_new(4096)};
+    *history =
+        (History){.lanes = g_ptr_array_new_with_free_func(lane_free),
+                  .channels = g_ptr_array_new_with_free_func(channel_free),
+                  .steps = step_log_new(),
+                  .lanes_by_actor = g_hash_table_new(g_str_hash, g_str_equal),
+                  .measures = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                                    (GDestroyNotify)g_array_unref),
+                  .jobs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, job_free),
+                  .lives = g_tree_new_full(life_compare, NULL, life_free, NULL),
+                  .descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    history->faults = series_new(history);
+    history->gaps = series_new(history);
+    if (is_late) series_add(history, history->gaps, 0, 0);
     return history;
 }
 
@@ -90,11 +112,18 @@ void history_free(History *history) {
     g_hash_table_unref(history->lanes_by_actor);
     g_hash_table_unref(history->measures);
     g_tree_unref(history->lives);
-    g_string_chunk_free(history->strings);
+    g_hash_table_unref(history->jobs);
+    g_array_unref(history->gaps);
+    g_hash_table_unref(history->descriptions);
+    step_log_free(history->steps);
     g_free(history);
 }
 
-const char *entry_describe(GStringChunk *strings, Entry entry) {
+size_t history_bytes(const History *history) {
+    return history->bytes + step_log_bytes(history->steps);
+}
+
+const char *history_describe(History *history, Entry entry) {
     g_autoptr(GString) text = g_string_new(NULL);
     Fields fields = entry_fields(entry);
     Str pair[2];
@@ -104,7 +133,12 @@ const char *entry_describe(GStringChunk *strings, Entry entry) {
             g_string_append_c(text, '\n');
         }
     if (fields.left) g_string_append_printf(text, "…\n%zu more\n", fields.left);
-    return g_string_chunk_insert(strings, text->str);
+    char *kept = g_hash_table_lookup(history->descriptions, text->str);
+    if (kept) return kept;
+    kept = g_strdup(text->str);
+    g_hash_table_add(history->descriptions, kept);
+    history->bytes += text->len + UPKEEP_BYTES;
+    return kept;
 }
 
 static uint64_t measure_name(Measure measure, uint64_t key, uint64_t group) {
@@ -121,8 +155,8 @@ static void note(History *history, uint64_t name, const Step *step, int64_t valu
     Series *series = g_hash_table_lookup(history->measures, &name);
     if (!series)
         g_hash_table_insert(history->measures, g_memdup2(&name, sizeof name),
-                            series = series_new());
-    series_change(series, step->number, value);
+                            series = series_new(history));
+    series_change(history, series, step->number, value);
 }
 
 static void measure_stream(History *history, const Stream *stream, const Step *step) {
@@ -148,6 +182,34 @@ static void measure_stream(History *history, const Stream *stream, const Step *s
     }
 }
 
+static Job *job_named(History *history, Str text) {
+    uint64_t name = str_hash(text);
+    Job *job = g_hash_table_lookup(history->jobs, &name);
+    if (job) return job;
+    job = g_new(Job, 1);
+    *job = (Job){name, g_array_new(FALSE, FALSE, sizeof(EntryRef)), series_new(history)};
+    g_hash_table_insert(history->jobs, &job->name, job);
+    history->bytes += sizeof *job + 2 * UPKEEP_BYTES;
+    return job;
+}
+
+static void note_job(History *history, Entry entry, EntryRef name, const Step *step) {
+    Fields fields = entry_fields(entry);
+    for (Str field, value; fields_next(&fields, &field, &value);) {
+        if (!str_equal(field, STR("job"))) continue;
+        Job *job = job_named(history, value);
+        g_array_append_val(job->entries, name);
+        series_add(history, job->added, step->number, 0);
+        return;
+    }
+}
+
+const EntryRef *history_entries_of(const History *history, Str job, size_t step, size_t *count) {
+    const Job *found = g_hash_table_lookup(history->jobs, &(uint64_t){str_hash(job)});
+    *count = found ? series_count(found->added, step) : 0;
+    return *count ? &g_array_index(found->entries, EntryRef, 0) : NULL;
+}
+
 static void see_changes(History *history, Server *server, const Step *step) {
     Stream *stream = NULL;
     for (size_t i = 0; i < step->change_count; i++) {
@@ -162,14 +224,19 @@ static void see_changes(History *history, Server *server, const Step *step) {
             life = g_memdup2(&wanted, sizeof wanted);
             life->events = g_array_new(FALSE, FALSE, sizeof(Event));
             g_tree_insert(history->lives, life, life);
+            history->bytes += sizeof *life + 2 * UPKEEP_BYTES;
         }
         Event event = {.step = step, .change = change};
         if (change->kind != CHANGE_ADDED && life->events->len)
             event.age = g_array_index(life->events, Event, life->events->len - 1).age + 1;
         Entry entry = {0};
         if (change->kind == CHANGE_ADDED && stream) entry = stream_find(stream, change->id);
-        if (entry.node) event.fields = entry_describe(history->strings, entry);
+        if (entry.node) {
+            event.fields = history_describe(history, entry);
+            note_job(history, entry, (EntryRef){life->key, life->id}, step);
+        }
         g_array_append_val(life->events, event);
+        history->bytes += sizeof event;
     }
     /* XGROUP and XSETID change a stream but none of its entries. */
     for (size_t i = 1; step->wrote && !step->change_count && i < MIN(step->word_count, 3); i++)
@@ -182,7 +249,7 @@ static void see_actor(History *history, World *world, const Step *step) {
     if (!actor || step->kind == STEP_NOTE || (!*step->actor && !step->word_count)) return;
     if (!lane) {
         lane = g_new(Lane, 1);
-        *lane = (Lane){step->actor, series_new(), series_new()};
+        *lane = (Lane){step->actor, series_new(history), series_new(history)};
         GPtrArray *lanes = history->lanes;
         guint at = lanes->len;
         while (at > 1 && lanes->len < SORTED_LANES &&
@@ -191,12 +258,12 @@ static void see_actor(History *history, World *world, const Step *step) {
         g_ptr_array_insert(lanes, (int)at, lane);
         g_hash_table_insert(history->lanes_by_actor, (char *)step->actor, lane);
     }
-    series_add(lane->steps, step->number, activity_of(actor));
+    series_add(history, lane->steps, step->number, activity_of(actor));
     /* All three have the consumer as their fourth word. */
     if (step->word_count > 3 &&
         (str_is(step->words[0], "XREADGROUP") || str_is(step->words[0], "XCLAIM") ||
          str_is(step->words[0], "XAUTOCLAIM")))
-        series_change(lane->consumer, step->number, (int64_t)str_hash(step->words[3]));
+        series_change(history, lane->consumer, step->number, (int64_t)str_hash(step->words[3]));
 }
 
 static void see_publish(History *history, const Step *step) {
@@ -210,17 +277,19 @@ static void see_publish(History *history, const Step *step) {
         i++;
     if (i == MOST_CHANNELS) return;
     if (i == channels->len)
-        g_ptr_array_add(channels,
-                        g_memdup2(&(Channel){step->words[1], series_new()}, sizeof(Channel)));
-    series_add(((Channel *)channels->pdata[i])->messages, step->number, heard.integer);
+        g_ptr_array_add(
+            channels, g_memdup2(&(Channel){step->words[1], series_new(history)}, sizeof(Channel)));
+    series_add(history, ((Channel *)channels->pdata[i])->messages, step->number, heard.integer);
 }
 
-void history_see(void *context, World *world, const Step *step) {
-    History *history = context;
+void history_add(History *history, World *world, const Step *whole) {
+    const Step *step = step_log_add(history->steps, whole);
+    if (step->change_count < whole->change_count)
+        series_add(history, history->gaps, step->number, 0);
     see_changes(history, world->server, step);
     see_actor(history, world, step);
     see_publish(history, step);
-    if (step->kind == STEP_FAULT) series_add(history->faults, step->number, step->fault);
+    if (step->kind == STEP_FAULT) series_add(history, history->faults, step->number, step->fault);
 }
 
 const Lane *history_lane(const History *history, const char *actor) {
@@ -239,6 +308,13 @@ const Event *history_life(const History *history, uint64_t key, StreamId id, siz
             past += leap;
     if (past) *count = events[past - 1].age + 1;
     return events + past - *count;
+}
+
+bool history_knows_all(const History *history, uint64_t key, StreamId id, size_t step) {
+    size_t count, gaps = series_count(history->gaps, step);
+    const Event *life = history_life(history, key, id, step, &count);
+    return gaps == 0 || (count && life->change->kind == CHANGE_ADDED &&
+                         series_count(history->gaps, life->step->number) == gaps);
 }
 
 bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction) {

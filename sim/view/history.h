@@ -1,9 +1,10 @@
 /* What the picture needs of a run as a whole, gathered while it is first played: each entry's life,
  * each actor's lane on the timeline, and the numbers behind the plots. Names are known by their
- * str_hash. A history points into its trace, which must keep its steps. */
+ * str_hash. */
 #pragma once
 
 #include "model/stream.h"
+#include "view/step_log.h"
 #include "world/world.h"
 
 /* A number that changes from step to step. NULL is an empty series. */
@@ -44,7 +45,7 @@ typedef struct {
 typedef struct {
     const Step *step;
     const Change *change;
-    const char *fields; /* when it is added: see entry_describe */
+    const char *fields; /* when it is added: see history_describe */
     guint age;          /* how many events since then */
 } Event;
 
@@ -53,6 +54,12 @@ typedef struct {
     StreamId id;
     GArray *events; /* of Event */
 } Life;
+
+/* An entry is known by its stream's key and its ID: two streams can have the same ID. */
+typedef struct {
+    uint64_t key;
+    StreamId id;
+} EntryRef;
 
 typedef enum {
     MEASURE_LENGTH,
@@ -64,18 +71,25 @@ typedef enum {
 } Measure;
 
 typedef struct {
+    StepLog *steps;
     GPtrArray *lanes; /* the first to appear, then by name */
     GPtrArray *channels;
     Series *faults;
+    Series *gaps; /* a sample wherever changes to entries went unrecorded */
     GHashTable *lanes_by_actor, *measures;
     GTree *lives;
-    GStringChunk *strings;
+    GHashTable *jobs;         /* a value of the field "job" -> the entries that have it */
+    GHashTable *descriptions; /* of entries, each text once */
+    size_t bytes;
 } History;
 
-History *history_new(void);
+/* `is_late` means that the world has a past which this history will not know. */
+History *history_new(bool is_late);
 void history_free(History *history);
-/* A Watcher's `see`, with the history for its context. */
-void history_see(void *context, World *world, const Step *step);
+/* Adds the step that the world has just taken. */
+void history_add(History *history, World *world, const Step *whole);
+/* Roughly the memory that it takes, steps included. */
+size_t history_bytes(const History *history);
 
 /* NULL if it never took a step. */
 const Lane *history_lane(const History *history, const char *actor);
@@ -87,8 +101,13 @@ const Series *history_measure(const History *history, Measure measure, uint64_t 
  * made anew can use an ID again. */
 const Event *history_life(const History *history, uint64_t key, StreamId id, size_t step,
                           size_t *count);
+/* Whether those events are all that has happened to the entry by that step. */
+bool history_knows_all(const History *history, uint64_t key, StreamId id, size_t step);
+/* The entries added up to that step whose field "job", a lab's business key, has this value. */
+const EntryRef *history_entries_of(const History *history, Str job, size_t step, size_t *count);
 /* The nearest other ID with a life in that stream, above (+1) or below (-1). */
 bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction);
 
-/* An entry's first names and values, in turn, as short safe text with a \n after each. */
-const char *entry_describe(GStringChunk *strings, Entry entry);
+/* An entry's first names and values, in turn, as short safe text with a \n after each. The text
+ * lasts as long as the history. */
+const char *history_describe(History *history, Entry entry);

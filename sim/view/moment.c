@@ -11,11 +11,24 @@ static const char *keep(Moment *moment, Str bytes) {
     if (bytes.length == 0) return "\"\"";
     g_autoptr(GString) text = g_string_new(NULL);
     text_append_short(text, bytes, NAME_CHARACTERS);
+    moment->bytes += text->len;
     return g_string_chunk_insert(moment->strings, text->str);
 }
 
 Name moment_name(Moment *moment, Str name) {
     return (Name){keep(moment, name), str_hash(name)};
+}
+
+bool blame_has(const Blame *blame, uint64_t key, StreamId id) {
+    for (size_t i = 0; i < blame->count; i++)
+        if (blame->entries[i].key == key && id_equal(blame->entries[i].id, id)) return true;
+    return false;
+}
+
+bool blame_has_key(const Blame *blame, uint64_t key) {
+    for (size_t i = 0; i < blame->count; i++)
+        if (blame->entries[i].key == key) return true;
+    return false;
 }
 
 static void want(GPtrArray *values, Value *value) {
@@ -42,22 +55,40 @@ static bool lists_every_key(const Sitting *sitting) {
     return keyspace_length(server_keyspace(sitting->world->server)) <= SMALL_KEYSPACE;
 }
 
-/* The keys to show, by rank, and within a rank those used lately first. */
+static void bring_forward(GPtrArray *values, uint64_t key) {
+    for (guint i = 1; i < values->len; i++) {
+        const Value *value = values->pdata[i];
+        if (value->type != TYPE_STRING && str_hash(value->key) == key)
+            g_ptr_array_insert(values, 0, g_ptr_array_steal_index(values, i));
+    }
+}
+
+/* A blamed stream may not have been used lately, but the life of its entry still has its key. */
+static void want_blamed(GPtrArray *values, Keyspace *keyspace, const Sitting *sitting) {
+    for (size_t i = 0, count; i < sitting->blame.count; i++) {
+        EntryRef entry = sitting->blame.entries[i];
+        const Event *life =
+            history_life(sitting->history, entry.key, entry.id, sitting->step, &count);
+        if (count) want(values, keyspace_find(keyspace, life->change->key));
+    }
+}
+
+/* The keys to show: the selected one, those that are blamed, then the others by rank, and within a
+ * rank those used lately first. */
 static GPtrArray *choose_keys(const Sitting *sitting) {
     Keyspace *keyspace = server_keyspace(sitting->world->server);
     GPtrArray *values = g_ptr_array_new();
     for (size_t back = 0; back < MIN(sitting->step, MOMENT_RECENT_STEPS); back++)
-        want_named(values, keyspace, trace_step(sitting->trace, sitting->step - back));
+        want_named(values, keyspace, step_log_at(sitting->history->steps, sitting->step - back));
+    want_blamed(values, keyspace, sitting);
     if (lists_every_key(sitting)) {
         g_autoptr(GPtrArray) all = keyspace_list(keyspace);
         for (guint i = 0; i < all->len; i++) want(values, all->pdata[i]);
     }
     g_ptr_array_sort(values, rank_compare);
-    for (guint i = 1; i < values->len; i++) {
-        const Value *value = values->pdata[i];
-        if (value->type != TYPE_STRING && str_hash(value->key) == sitting->lens.key)
-            g_ptr_array_insert(values, 0, g_ptr_array_steal_index(values, i));
-    }
+    for (size_t i = sitting->blame.count; i-- > 0;)
+        bring_forward(values, sitting->blame.entries[i].key);
+    bring_forward(values, sitting->lens.key);
     return values;
 }
 
@@ -148,7 +179,7 @@ static void take_channel(Moment *moment, const Sitting *sitting, const Channel *
     for (size_t i = 1; i <= MIN(count, MOMENT_ITEMS); i++) {
         Sample sent = g_array_index(channel->messages, Sample, count - i);
         g_autofree char *heard = g_strdup_printf("heard by %" G_GINT64_FORMAT, sent.value);
-        add_chip(moment, shelf, trace_step(sitting->trace, sent.step)->words[2],
+        add_chip(moment, shelf, step_log_at(sitting->history->steps, sent.step)->words[2],
                  sent.value ? heard : "lost");
     }
     if (g_array_index(channel->messages, Sample, count - 1).step == sitting->step ||
@@ -172,6 +203,7 @@ Moment *moment_take(const Sitting *sitting) {
     Moment *moment = g_rc_box_new(Moment);
     *moment = (Moment){.step = sitting->step,
                        .wall_ms = WORLD_EPOCH_MS,
+                       .blame = sitting->blame,
                        .shelves = g_array_new(FALSE, FALSE, sizeof(Shelf)),
                        .rows = g_array_new(FALSE, FALSE, sizeof(Row)),
                        .cards = g_array_new(FALSE, FALSE, sizeof(Card)),
@@ -195,6 +227,8 @@ Moment *moment_take(const Sitting *sitting) {
     g_array_sort(moment->shelves, shelf_compare);
     g_array_sort(moment->rows, row_compare);
     cast_take(moment, sitting, groups);
+    moment->bytes += moment->rows->len * sizeof(Row) + moment->cards->len * sizeof(Card) +
+                     moment->shelves->len * (sizeof(Shelf) + MOMENT_CELLS * sizeof(Cell));
     return moment;
 }
 

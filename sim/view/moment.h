@@ -13,6 +13,7 @@ enum {
     MOMENT_CARDS = 48,
     MOMENT_ITEMS = 12, /* on a shelf that is not a stream */
     MOMENT_HELD = 5,
+    MOMENT_BLAMED = 6,
 };
 
 /* What a person has asked to keep in the picture. Names are their str_hash; 0 is none. */
@@ -20,6 +21,15 @@ typedef struct {
     uint64_t key, group;
     StreamId id; /* an entry of that key, or 0-0 */
 } Lens;
+
+/* The entries that a failed check is about. They are kept in the picture too. */
+typedef struct {
+    EntryRef entries[MOMENT_BLAMED];
+    size_t count;
+} Blame;
+
+bool blame_has(const Blame *blame, uint64_t key, StreamId id);
+bool blame_has_key(const Blame *blame, uint64_t key);
 
 typedef struct {
     const char *text; /* safe, and short */
@@ -34,8 +44,9 @@ typedef enum {
     MARK_ACKED,
     MARK_UNTRACKED, /* delivered with NOACK */
     MARK_DROPPED,
-    MARK_SKIPPED, /* behind the group's position, and never delivered */
-    MARK_MISSED,  /* gone before the group got to it */
+    MARK_SKIPPED,   /* behind the group's position, and never delivered */
+    MARK_MISSED,    /* gone before the group got to it */
+    MARK_FORGOTTEN, /* not pending and not to come, but the history does not say why */
 } Mark;
 
 typedef enum { BODY_PRESENT, BODY_DELETED, BODY_TRIMMED, BODY_GONE } Body;
@@ -43,7 +54,7 @@ typedef enum { BODY_PRESENT, BODY_DELETED, BODY_TRIMMED, BODY_GONE } Body;
 typedef struct {
     StreamId id;
     Body body;
-    const char *fields; /* see entry_describe; empty if they are not known */
+    const char *fields; /* see history_describe; empty if they are not known */
     int priority;       /* with room for n cells, show those under n */
     bool follows;       /* nothing lies between it and the cell before; or it is the very first */
     uint64_t rank;      /* how many live entries come before it */
@@ -123,16 +134,18 @@ typedef struct {
     GArray *cards;   /* of Card, by name */
     size_t more_shelves, pending, more_cards;
     char *outcome; /* a lab's so far; the film fills it in */
+    Blame blame;
     GStringChunk *strings;
+    size_t bytes; /* roughly the memory that it takes */
 } Moment;
 
-/* What a moment is taken from. The trace and the history must reach at least to the world's step.
+/* What a moment is taken from. The history must reach at least to the world's step.
  */
 typedef struct {
     World *world; /* NULL before anything has happened */
-    const Trace *trace;
-    const History *history;
+    History *history;
     Lens lens;
+    Blame blame;
     size_t step;
 } Sitting;
 
@@ -147,7 +160,7 @@ const Cell *moment_cell(const Moment *moment, uint64_t key, StreamId id);
 
 /* Its parts, in tape.c and cast.c. */
 Name moment_name(Moment *moment, Str name);
-Token moment_token(Moment *moment, const Sitting *sitting, const Stream *stream, StreamId id);
+Token moment_token(const Sitting *sitting, const Stream *stream, StreamId id);
 /* Fills in the shelf, adds the pending rows, and lists the shown groups in `groups`. */
 void tape_take(Moment *moment, const Sitting *sitting, Shelf *shelf, const Stream *stream,
                GPtrArray *groups);

@@ -2,22 +2,7 @@
 #include "base/text.h"
 #include "view/frame.h"
 
-enum { LINE = 17, COMMAND_LINES = 3, REPLY_ITEMS = 120, REPLY_TEXT_BYTES = 1500 };
-
-/* Copies the start of a reply as a whole one, so that a million entries are never formatted. */
-static void abridge(GString *out, Str *rest, int *budget) {
-    ReplyItem item = reply_next(rest);
-    --*budget;
-    if (!reply_has_items(item.type)) {
-        item.text.length = MIN(item.text.length, REPLY_TEXT_BYTES);
-        reply_text(out, item.type, item.text);
-        return;
-    }
-    size_t opened = reply_open(out, item.type, 0), count = 0;
-    for (; count < item.count && (*budget > 0 || (item.type == REPLY_MAP && count % 2)); count++)
-        abridge(out, rest, budget);
-    reply_recount(out, opened, count);
-}
+enum { LINE = 17, COMMAND_LINES = 3 };
 
 static const Step *find_command(const Frame *frame) {
     for (size_t back = 0; back < MIN(frame->viewer->step, MOMENT_RECENT_STEPS); back++) {
@@ -29,11 +14,9 @@ static const Step *find_command(const Frame *frame) {
 
 static GString *show_reply(Str reply) {
     if (reply.length == 0) return g_string_new("(blocked)\n");
-    g_autoptr(GString) start = g_string_new(NULL);
-    int budget = REPLY_ITEMS;
-    abridge(start, &reply, &budget);
+
     GString *shown = g_string_new(NULL);
-    reply_show(shown, str_of_buffer(start));
+    reply_show(shown, reply);
     return shown;
 }
 

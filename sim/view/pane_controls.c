@@ -114,7 +114,7 @@ void pane_toolbar(Frame *frame, Rect room) {
     };
     const char *count =
         scene_format(scene, "Step %s of %s%s", scene_count(scene, viewer->step),
-                     film_is_cut(film) ? "the first " : "", scene_count(scene, film_last(film)));
+                     film->is_cut ? "the first " : "", scene_count(scene, film_last(film)));
     double spare = room.w - scene_measure(scene, FONT_BODY, count) - 3 * GAP -
                    row_width(scene, forking, G_N_ELEMENTS(forking), true);
     draw_buttons(frame, &room, moving, G_N_ELEMENTS(moving),
@@ -172,8 +172,10 @@ void pane_header(Frame *frame, Rect room) {
                                      {"?", ICON_NONE, .label = "Keys  ?", .ink = INK_MUTED}};
     Scene *scene = frame->scene;
     const Film *film = frame->film;
-    draw_buttons_right(frame, &room, buttons, G_N_ELEMENTS(buttons), true);
-    rect_cut_right(&room, GAP);
+    if (!frame->viewer->no_controls) {
+        draw_buttons_right(frame, &room, buttons, G_N_ELEMENTS(buttons), true);
+        rect_cut_right(&room, GAP);
+    }
     scene_right(scene, &room, FONT_CLOCK, INK_TEXT, part_time(frame, frame->now_ms), 8);
     scene_icon(scene, rect_cut_right(&room, 18), 18, ICON_CLOCK, INK_MUTED);
     rect_cut_right(&room, 2 * GAP);

@@ -95,7 +95,7 @@ void pane_entry(Frame *frame, Rect room) {
     const History *history = frame->film->history;
     Rect inside = part_panel(frame, room), head = rect_cut_top(&inside, 30);
     Rect close = rect_cut_right(&head, 24);
-    scene_icon(scene, close, 14, ICON_CROSS, INK_MUTED);
+    if (!frame->viewer->no_controls) scene_icon(scene, close, 14, ICON_CROSS, INK_MUTED);
     scene_hit(scene, close, (Intent){.kind = INTENT_CLOSE});
     char id[ID_TEXT_MAX];
     id_to_text(lens->id, id);
@@ -116,7 +116,8 @@ void pane_entry(Frame *frame, Rect room) {
     part_caption(frame, &inside, "Its life",
                  count > places
                      ? scene_format(scene, "%zu–%zu of %zu", first + 1, first + places, count)
-                     : "click to go there");
+                 : frame->viewer->no_controls ? ""
+                                              : "click to go there");
     for (size_t i = first; life && i < MIN(count, first + places); i++)
         draw_event(frame, rect_cut_top(&inside, EVENT_HEIGHT), &life[i]);
 }

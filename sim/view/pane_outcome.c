@@ -2,7 +2,7 @@
  * walked together, and equal lines share a row. */
 #include "view/frame.h"
 
-enum { LINE = 18, MOST_LINES = 400 };
+enum { LINE = 18, MOST_LINES = 400, WRAPPED_LINES = 4, LINE_CHARACTERS = 400, SIGN_WIDTH = 20 };
 
 typedef struct {
     const char *seen, *expected; /* either may be NULL */
@@ -41,37 +41,73 @@ static size_t shared_start(const Pair *pair) {
     return shared;
 }
 
-static const char *tell_from(Scene *scene, const char *line, size_t start) {
-    return scene_format(scene, "%s%s", start ? "…" : "",
-                        scene_safe(scene, str_of(line + start), 120));
+/* How a pair is drawn. Any word of a line may be the one that matters, such as a "NOT", so a line
+ * that is too long wraps and is never cut in its middle. */
+typedef struct {
+    const char *seen, *expected; /* "" if there is none */
+    double seen_height, height;
+    bool is_stacked; /* the expected text goes below the seen one, for want of room beside it */
+} PairLayout;
+
+static PairLayout lay_out_pair(Scene *scene, const Pair *pair, double width) {
+    PairLayout layout = {.seen = "", .expected = ""};
+    if (pair->seen) layout.seen = scene_safe(scene, str_of(pair->seen), LINE_CHARACTERS);
+    if (pair->expected) {
+        size_t shared = shared_start(pair);
+        layout.expected =
+            agrees(pair)
+                ? "the same"
+                : scene_format(scene, "%s%s", shared ? "…" : "",
+                               scene_safe(scene, str_of(pair->expected + shared), LINE_CHARACTERS));
+    }
+    bool both_fit = scene_measure(scene, FONT_SMALL, layout.seen) + GAP +
+                        scene_measure(scene, FONT_SMALL, layout.expected) <=
+                    width;
+    if (!both_fit && agrees(pair)) layout.expected = ""; /* its tick says as much */
+    layout.is_stacked = !both_fit && *layout.expected;
+    if (*layout.seen)
+        layout.seen_height =
+            scene_paragraph_height(scene, width, FONT_SMALL, WRAPPED_LINES, layout.seen);
+    layout.height = MAX(layout.seen_height, LINE);
+    if (layout.is_stacked)
+        layout.height = layout.seen_height + scene_paragraph_height(scene, width, FONT_SMALL,
+                                                                    WRAPPED_LINES, layout.expected);
+    return layout;
 }
 
 /* A line that differs may yet come right, so it is wrong only once the run is over. */
-static void draw_pair(Frame *frame, Rect row, const Pair *pair, bool over) {
-    Scene *scene = frame->scene;
-    Sign sign = agrees(pair) ? (Sign){ICON_CHECK, INK_DONE, ""}
-                : over       ? (Sign){ICON_CROSS, INK_WRONG, ""}
-                             : (Sign){ICON_RING, INK_MUTED, ""};
-    scene_icon(scene, rect_cut_left(&row, 12), 12, sign.icon, sign.ink);
-    rect_cut_left(&row, 8);
-    size_t shared = agrees(pair) ? 0 : shared_start(pair);
-    if (pair->expected) {
-        const char *text = agrees(pair) ? "the same" : tell_from(scene, pair->expected, shared);
-        Rect place = rect_cut_right(
-            &row, MIN(scene_measure(scene, FONT_SMALL, text), pair->seen ? row.w * 0.42 : row.w));
-        scene_text(scene, place, ALIGN_RIGHT, FONT_SMALL, INK_MUTED, text);
-        rect_cut_right(&row, GAP);
-    }
-    if (!pair->seen) return;
-    Ink ink = sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT;
-    const char *whole = tell_from(scene, pair->seen, 0);
-    /* Short of room, the line keeps its first word, which is its key, and where it differs. */
-    Str key = {pair->seen, strcspn(pair->seen, " ")};
-    if (shared > key.length && scene_measure(scene, FONT_SMALL, whole) > row.w) {
-        scene_left(scene, &row, FONT_SMALL, ink, scene_safe(scene, key, 16), 4);
-        scene_text(scene, row, ALIGN_LEFT, FONT_SMALL, ink, tell_from(scene, pair->seen, shared));
-    } else {
-        scene_name(scene, row, FONT_SMALL, ink, whole);
+static Sign sign_of(const Frame *frame, const Pair *pair) {
+    if (agrees(pair)) return (Sign){ICON_CHECK, INK_DONE, ""};
+    if (frame->viewer->step == film_last(frame->film)) return (Sign){ICON_CROSS, INK_WRONG, ""};
+    return (Sign){ICON_RING, INK_MUTED, ""};
+}
+
+static void draw_pair(Scene *scene, Rect row, const PairLayout *layout, Ink ink) {
+    Rect expected = row;
+    if (layout->is_stacked) rect_cut_top(&expected, layout->seen_height);
+    scene_paragraph(scene, &row, FONT_SMALL, ink, WRAPPED_LINES, layout->seen);
+    if (scene_measure(scene, FONT_SMALL, layout->expected) > expected.w)
+        scene_paragraph(scene, &expected, FONT_SMALL, INK_MUTED, WRAPPED_LINES, layout->expected);
+    else if (expected.h >= LINE)
+        scene_text(scene, rect_cut_top(&expected, LINE), ALIGN_RIGHT, FONT_SMALL, INK_MUTED,
+                   layout->expected);
+}
+
+/* The rows from `first` up to `end` that fit: the wanted one, the one before it, and then those
+ * after it before any others. */
+static void choose_rows(Scene *scene, const GArray *pairs, guint wanted, Rect room, guint *first,
+                        guint *end) {
+    *first = *end = MIN(wanted, pairs->len - 1);
+    while (*end < pairs->len || *first > 0) {
+        bool goes_up = *end == pairs->len || (*first > 0 && *end == *first + 1);
+
+        const Pair *pair = &g_array_index(pairs, Pair, goes_up ? *first - 1 : *end);
+        room.h -= lay_out_pair(scene, pair, room.w).height;
+        if (room.h < 0 && *first != *end) return;
+        if (goes_up)
+            --*first;
+        else
+            ++*end;
     }
 }
 
@@ -99,23 +135,24 @@ void pane_outcome(Frame *frame, Rect room) {
     Rect inside = part_panel(frame, room);
     Rect caption = rect_cut_top(&inside, CAPTION_HEIGHT);
 
-    guint places = (guint)(inside.h / LINE), wanted = row_of_interest(frame, pairs, story);
-    guint first = MIN(wanted - (wanted > 0), pairs->len - MIN(places, pairs->len));
-    const char *range = pairs->len > places ? scene_format(scene, "%u–%u of %u", first + 1,
-                                                           first + places, pairs->len)
-                                            : "";
+    Rect signs = rect_cut_left(&inside, story && pairs->len ? SIGN_WIDTH : 0);
+    guint first = 0, end = 0;
+    if (pairs->len)
+        choose_rows(scene, pairs, row_of_interest(frame, pairs, story), inside, &first, &end);
+    const char *range = end - first < pairs->len
+                            ? scene_format(scene, "%u–%u of %u", first + 1, end, pairs->len)
+                            : "";
     rect_cut_bottom(&caption, 4);
     if (story) scene_right(scene, &caption, FONT_LABEL, INK_TEXT, "expected.txt", GAP);
     scene_left(scene, &caption, FONT_LABEL, INK_TEXT, "Outcome so far", GAP);
     scene_left(scene, &caption, FONT_SMALL, INK_MUTED, range, 0);
     if (pairs->len == 0) part_empty(frame, inside, "Nothing yet");
-    for (guint i = first; i < MIN(pairs->len, first + places); i++) {
+    for (guint i = first; i < end; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
-        Rect row = rect_cut_top(&inside, LINE);
-        if (story)
-            draw_pair(frame, row, pair, frame->viewer->step == film_last(frame->film));
-        else
-            scene_name(scene, row, FONT_SMALL, INK_TEXT,
-                       scene_safe(scene, str_of(pair->seen), 120));
+        PairLayout layout = lay_out_pair(scene, pair, inside.w);
+        Rect row = rect_cut_top(&inside, layout.height);
+        Sign sign = story ? sign_of(frame, pair) : (Sign){0};
+        scene_icon(scene, (Rect){signs.x, row.y, 12, LINE}, 12, sign.icon, sign.ink);
+        draw_pair(scene, row, &layout, sign.ink == INK_WRONG ? INK_WRONG : INK_TEXT);
     }
 }

@@ -95,6 +95,7 @@ static void draw_others(Frame *frame, Rect row, int limit) {
 
 static const char *invitation(const Frame *frame) {
     const Film *film = frame->film;
+    if (frame->viewer->no_controls) return "";
     if (film->listener)
         return scene_format(frame->scene, "Try:  redis-cli -p %d XADD jobs '*' n 1",
                             listener_port(film->listener));
@@ -112,12 +113,23 @@ static void draw_nothing(Frame *frame, Rect *room, double most_height) {
     part_vacancy(frame, panel, "No stream yet", invitation(frame));
 }
 
+/* How many of the shelves, by priority, it takes to show every blamed entry; at least one. */
+static int least_limit(const Frame *frame) {
+    int limit = 1;
+    for (guint i = 0; i < frame->moment->shelves->len; i++)
+        if (blame_has_key(&frame->moment->blame, shelf_at(frame, i)->name.hash))
+            limit = MAX(limit, shelf_at(frame, i)->priority + 1);
+    return limit;
+}
+
 /* Gives up keys before groups, and groups only when a single stream is too tall. */
 static StreamFit choose_fit(const Frame *frame, double fair_height, double most_height,
                             int *limit) {
     StreamFit fit = {STREAM_TIGHT, MOMENT_GROUPS};
     *limit = (int)frame->moment->shelves->len;
-    while (*limit > 1 && total_height(frame, fit, *limit) > most_height) --*limit;
+    while (*limit > least_limit(frame) && total_height(frame, fit, *limit) > most_height) --*limit;
+    while (*limit > 1 && total_height(frame, (StreamFit){STREAM_TIGHT, 1}, *limit) > most_height)
+        --*limit;
     fit.size = STREAM_GRAND;
     while (fit.size < STREAM_TIGHT && total_height(frame, fit, *limit) > fair_height) fit.size++;
     while (fit.groups > 1 && total_height(frame, fit, *limit) > most_height) fit.groups--;
@@ -130,7 +142,11 @@ void pane_shelves(Frame *frame, Rect *room, double fair_height, double most_heig
         draw_nothing(frame, room, fair_height);
         return;
     }
-    int limit;
+    /* Blamed entries may take the room of whatever lies below. */
+    int limit = least_limit(frame);
+    if (limit > 1)
+        most_height =
+            CLAMP(total_height(frame, (StreamFit){STREAM_TIGHT, 1}, limit), most_height, room->h);
     StreamFit fit = choose_fit(frame, fair_height, most_height, &limit);
     for (guint i = 0; i < shelves->len; i++) {
         const Shelf *shelf = shelf_at(frame, i);

@@ -138,8 +138,7 @@ static void draw_cell(const Strip *strip, Rect rect, const Cell *cell) {
                  .dashed = !present};
     if (touched) look.edge = INK_NOW;
     if (touched && present) look.fill = INK_NOW_SOFT;
-    const Failure *failure = film_failure(frame->film, frame->moment->step);
-    if (failure && id_equal(failure->id, cell->id))
+    if (blame_has(&frame->moment->blame, key, cell->id))
         look = (Look){INK_WRONG_SOFT, INK_WRONG, look.radius, true, look.dashed};
     if (selected) look.edge = INK_TEXT;
     scene_box(frame->scene, rect, look);

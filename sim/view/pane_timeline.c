@@ -142,8 +142,9 @@ static void draw_scrubber(const Axis *axis, Rect ruler, double bottom) {
     scene->layer = LAYER_MARKERS;
     double middle = ruler.y + ruler.h / 2;
     scene_box(scene, (Rect){x - 1, middle, 2, bottom - middle}, (Look){.fill = INK_NOW});
-    scene_box(scene, (Rect){x - 8, middle - 8, 16, 16},
-              (Look){.fill = INK_PANEL, .edge = INK_NOW, .radius = 8, .thick = true});
+    if (!viewer->no_controls)
+        scene_box(scene, (Rect){x - 8, middle - 8, 16, 16},
+                  (Look){.fill = INK_PANEL, .edge = INK_NOW, .radius = 8, .thick = true});
     draw_markers(axis, ruler);
     scene->layer = LAYER_PAGE;
 }
@@ -155,10 +156,11 @@ void pane_timeline(Frame *frame, Rect *room) {
         height < 560 ? 0 : MIN(floor((height - 420) / 3.5 / LANE_HEIGHT), 10) * LANE_HEIGHT;
     double lane_height = CLAMP(floor(most / MAX(lanes, 1)), THIN_LANE, LANE_HEIGHT);
     double lanes_height = MIN(lanes * lane_height, most);
-    Rect inside = part_panel(frame, rect_cut_bottom(room, 2 * PANEL_MARGIN + TOOLBAR_HEIGHT + 4 +
+    double toolbar_height = frame->viewer->no_controls ? 0 : TOOLBAR_HEIGHT + 4;
+    Rect inside = part_panel(frame, rect_cut_bottom(room, 2 * PANEL_MARGIN + toolbar_height +
                                                               RULER_HEIGHT + lanes_height));
-    pane_toolbar(frame, rect_cut_top(&inside, TOOLBAR_HEIGHT));
-    rect_cut_top(&inside, 4);
+    Rect toolbar = rect_cut_top(&inside, toolbar_height);
+    if (toolbar_height) pane_toolbar(frame, rect_cut_top(&toolbar, TOOLBAR_HEIGHT));
 
     Rect names = rect_cut_left(&inside, most ? NAMES_WIDTH : 0);
     inside = rect_inset(inside, 10, 0);

@@ -1,9 +1,9 @@
 /* The small things that several panes draw or say, so that they look the same everywhere. */
 #include "base/text.h"
-#include "report/story.h"
+
 #include "view/frame.h"
 
-enum { MOST_WORDS = 40, ENDS = 500, WORD_BYTES = 120, LINE_CHARACTERS = 400 };
+enum { ENDS = 500, WORD_BYTES = 120, LINE_CHARACTERS = 400 };
 
 Sign part_activity(Activity activity) {
     static const Sign signs[] = {
@@ -28,6 +28,7 @@ Sign part_mark(Mark mark) {
         [MARK_DROPPED] = {ICON_CROSS, INK_WRONG, "dropped"},
         [MARK_SKIPPED] = {ICON_DASH, INK_MUTED, "skipped"},
         [MARK_MISSED] = {ICON_DASH, INK_MUTED, "missed"},
+        [MARK_FORGOTTEN] = {ICON_DASH, INK_MUTED, "past"},
     };
     return signs[mark];
 }
@@ -109,7 +110,7 @@ const char *part_command(const Frame *frame, const Step *step) {
     g_autoptr(GString) text = g_string_new(NULL);
     text_append_short(text, str_of(step->actor), 40);
     g_string_append_c(text, '>');
-    for (size_t i = 0; i < MIN(step->word_count, MOST_WORDS); i++) {
+    for (size_t i = 0; i < MIN(step->word_count, STEP_LOG_WORDS); i++) {
         Str word = step->words[i];
         g_string_append_c(text, ' ');
         if (word.length > WORD_BYTES)
@@ -117,7 +118,8 @@ const char *part_command(const Frame *frame, const Step *step) {
         else
             text_append_word(text, word);
     }
-    return scene_format(frame->scene, "%s%s", text->str, step->word_count > MOST_WORDS ? " …" : "");
+    return scene_format(frame->scene, "%s%s", text->str,
+                        step->word_count > STEP_LOG_WORDS ? " …" : "");
 }
 
 const char *part_line(const Frame *frame, Str line) {
@@ -129,7 +131,7 @@ const char *part_line(const Frame *frame, Str line) {
 
 const char *part_sentence(const Frame *frame, const Step *step) {
     g_autoptr(GString) text = g_string_new(NULL);
-    story_append_sentence(text, step);
+    step_log_append_sentence(text, frame->film->history->steps, step);
     return scene_safe(frame->scene, str_of_buffer(text), LINE_CHARACTERS);
 }
 

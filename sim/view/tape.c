@@ -4,7 +4,7 @@
  */
 #include "view/moment.h"
 
-enum { MOST_ANCHORS = 4 + 2 * MOMENT_GROUPS, MOST_STRANGERS = 64 };
+enum { MOST_ANCHORS = 4 + MOMENT_BLAMED + 2 * MOMENT_GROUPS, MOST_STRANGERS = 64 };
 
 typedef struct {
     Moment *moment;
@@ -51,15 +51,15 @@ static bool move(const Tape *tape, StreamId *id, int direction) {
     return live.node;
 }
 
-Token moment_token(Moment *moment, const Sitting *sitting, const Stream *stream, StreamId id) {
+Token moment_token(const Sitting *sitting, const Stream *stream, StreamId id) {
     Entry entry = stream_find(stream, id);
     Token token = {str_hash(stream->key), id, "", !entry.node};
     size_t count;
     const Event *life = history_life(sitting->history, token.key, id, sitting->step, &count);
     if (count && life->fields)
         token.fields = life->fields;
-    else if (entry.node) /* it came here by RENAME */
-        token.fields = entry_describe(moment->strings, entry);
+    else if (entry.node) /* it came here by RENAME, or before the history began */
+        token.fields = history_describe(sitting->history, entry);
     return token;
 }
 
@@ -76,6 +76,9 @@ static Mark mark_of(const Tape *tape, const Group *group, const Cell *cell) {
         if (change->kind == CHANGE_DROPPED) return MARK_DROPPED;
         if (change->kind == CHANGE_DELIVERED && change->deliveries == 0) return MARK_UNTRACKED;
     }
+    if (!history_knows_all(tape->sitting->history, tape->shelf->name.hash, cell->id,
+                           tape->sitting->step))
+        return MARK_FORGOTTEN;
     return present ? MARK_SKIPPED : MARK_MISSED;
 }
 
@@ -84,7 +87,7 @@ static const char *owner_of(const Tape *tape, const Pending *pending) {
 }
 
 static void fill_cell(const Tape *tape, Cell *cell) {
-    Token token = moment_token(tape->moment, tape->sitting, tape->stream, cell->id);
+    Token token = moment_token(tape->sitting, tape->stream, cell->id);
     cell->fields = token.fields;
     cell->body = token.gone ? fate_of(tape, cell->id) : BODY_PRESENT;
     const Node *node = stream_node_at(tape->stream, cell->id);
@@ -102,7 +105,7 @@ static void fill_cell(const Tape *tape, Cell *cell) {
 static const Change *last_change(const Tape *tape, bool of_group) {
     size_t now = tape->sitting->step;
     for (size_t back = 0; back < MIN(now, MOMENT_RECENT_STEPS); back++) {
-        const Step *step = trace_step(tape->sitting->trace, now - back);
+        const Step *step = step_log_at(tape->sitting->history->steps, now - back);
         for (size_t i = step->change_count; i-- > 0 && step->change_count - i < MOST_STRANGERS;)
             if (str_equal(step->changes[i].key, tape->stream->key) &&
                 (!of_group || step->changes[i].group.length))
@@ -143,6 +146,10 @@ static size_t find_anchors(const Tape *tape, StreamId anchors[MOST_ANCHORS]) {
     const Lens *lens = &tape->sitting->lens;
     if (lens->key == tape->shelf->name.hash && !id_equal(lens->id, ID_MIN))
         anchors[count++] = lens->id;
+    const Blame *blame = &tape->sitting->blame;
+    for (size_t i = 0; i < blame->count; i++)
+        if (blame->entries[i].key == tape->shelf->name.hash)
+            anchors[count++] = blame->entries[i].id;
     const Change *last = last_change(tape, false);
     if (last) anchors[count++] = last->id;
     for (int i = 0; i < tape->group_count; i++) anchors[count++] = tape->groups[i]->position;
@@ -210,7 +217,7 @@ static void place_cells(const Tape *tape) {
 }
 
 static void add_row(const Tape *tape, int group, const Pending *pending, int priority) {
-    Row row = {moment_token(tape->moment, tape->sitting, tape->stream, pending->id),
+    Row row = {moment_token(tape->sitting, tape->stream, pending->id),
                tape->shelf->name,
                tape->shelf->groups[group].name,
                owner_of(tape, pending),

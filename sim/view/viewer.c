@@ -125,16 +125,10 @@ static void go_to_fault(Viewer *viewer) {
     go(viewer, (int64_t)g_array_index(faults, Sample, next).step);
 }
 
-bool viewer_find_entry(Viewer *viewer, StreamId id) {
-    for (size_t number = 1; number <= film_last(viewer->film); number++) {
-        const Step *step = film_step(viewer->film, number);
-        for (size_t i = 0; i < step->change_count; i++)
-            if (id_equal(step->changes[i].id, id)) {
-                viewer->lens = (Lens){.key = str_hash(step->changes[i].key), .id = id};
-                return true;
-            }
-    }
-    return false;
+bool viewer_find_entry(Viewer *viewer, EntryName name) {
+    if (!entry_find(step_log_trace(viewer->film->history->steps), &name)) return false;
+    viewer->lens = (Lens){.key = str_hash(name.key), .id = name.id};
+    return true;
 }
 
 static void go_to_trouble(Viewer *viewer) {

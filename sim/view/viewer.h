@@ -2,6 +2,7 @@
  * knows nothing of windows. */
 #pragma once
 
+#include "lab/entry_name.h"
 #include "view/film.h"
 #include "view/intent.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     int scroll;  /* lines by which the script was moved from where this step puts it */
     int zoom;    /* in percent */
     bool dark, help;
+    bool no_controls; /* nothing to click or press is drawn, as on a slide */
     GString *prompt;  /* what is being typed, or NULL */
     char *last_typed; /* or NULL */
     char *notice;     /* how the last intent went, or NULL */
@@ -39,8 +41,8 @@ void viewer_do(Viewer *viewer, Intent intent);
 void viewer_submit(Viewer *viewer);
 /* Its file was saved. */
 void viewer_reload(Viewer *viewer);
-/* Selects the first entry that had this ID. False if none did. */
-bool viewer_find_entry(Viewer *viewer, StreamId id);
+/* Selects the first entry that fits the name. False if none does. */
+bool viewer_find_entry(Viewer *viewer, EntryName name);
 
 /* Whom a crash or a pause would strike, or NULL. */
 const char *viewer_victim(const Viewer *viewer);

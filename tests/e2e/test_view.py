@@ -5,11 +5,12 @@ import shutil
 import struct
 import subprocess
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import pytest
 
 from kit import HEADLESS, PROGRAM, ROOT, streamlab, write
-from served import Served
+from served import Served, request
 
 DEMO = "labs/demos/xclaim.lua"
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "XDG_RUNTIME_DIR": "/nonexistent"}
@@ -42,7 +43,8 @@ def test_a_png_is_of_its_step_and_the_same_every_time(tmp_path):
 
 
 @drawn
-@pytest.mark.parametrize("option", ["--theme=dark", "--zoom=150", "--why=1700000000400-0"])
+@pytest.mark.parametrize("option", ["--theme=dark", "--zoom=150", "--no-controls",
+                                    "--why=1700000000400-0"])
 def test_an_option_changes_the_picture(tmp_path, option):
     assert export(tmp_path / "a.png", DEMO) != export(tmp_path / "b.png", DEMO, option)
 
@@ -101,6 +103,27 @@ def test_what_cannot_be_done_is_refused_with_its_cause(tmp_path, args, cause):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("name", ["xclaim", "xclaim.lua", "demos/xclaim", DEMO, "./" + DEMO])
+def test_a_demo_opens_by_name_from_any_folder(tmp_path, name):
+    assert streamlab("run", name, "--trace", cwd=tmp_path).stdout == streamlab(
+        "run", DEMO, "--trace").stdout
+    assert re.search(r"^ok +\S*xclaim.lua$", streamlab("test", name, cwd=tmp_path).stdout, re.M)
+    if not HEADLESS:
+        assert export(tmp_path / "a.png", name, cwd=tmp_path) == export(tmp_path / "b.png", DEMO)
+
+
+def test_the_demos_folder_is_tested_from_any_folder(tmp_path):
+    assert streamlab("test", "labs/demos", cwd=tmp_path).stdout.endswith("4 passed, 0 failed\n")
+
+
+def test_what_is_in_the_folder_comes_before_a_demo(tmp_path):
+    write(tmp_path / "xclaim.lua", "print('mine')\n")
+    assert streamlab("run", "xclaim.lua", cwd=tmp_path).stdout == "mine\n"
+    streamlab("start", "course", cwd=tmp_path)
+    lab, named = (streamlab("run", name, cwd=tmp_path / "course") for name in ("13", "xclaim"))
+    assert named.stdout == lab.stdout
+
+
 def test_without_the_viewer_beside_it_streamlab_says_so(tmp_path):
     alone = shutil.copy(PROGRAM, tmp_path)
     done = subprocess.run([alone, "view"], capture_output=True, text=True)
@@ -120,6 +143,26 @@ def test_a_live_window_serves_clients_and_ends_on_a_signal():
         server.sim("ADVANCE", "5s")
         [pending] = server.redis.xpending_range("jobs", "mail", "-", "+", 10)
         assert pending["time_since_delivered"] == 5000
+
+
+@drawn
+@pytest.mark.parametrize("words", [["XRANGE", "jobs", "-", "+"], ["XREAD", "STREAMS", "jobs", 0]])
+def test_a_live_window_keeps_little_of_what_clients_read(words):
+    with Served("--view", env={**os.environ, "SDL_VIDEODRIVER": "dummy"}) as server:
+        pipeline = server.redis.pipeline(transaction=False)
+        for n in range(1000):
+            pipeline.xadd("jobs", {"n": n, "text": "x" * 100})
+        pipeline.execute()
+        waiter = server.raw().send(request("BLPOP", "queue", 0))
+        reader = server.raw().send(request(*words) + request("ECHO", "end"))
+        size = len(reader.read_until(b"$3\r\nend\r\n")) - len(b"$3\r\nend\r\n")
+        for _ in range(300):  # 500 MB of replies
+            assert len(reader.send(request(*words) * 10).reader.read(10 * size)) == 10 * size
+        server.redis.rpush("queue", "late")
+        waiter.expect(request("queue", "late"))
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        peak_mib = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+        assert peak_mib < 250 or os.environ.get("SANITIZE")
 
 
 @drawn

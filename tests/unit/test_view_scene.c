@@ -282,6 +282,50 @@ static void the_outcome_shows_the_job_that_is_blamed(G_GNUC_UNUSED void **state)
     assert_shows(viewer, "|m1001 to user");
 }
 
+static void the_outcome_keeps_every_word_of_a_long_line(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("tests/scenes/two-streams", NULL);
+    go(viewer, INT64_MAX);
+    g_autofree char *text = read_layer(viewer, LAYER_PAGE);
+    g_strdelimit(text, "|", ' ');
+    assert_non_null(strstr(text,
+                           "m01 to someone-with-a-long-address@example.com: NOT shown by alice, "
+                           "shown by bob, shown by carol"));
+}
+
+static void a_blamed_entry_is_in_view_in_any_stream(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("tests/scenes/two-streams", NULL);
+    keys_type(viewer, "f");
+    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 720, 1);
+    g_autoptr(GString) blamed = g_string_new(NULL);
+    for (guint i = 0; i < scene->items->len; i++) {
+        const Item *item = &g_array_index(scene->items, Item, i);
+        const Hit *hit = scene_hit_at(scene, item->rect.x + 1, item->rect.y + 1);
+        if (item->kind != ITEM_BOX || item->look.edge != INK_WRONG || !hit || !hit->intent.key)
+            continue;
+        const char *key = hit->intent.key == str_hash(STR("dead"))   ? "dead"
+                          : hit->intent.key == str_hash(STR("jobs")) ? "jobs"
+                                                                     : "other";
+        g_string_append_printf(blamed, "%s %d;", key, (int)hit->intent.id.ms);
+    }
+    assert_string_equal(blamed->str, "dead 30;jobs 15;");
+}
+
+static void a_large_step_is_told_whole_and_kept_in_part(G_GNUC_UNUSED void **state) {
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (int i = 0; i < 70; i++) g_string_append(lines, "XADD s * n 1\n");
+    g_autoptr(Viewer) viewer = sandbox(g_string_append(lines, "XRANGE s - +")->str);
+    Str kept = film_step(viewer->film, 71)->reply;
+    assert_in_range(reply_next(&kept).count, 1, 30);
+    assert_shows(viewer, " 70 entries");
+}
+
+static void an_entry_is_found_by_key_and_id(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox("XADD a 1-1 n first\nXADD b 1-1 n second\nXDEL a 1-1");
+    assert_true(viewer_find_entry(viewer, (EntryName){STR("b"), {1, 1}}));
+    assert_shows(viewer, "|1-1|n|second|");
+    assert_false(viewer_find_entry(viewer, (EntryName){STR("c"), {1, 1}}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_has_a_word_for_each_state),
@@ -299,6 +343,10 @@ int main(void) {
         cmocka_unit_test(every_step_can_be_forked),
         cmocka_unit_test(a_failure_is_one_key_away),
         cmocka_unit_test(the_outcome_shows_the_job_that_is_blamed),
+        cmocka_unit_test(the_outcome_keeps_every_word_of_a_long_line),
+        cmocka_unit_test(a_blamed_entry_is_in_view_in_any_stream),
+        cmocka_unit_test(an_entry_is_found_by_key_and_id),
+        cmocka_unit_test(a_large_step_is_told_whole_and_kept_in_part),
     };
     type = type_new();
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
