@@ -3,11 +3,11 @@
 #include "command/reply.h"
 
 static const Command *const families[] = {
-    stream_add_commands,     stream_entry_commands, stream_read_commands, stream_group_commands,
-    stream_pending_commands, stream_info_commands,  key_commands,         transaction_commands,
-    admin_commands,          string_commands,       hash_commands,        set_commands,
-    list_commands,           zset_commands,         pubsub_commands,      greeting_commands,
-    client_commands,         info_commands,         catalog_commands,
+    stream_add_commands,     stream_entry_commands, stream_read_commands,  stream_group_commands,
+    stream_pending_commands, stream_info_commands,  key_commands,          transaction_commands,
+    admin_commands,          string_commands,       hash_commands,         set_commands,
+    list_commands,           zset_commands,         pubsub_commands,       greeting_commands,
+    client_commands,         info_commands,         command_info_commands,
 };
 
 /* Every command is looked up, so the table has an index that needs no copy in capitals. */

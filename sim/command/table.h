@@ -11,7 +11,8 @@ extern const Command stream_add_commands[], stream_entry_commands[], stream_read
 extern const Command key_commands[], transaction_commands[], admin_commands[];
 extern const Command string_commands[], hash_commands[], set_commands[], list_commands[],
     zset_commands[], pubsub_commands[];
-extern const Command greeting_commands[], client_commands[], info_commands[], catalog_commands[];
+extern const Command greeting_commands[], client_commands[], info_commands[],
+    command_info_commands[];
 
 /* Every command but the subcommands, in alphabetical order, ending in NULL. */
 const Command *const *command_list(void);

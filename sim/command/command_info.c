@@ -186,7 +186,7 @@ static const Command subcommands[] = {
     {0},
 };
 
-const Command catalog_commands[] = {
+const Command command_info_commands[] = {
     {"COMMAND", info, -1, 0, "[subcommand]", "Describe the commands.", subcommands},
     {0},
 };
