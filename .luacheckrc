@@ -21,3 +21,4 @@ files["labs/17-dead-letter"] = { read_globals = { "send_mail" } }
 files["labs/03-paging"] = { read_globals = { "export", "display" } }
 files["labs/04-tail"] = { read_globals = { "show" } }
 files["labs/05-resume"] = { read_globals = { "send_mail" } }
+files["tests/released"] = { read_globals = { "send_mail" } }

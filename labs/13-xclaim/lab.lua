@@ -2,6 +2,39 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 
+local figures = { mail = { 100, 400 }, min_idle = 5000, deadline = 30000, polls = 300 }
+
+-- The handout promises that the mails waiting at one time take less than the min-idle-time
+-- together, so that a batch of any size is safe. A slow mail in a crowd would break that.
+local function is_fair()
+  local extra, is_any_slow = {}, false
+  for _, setback in ipairs(sim.setbacks()) do
+    for _, call in ipairs(setback.fault == "slow" and sim.events("service") or {}) do
+      if call.actor == setback.actor and call.time == setback.time then
+        extra[call.job], is_any_slow = (extra[call.job] or 0) + setback.ends - setback.time, true
+      end
+    end
+  end
+  if not is_any_slow then return true end
+
+  local waiting = {}
+  for _, job in ipairs(ledger.jobs) do
+    local total = 0
+    waiting[job] = true
+    for other in pairs(waiting) do
+      local sent = ledger.effects(other, "sent")[1]
+      if sent and sent.time < job.added then
+        waiting[other] = nil
+      else -- with 20 ms for the commands around it
+        total = total + ledger.duration(other, "sent", table.unpack(figures.mail)) + 20
+          + (extra[other.key] or 0)
+      end
+    end
+    if total >= figures.min_idle then return false end
+  end
+  return true
+end
+
 return {
   title = "Claim a dead worker's jobs",
   hints = {
@@ -12,8 +45,7 @@ return {
       .. '"+", 10))) do handle(redis.call("XCLAIM", "jobs", "mail", me, 5000, p.id)) end',
   },
 
-  -- All the work together takes under 5 s, so a live worker is safe with a batch of any size.
-  setting = { jobs = 10, gap = { 0, 1500 } },
+  setting = { jobs = 10, gap = { 0, 1500 }, most_waiting = 11 },
   story = { jobs = 6, gap = { 0, 400 }, faults = { "crash during send_mail 3" } },
   directed = {
     { name = "a rush", gap = { 0, 20 }, faults = { "crash during send_mail 2" } },
@@ -26,10 +58,26 @@ return {
     { name = "one is dead, and one only slow", jobs = 2, gap = { 2500, 2500 },
       faults = { "crash during send_mail", "slow during send_mail 2 for 4s" } },
   },
-  faults = { "crash before|during|after action" },
-  most_faults = 2,
 
-  services = { send_mail = ledger.service("sent", 100, 400) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 11, open = true },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    steady = { 0, 45000, open = true },
+    steady_gap = { 50, 1000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action", most = 2 },
+    "slow during send_mail for 1ms..4s",
+    "slow during XCLAIM for 1ms..6s",
+    "cue before command: lab",
+  },
+  most_faults = 4,
+  is_fair = is_fair,
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
@@ -37,7 +85,7 @@ return {
     ledger.produce("jobs", run)
     cast.finish {
       goal = function() return ledger.all("sent") and cast.pending("jobs", "mail") == 0 end,
-      deadline = 30000,
+      deadline = figures.deadline,
       settle = 6000, -- long enough for one more round of claims
     }
   end,
@@ -49,6 +97,7 @@ return {
   checks = {
     check.nothing_lost {
       what = "sent",
+      within = figures.deadline,
       title = "every mail is sent",
       points = 2,
       hint = "a dead worker never returns, and can die at any time. Who looks at what it left?",
@@ -60,14 +109,17 @@ return {
       hint = "in what unit is min-idle-time? And does the worker go by what the claim returned?",
     },
     check.least_idle {
-      ms = 5000,
+      ms = figures.min_idle,
       hint = "the idle time in the claim itself is what stops two workers from both taking a job.",
     },
     check.works_on_its_own {
       what = "sent",
       hint = "an empty reply from XCLAIM means that somebody else was quicker.",
     },
-    check.pending_drained { stream = "jobs", hint = "a claimed entry needs its XACK too." },
-    check.no_busy_polling {},
+    check.pending_drained {
+      stream = "jobs",
+      hint = "an entry stays pending until its XACK. If its worker is dead, who claims it?",
+    },
+    check.no_busy_polling { most = figures.polls },
   },
 }

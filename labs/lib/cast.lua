@@ -44,13 +44,16 @@ function cast.is_drained(stream, group)
 end
 
 local function last_fault()
-  local events = sim.events("fault", "start")
-  for i = #events, 1, -1 do
-    local event = events[i]
+  local time, has_started = 0, {}
+  for _, event in ipairs(sim.events("fault", "start")) do
     -- A poisoned job can fail for ever, which must not put off the deadline for ever.
-    if event.fault and event.fault ~= "fail" or event.text == "restarts" then return event.time end
+    if event.fault and event.fault ~= "fail" then time = event.time end
+    if event.kind == "start" then
+      if has_started[event.actor] then time = event.time end
+      has_started[event.actor] = true
+    end
   end
-  return 0
+  return time
 end
 
 -- Waits for the goal until `deadline` ms after `since` or after the last fault or restart.
@@ -63,6 +66,20 @@ local function await(goal, since, deadline)
     sim.sleep(math.min(250 + (now - began) // 8, since + deadline - now))
   end
   return true
+end
+
+local function is_anyone_working()
+  for _, name in ipairs(cast.names) do
+    if sim.state(name) == "working" then return true end
+  end
+  return false
+end
+
+-- Lets the actors show what they do once all is done. One that is then in a service may be about
+-- to repeat a job, and gets to finish.
+local function settle(ms, latest)
+  sim.sleep(ms)
+  while is_anyone_working() and sim.elapsed() < latest do sim.sleep(250) end
 end
 
 local insist_on_ending = insist.on_only "goal deadline restart settle"
@@ -88,7 +105,7 @@ function cast.finish(ending)
   end
   cast.deadline = ending.deadline
   if await(ending.goal, since, ending.deadline) then
-    sim.sleep(ending.settle or 1000)
+    settle(ending.settle or 1000, since + ending.deadline)
     await(ending.goal, since, ending.deadline)
   end
 end

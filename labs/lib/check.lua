@@ -3,13 +3,14 @@
 local cast = require "cast"
 local ledger = require "ledger"
 local insist = require "insist"
+local say = require "say"
 
 local check = {}
 local jobs, need = ledger.jobs, insist.on
 
 -- Every option that a property in this folder takes.
 local insist_on_options = insist.on_only [[name title hint points progress attempts by by_words
-  commands except excuses group most ms reversed stream what why wrong]]
+  commands except excuses group most ms reversed stream what why within wrong]]
 
 -- A check from its defaults, the lab's options, and its judge.
 function check.new(defaults, options, judge)
@@ -68,9 +69,39 @@ function check.whereabouts(job)
     { actor = who }
 end
 
+-- The time by which something that became due at `from` must be done, if it gets `ms`. A fault
+-- that strikes before then starts the count again, from when the fault is over.
+function check.deadline(from, ms, setbacks)
+  local deadline = from + ms
+  for _, setback in ipairs(setbacks or sim.setbacks()) do
+    if setback.time <= deadline then deadline = math.max(deadline, setback.ends + ms) end
+  end
+  return deadline
+end
+
+local function first_late(what, ms, except)
+  local setbacks = sim.setbacks()
+  for n = 1, #jobs do
+    local job = jobs[n]
+    local event = ledger.effects(job, what)[1]
+    if event and job.added and event.time - job.added > ms and not (except and except(job)) then
+      local deadline = check.deadline(job.added, ms, setbacks)
+      if event.time > deadline then
+        local sentence = deadline - ms == job.added
+            and "{job} was {what} only {took} s after it arrived, and {allowed} s are allowed."
+          or "{job} was {what} only {took} s after the last fault, and {allowed} s are allowed."
+        local took = (event.time - (deadline - ms)) / 1000
+        return say(sentence, { job = job.key, what = what, took = took, allowed = ms / 1000 }),
+          check.blame(job, event)
+      end
+    end
+  end
+end
+
 -- Every job has had the effect options.what, unless options.except(job) lets it off.
 -- options.why(job) may say what became of one that has not, in place of check.whereabouts,
--- and add a table with the actor or the step to blame.
+-- and add a table with the actor or the step to blame. With options.within, each job has so many ms
+-- from its own arrival, as in check.deadline, however long other jobs keep coming.
 function check.nothing_lost(options)
   local what, why = need(options, "what", "string"), options.why or check.whereabouts
   local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
@@ -85,6 +116,7 @@ function check.nothing_lost(options)
         return ("%s was not %s%s. %s"):format(job.key, what, late or "", reason), blame
       end
     end
+    if options.within then return first_late(what, options.within, options.except) end
   end)
 end
 

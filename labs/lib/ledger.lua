@@ -48,13 +48,37 @@ function ledger.add_again(stream, job)
   by_id[job.second_id] = job
 end
 
--- Adds jobs until there are run.jobs, each after a pause of run.gap = { least, most } ms.
+-- Job n's draw from a value such as run.gap: { least, most }, or { least, most, true } to favour
+-- the two ends.
+function ledger.draw(purpose, n, range)
+  return draw(purpose, n, range[1], range[2], range[3])
+end
+
+local reached = 0 -- how many jobs have had an effect
+
+-- Traffic that never lets up: for run.steady ms, a job every run.steady_gap ms (100), unless
+-- run.most_waiting jobs (10) have yet to have an effect.
+function ledger.keep_coming(stream, run, more)
+  local ends = sim.elapsed() + (run.steady or 0)
+  while sim.elapsed() < ends do
+    sim.sleep(run.steady_gap or 100)
+    if #jobs - reached < (run.most_waiting or 10) then ledger.add(stream, more) end
+  end
+end
+
+-- Adds jobs until there are run.jobs, each after a pause from run.gap, which a cue can cut short.
+-- One of them, often the first or the last, also waits out a silence of run.silence ms. Then it
+-- keeps them coming, if run.steady is set.
 function ledger.produce(stream, run, more)
-  for n = #jobs + 1, run.jobs do
-    local gap = run.gap or insist.on(run, "gap", "table")
-    sim.sleep(draw("gap", n, gap[1], gap[2]))
+  local first, silence = #jobs + 1, run.silence or 0
+  local after_silence = silence > 0 and first <= run.jobs
+    and draw("silence", 0, first, run.jobs, true)
+  for n = first, run.jobs do
+    if n == after_silence then sim.sleep(silence) end
+    sim.wait(ledger.draw("gap", n, run.gap or insist.on(run, "gap", "table")))
     ledger.add(stream, more)
   end
+  ledger.keep_coming(stream, run, more)
 end
 
 -- Adds `count` jobs, and leaves them pending as if a consumer of that name had read them and died.
@@ -114,6 +138,7 @@ function ledger.record(job, what)
   if events then
     events[#events + 1] = effect(text .. " again", job.key)
   else
+    if not next(job.effects) then reached = reached + 1 end
     job.effects[what] = { effect(text, job.key) }
   end
 end
@@ -124,9 +149,21 @@ local function insist_on_times(what, least, most)
   end
 end
 
+-- The range for run.pace: every call of a service takes its least time, or its most, or each is
+-- likely to take one of the two.
+ledger.paces = { one_of = { "least", "ends", "most" } }
+
+-- How long the service for `what` takes over this job.
+function ledger.duration(job, what, least, most)
+  local pace = sim.run().pace
+  if pace == "least" then return least end
+  if pace == "most" then return most end
+  return draw(what, job.n, least, most, pace == "ends")
+end
+
 local function attempt(fields, what, least, most)
   local job = ledger.job_of(fields)
-  work(draw(what, job.n, least, most), job.key)
+  work(ledger.duration(job, what, least, most), job.key)
   if sim.poisoned(job.n) then sim.fail("POISON this job can never succeed", job.key) end
   return job
 end

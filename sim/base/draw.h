@@ -22,3 +22,14 @@ static inline int64_t draw_between(uint64_t drawn, int64_t low, int64_t high) {
     uint64_t span = (uint64_t)high - (uint64_t)low + 1;
     return (int64_t)((uint64_t)low + (span ? drawn % span : drawn));
 }
+
+/* The same, where the ends matter most: each of them comes a quarter of the time, and otherwise a
+ * small distance from `low` is as likely as a large one. */
+static inline int64_t draw_favouring_ends(uint64_t drawn, int64_t low, int64_t high) {
+    uint64_t span = (uint64_t)high - (uint64_t)low, more = draw_mix(drawn);
+    if (drawn % 4 < 2) return drawn % 4 ? high : low;
+    uint64_t bits = 1;
+    while (bits < 64 && span >> bits) bits++;
+    if (drawn % 4 == 2) span >>= drawn / 4 % bits;
+    return draw_between(more, low, (int64_t)((uint64_t)low + span));
+}

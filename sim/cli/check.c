@@ -103,7 +103,7 @@ const Verb verb_check = {
         (const GOptionEntry[]){{"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
                                 "The seed of the explored schedules (1)", "N"},
                                {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
-                                "How many to explore (500 or more)", "N"},
+                                "How many to explore (up to 1,500)", "N"},
                                {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
                                 "Print the verdict as JSON; for a workspace, a list of them", NULL},
                                {"watch", 0, 0, G_OPTION_ARG_NONE, &watch,

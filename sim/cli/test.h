@@ -1,7 +1,7 @@
 /* What the parts of `streamlab test` share. Each test adds its outcome to a tally. */
 #pragma once
 
-#include "base/source.h"
+#include "lab/lab.h"
 
 typedef struct {
     uint64_t seed;
@@ -20,5 +20,8 @@ void tally_add_error(Tally *tally, const GError *error, const char *name);
 void test_transcript(Tally *tally, const char *path);
 /* The same for each ```redis block of a Markdown page. A page with none is not counted. */
 void test_page(Tally *tally, const char *path);
+/* The numbers in a lab's handout against those that it declares, if it declares ranges or figures.
+ */
+void test_figures(Tally *tally, const Lab *lab);
 /* A lab against its own handout, starter, solutions and mistakes. */
 void test_lab(Tally *tally, const char *folder);

@@ -23,12 +23,12 @@ static void append_failures(const Verdict *verdict, GString *report) {
 
 static void should_pass(const Verdict *verdict, GString *report) {
     if (verdict->passed) return;
-    g_string_append(report, "A solution must pass, and this one fails:\n");
+    say_to(report, "A solution must pass, and this one fails:\n");
     append_failures(verdict, report);
 }
 
 static void should_fail(const Verdict *verdict, GString *report) {
-    if (verdict->passed) g_string_append(report, "The starter must fail, and it passes.\n");
+    if (verdict->passed) say_to(report, "The starter must fail, and it passes.\n");
 }
 
 static void should_be_the_worksheet(const Verdict *verdict, GString *report) {
@@ -37,17 +37,16 @@ static void should_be_the_worksheet(const Verdict *verdict, GString *report) {
     if (worksheet)
         diff_append(report, (Str){starter->text, starter->length},
                     (Str){worksheet->text, worksheet->length});
-    if (report->len)
-        g_string_append(report, "The starter (-) must be what 'streamlab start' writes (+).\n");
+    if (report->len) say_to(report, "The starter (-) must be what 'streamlab start' writes (+).\n");
     should_fail(verdict, report);
 }
 
 static void should_score_nothing(const Verdict *verdict, GString *report) {
     if (verdict->passed || verdict->score)
-        g_string_append_printf(report,
-                               "It must fail with 0 points, and gets %d of %d. Is there a "
-                               "progress check?\n",
-                               verdict->score, verdict->max_score);
+        say_to(
+            report,
+            "It must fail with 0 points, and gets {score} of {most}. Is there a progress check?\n",
+            PLACE(score, verdict->score), PLACE(most, verdict->max_score));
 }
 
 static void should_fail_as_named(const Verdict *verdict, GString *report) {
@@ -56,19 +55,21 @@ static void should_fail_as_named(const Verdict *verdict, GString *report) {
     g_auto(GStrv) parts =
         g_regex_split_simple("^\\s*(?:--|#|//)\\s*fails:\\s*([^\\s.,;:]+)", comment, 0, 0);
     if (g_strv_length(parts) < 2) {
-        g_string_append(report, "A mistake starts with the comment 'fails: CHECK-NAME'.\n");
+        say_to(report, "A mistake starts with the comment 'fails: CHECK-NAME'.\n");
         return;
     }
-    const char *complaint = "The lab has no check named";
+    const char *complaint = SENTENCE("The lab has no check named '{check}'.");
     for (guint i = 0; i < verdict->results->len; i++) {
         const Result *result = &g_array_index(verdict->results, Result, i);
         if (strcmp(result->check->name, parts[1]) != 0) continue;
         if (result->judged && !result->passed) return;
-        complaint = result->passed ? "It passes the check" : "An error stops it before the check";
+        complaint = result->passed ? SENTENCE("It passes the check '{check}'.")
+                                   : SENTENCE("The search ends before the check '{check}' fails.");
     }
-    g_string_append_printf(report, "%s '", complaint);
-    text_append_safe(report, str_of(parts[1]));
-    g_string_append(report, verdict->passed ? "'.\n" : "'. It fails:\n");
+    g_autofree char *told = say(complaint, PLACE(check, parts[1]));
+    text_append_safe(report, str_of(told));
+    if (!verdict->passed) say_to(g_string_append_c(report, ' '), "It fails:");
+    g_string_append_c(report, '\n');
     append_failures(verdict, report);
 }
 
@@ -118,9 +119,9 @@ static void note_unproven_checks(const Tally *tally, const Lab *lab) {
     for (guint i = CHECK_RUNS + 1; i < lab->checks->len; i++) {
         if (tally->can_fail[i]) continue;
         g_autofree char *line =
-            g_strdup_printf("note  %s: no answer fails the check '%s'. Add one to mistakes/, to "
-                            "show that it can.\n",
-                            lab->folder, ((Check *)lab->checks->pdata[i])->name);
+            say("note  {lab}: no answer fails the check '{check}'. Add one to mistakes/, to show "
+                "that it can.\n",
+                PLACE(lab, lab->folder), PLACE(check, ((Check *)lab->checks->pdata[i])->name));
         text_append_safe(out, str_of(line));
     }
     cli_print(out);
@@ -139,6 +140,7 @@ void test_lab(Tally *tally, const char *folder) {
     g_auto(GStrv) mistakes = lab_files(lab, "mistakes");
     tally->can_fail = g_new0(bool, lab->checks->len);
     test_page(tally, handout);
+    test_figures(tally, lab);
     test_file(tally, lab, starter,
               lab->kind == LAB_PREDICT ? should_be_the_worksheet : should_fail);
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
@@ -147,7 +149,6 @@ void test_lab(Tally *tally, const char *folder) {
     note_unproven_checks(tally, lab);
     g_clear_pointer(&tally->can_fail, g_free);
     if (solutions[0]) return;
-    g_string_append(tally->report,
-                    "It has no solutions/, so nothing shows that it can be passed.\n");
+    say_to(tally->report, "It has no solutions/, so nothing shows that it can be passed.\n");
     tally_add(tally, STATUS_WRONG, folder);
 }

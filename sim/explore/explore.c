@@ -1,43 +1,128 @@
 #include "explore/explore.h"
 
-#include "explore/placement.h"
-#include "explore/scout.h"
+#include "explore/ahead.h"
 #include "lab/code.h"
 
-enum { DEFAULT_SCHEDULES = 500, LEAST_COMBINED = 200, MOST_SINGLES = 1500 };
+/* Effort is counted, not timed (see Run), so the search ends at the same schedule on any machine.
+ */
+enum {
+    USUAL_SCHEDULES = 1500,
+    /* Enough for an answer that polls so hard that the usual number would take long, and for one
+     * that can no longer earn a point. */
+    LEAST_SCHEDULES = 500,
+    /* An answer may take this much effort, and so much more for each schedule. */
+    FIRST_EFFORT = 150000,
+    EFFORT_PER_SCHEDULE = 1200,
+    MOST_TRIALS_AHEAD = 10000,
+};
 
-static void try_directed(Explorer *explorer) {
-    Verdict *verdict = explorer->verdict;
-    for (guint i = SETTING_DIRECTED; i < explorer->lab->code->settings->len; i++)
-        run_free(sortie_try(explorer, lab_setting(explorer->lab, i)->schedule,
-                            &verdict->covered.directed));
+typedef struct {
+    Explorer *explorer;
+    SearchOptions options;
+    size_t budget; /* of schedules */
+    Survey survey;
+    size_t trials; /* made so far */
+} Search;
+
+static size_t patience_for(size_t schedules) {
+    return FIRST_EFFORT + EFFORT_PER_SCHEDULE * schedules;
 }
 
-static void explore_code(Explorer *explorer, size_t budget) {
-    Verdict *verdict = explorer->verdict;
-    g_autoptr(Schedule) plain = sortie_plain(explorer, verdict->seed);
-    g_autoptr(Run) baseline = sortie_try(explorer, plain, &verdict->covered.directed);
-    if (!baseline) return;
-    g_autoptr(GArray) singles = placement_list(explorer->lab, plain, baseline, 0);
-    verdict->covered.single_possible = singles->len;
-    size_t room = budget ? budget - MIN(budget, verdict->schedules) : MOST_SINGLES;
-    explorer->singles = singles;
-    explorer->single_sorties = MIN(singles->len, room);
-    size_t so_far = verdict->schedules + explorer->single_sorties;
-    explorer->budget =
-        budget ? MAX(budget, so_far) : MAX(DEFAULT_SCHEDULES, so_far + LEAST_COMBINED);
+typedef struct {
+    bool any, of_progress, suffices;
+} Failed;
 
-    while (verdict->schedules < explorer->budget && !explorer->is_over)
-        if (!scout_ahead(explorer)) sortie_make(explorer, explorer->next_sortie++);
+static Failed what_failed(const Search *search) {
+    const GPtrArray *checks = search->explorer->target->lab->checks;
+    Failed failed = {0};
+    for (guint i = 0; i < checks->len; i++) {
+        if (!search->explorer->findings[i].schedule) continue;
+        failed.any = true;
+        failed.of_progress |= ((const Check *)checks->pdata[i])->progress;
+        failed.suffices |= search->options.suffices && search->options.suffices[i];
+    }
+    return failed;
 }
 
-bool explore(Verdict *verdict, size_t budget, Finding *findings, GError **error) {
-    Explorer explorer = {.verdict = verdict, .lab = verdict->target->lab, .findings = findings};
-    g_autoptr(Schedule) story = target_schedule(verdict->target, verdict->seed, NULL, NULL);
-    if (explorer.lab->kind != LAB_BREAK)
-        run_free(sortie_try(&explorer, story, &verdict->covered.directed));
-    try_directed(&explorer);
-    if (explorer.lab->kind == LAB_CODE) explore_code(&explorer, budget);
-    if (explorer.error) g_propagate_error(error, explorer.error);
-    return !explorer.error;
+/* How many schedules the search will play, as things stand. Only the default number is lowered. */
+static size_t schedules_wanted(const Search *search) {
+    if (search->options.schedules) return search->budget;
+    Failed failed = what_failed(search);
+    bool is_costly = !failed.any && search->explorer->played.effort > patience_for(search->budget);
+    return failed.of_progress || is_costly ? LEAST_SCHEDULES : search->budget;
+}
+
+/* How many more schedules may be played. Once a check has failed, more of them only decide the
+ * partial credit, which is not worth the long wait that an answer that polls hard would cause. */
+static size_t room_left(const Search *search) {
+    const Played *played = &search->explorer->played;
+    Failed failed = what_failed(search);
+    bool is_too_costly = played->effort > patience_for(played->schedules) ||
+                         search->survey.plain_effort > 4 * (size_t)EFFORT_PER_SCHEDULE;
+    if (search->explorer->has_erred || failed.suffices || (failed.any && is_too_costly)) return 0;
+    size_t wanted = schedules_wanted(search);
+    return wanted - MIN(wanted, played->schedules);
+}
+
+static void add_played(Played *total, const Played *more) {
+    for (size_t way = 0; way < WAYS; way++) total->by_way[way] += more->by_way[way];
+    total->schedules += more->schedules;
+    total->commands += more->commands;
+    total->effort += more->effort;
+}
+
+/* Takes, in order, as many of the trials made ahead as the search would itself have made whole and
+ * found nothing in. False if that was not all of them. */
+static bool take_trials_made_ahead(Search *search) {
+    Played *played = &search->explorer->played;
+    size_t in_trials = played->by_way[WAY_SINGLE] + played->by_way[WAY_DRAWN];
+    size_t room = room_left(search), patience = patience_for(played->schedules + room);
+    size_t count = room * (search->trials + 1) / (in_trials + SCHEDULES_PER_TRIAL);
+    count = MIN(count, MOST_TRIALS_AHEAD);
+    g_autofree TrialReport *reports =
+        ahead_make(search->explorer, &search->survey, search->trials, count,
+                   MAX(patience, 2 * played->effort) - played->effort);
+    for (size_t i = 0; reports && i < count; i++) {
+        if (!reports[i].is_routine || reports[i].played.schedules > room_left(search)) return false;
+        add_played(played, &reports[i].played);
+        search->trials++;
+    }
+    return reports != NULL;
+}
+
+static void search_code(Search *search) {
+    Explorer *explorer = search->explorer;
+    if (what_failed(search).suffices || !survey_plain(&search->survey, explorer)) return;
+    for (guint i = 0; i < explorer->target->lab->code->bounds.ranges->len; i++)
+        survey_range(&search->survey, explorer, i, room_left(search));
+    while (room_left(search) > 0)
+        if (!take_trials_made_ahead(search) && room_left(search) > 0)
+            trial_make(explorer, &search->survey, search->trials++, room_left(search));
+}
+
+/* These are there for known mistakes, so they are played whatever the budget. */
+static void play_scripted(Search *search) {
+    Explorer *explorer = search->explorer;
+    const Lab *lab = explorer->target->lab;
+    g_autoptr(Schedule) story = target_schedule(explorer->target, explorer->seed, NULL, NULL);
+    if (lab->kind != LAB_BREAK) run_free(explorer_try(explorer, story, WAY_SCRIPTED));
+    for (guint i = SETTING_DIRECTED; i < lab->code->settings->len; i++)
+        if (!what_failed(search).suffices)
+            run_free(explorer_try(explorer, lab_setting(lab, i)->schedule, WAY_SCRIPTED));
+    for (guint i = 0; i < lab->code->hidden->len; i++)
+        run_free(explorer_try(explorer, lab->code->hidden->pdata[i], WAY_SCRIPTED));
+}
+
+SearchEnd explore(Explorer *explorer, SearchOptions options) {
+    Search search = {explorer, options,
+                     .budget = options.schedules ? options.schedules : USUAL_SCHEDULES};
+    play_scripted(&search);
+    SearchEnd end = {.is_cut_short = explorer->has_erred};
+    if (explorer->target->lab->kind != LAB_CODE) return end;
+    search_code(&search);
+    end.is_cut_short = explorer->has_erred ||
+                       (what_failed(&search).any && explorer->played.schedules < search.budget);
+    end.singles = search.survey.singles ? search.survey.singles->len : 0;
+    survey_clear(&search.survey);
+    return end;
 }

@@ -1,16 +1,19 @@
-/* The search for a schedule that an answer does not survive: the story and the lab's directed
- * schedules, then each placement of one fault, then several faults on other seeds. */
+/* The search for a schedule that an answer does not survive, and the rule for when it ends.
+ * docs/faults.md says what it plays, and in which order. */
 #pragma once
 
-#include "explore/verdict.h"
+#include "explore/explorer.h"
 
-/* The first schedule on which a check failed. */
 typedef struct {
-    Schedule *schedule; /* NULL if there was none */
-    size_t number;
-    Run *run; /* kept only if it ended in an error */
-} Finding;
+    size_t schedules; /* how many to play, or 0 for the default */
+    /* For each check, whether the search is over once that one has failed. May be NULL. */
+    const bool *suffices;
+} SearchOptions;
 
-/* Fills in the verdict's counts, and a Finding for each check. It stops at the first run that ends
- * in an error, and fails if that error is not the answer's. */
-bool explore(Verdict *verdict, size_t budget, Finding *findings, GError **error);
+typedef struct {
+    bool is_cut_short; /* it gave up on a failing answer, so a check that held might not have */
+    size_t singles;    /* how many placements of one fault there are */
+} SearchEnd;
+
+/* Fills in the explorer, which must have its target, its seed and room for its findings. */
+SearchEnd explore(Explorer *explorer, SearchOptions options);

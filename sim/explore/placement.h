@@ -1,14 +1,38 @@
-/* Where faults can go. A run shows what the student's actors did; each thing they did is a place
- * for each fault that the lab allows there. */
+/* Where faults can go. A run shows what the student's actors did, and each of their actions is a
+ * place for each fault that the lab allows there. */
 #pragma once
 
+#include "lab/bounds.h"
 #include "lab/run.h"
 
-/* The Faults that can be added to the run's schedule, after step `after` and before the calm. Of
- * polls that find nothing, only the first few after anything happens are places: the rest repeat
- * them. */
-GArray *placement_list(const Lab *lab, const Schedule *schedule, const Run *run, size_t after);
+/* What is kept of a run for this: far less than the run. */
+typedef struct {
+    GArray *actions;     /* of LoggedAction */
+    GArray *worthwhile;  /* of guint: the indexes of those that are places */
+    const char **actors; /* their names, by index */
+    size_t *cue_until;   /* by actor: the last step at which a cue could wake it */
+    guint actor_count;
+    GArray *faults; /* of Planned: the schedule's, and when they struck */
+    uint32_t jobs;
+} Places;
 
-/* One of those, chosen by a draw. False if there is none. */
-bool placement_draw(const Lab *lab, const Schedule *schedule, const Run *run, size_t after,
-                    uint64_t drawn, Fault *fault);
+/* The run must have logged its actions. */
+Places *places_new(const Run *run, uint32_t jobs);
+void places_free(Places *places);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Places, places_free)
+
+static inline const LoggedAction *places_action(const Places *places, guint index) {
+    return &g_array_index(places->actions, LoggedAction, index);
+}
+
+/* A place is the index of an action. For a poison it is a job's number, and a fault that is
+ * anchored to a time has just one. */
+bool placement_needs_action(const Fault *allowed);
+
+/* Appends to `found` the places for a fault that lie after so many steps. */
+void placement_list(const Places *places, const Fault *allowed, size_t after, GArray *found);
+
+/* The fault at that place. With `by_anyone` it counts everyone's actions and strikes whoever is
+ * there, and with `by_class` it counts all that the allowed fault names, such as every command. */
+Fault placement_fault(const Places *places, const Fault *allowed, guint place, bool by_anyone,
+                      bool by_class);

@@ -1,9 +1,10 @@
 #include "explore/shrink.h"
 
+#include "explore/workload.h"
 #include "lab/code.h"
 
 /* A long run counts as several tries. */
-enum { MOST_TRIES = 150, EFFORT_OF_A_TRY = 5000, EARLY_PLACES = 3 };
+enum { MOST_TRIES = 150, EFFORT_OF_A_TRY = 1500, EARLY_PLACES = 3, HALVINGS = 6 };
 
 typedef struct {
     Target *target;
@@ -42,10 +43,60 @@ static void drop_faults(Shrinker *shrinker) {
     }
 }
 
+/* Finds, by halving, a number below `known` that still fails. `set` puts it into a schedule. */
+typedef void Setter(Schedule *schedule, const void *what, int64_t number);
+static void lower(Shrinker *shrinker, Setter *set, const void *what, int64_t least, int64_t known) {
+    for (int tries = 0; least < known && tries < HALVINGS; tries++) {
+        int64_t number = tries ? least + (known - least) / 2 : least;
+        Schedule *candidate = schedule_copy(shrinker->schedule);
+        set(candidate, what, number);
+        if (adopt(shrinker, candidate))
+            known = number;
+        else
+            least = number + 1;
+    }
+}
+
+static void set_repeats(Schedule *schedule, const void *index, int64_t repeats) {
+    g_array_index(schedule->faults, Fault, *(const guint *)index).repeats = repeats;
+}
+
+static void shorten_rows(Shrinker *shrinker) {
+    for (guint i = 0; i < shrinker->schedule->faults->len; i++)
+        lower(shrinker, set_repeats, &i, 0,
+              g_array_index(shrinker->schedule->faults, Fault, i).repeats);
+}
+
+static void set_value(Schedule *schedule, const void *name, int64_t number) {
+    workload_set(schedule, name, json_integer(number));
+}
+
+/* Each drawn size or time goes back to the plain setting's, or else as far down as it can. */
+static void simplify_values(Shrinker *shrinker) {
+    const GArray *ranges = shrinker->target->lab->code->bounds.ranges;
+    for (guint i = 0; i < ranges->len; i++) {
+        const Range *range = &g_array_index(ranges, Range, i);
+        if (!json_object_get(shrinker->schedule->values, range->name)) continue;
+        Schedule *candidate = schedule_copy(shrinker->schedule);
+        json_object_del(candidate->values, range->name);
+        if (adopt(shrinker, candidate) || range->choices || range->is_for_each) continue;
+        lower(shrinker, set_value, range->name, range->least,
+              json_integer_value(json_object_get(shrinker->schedule->values, range->name)));
+    }
+}
+
+/* Moving a fault could join two rows into one that is longer than the handout allows. */
+static bool could_join_rows(const Schedule *schedule) {
+    for (guint i = 0; schedule->faults->len > 1 && i < schedule->faults->len; i++)
+        if (g_array_index(schedule->faults, Fault, i).repeats) return true;
+    return false;
+}
+
 static void hasten_faults(Shrinker *shrinker) {
+    if (could_join_rows(shrinker->schedule)) return;
     for (guint i = 0; i < shrinker->schedule->faults->len; i++) {
         Fault fault = g_array_index(shrinker->schedule->faults, Fault, i);
-        if (fault.anchor > ANCHOR_AFTER) continue;
+        if (!anchor_is_action(fault.anchor)) continue;
         for (int64_t nth = 1; nth < fault.nth && nth <= EARLY_PLACES; nth++) {
             Schedule *candidate = schedule_copy(shrinker->schedule);
             g_array_index(candidate->faults, Fault, i).nth = nth;
@@ -72,10 +123,13 @@ Run *shrink(Target *target, Schedule **schedule, size_t check) {
     /* expected.txt holds for the whole story only, and only a code lab's schedules can vary. */
     if (check != CHECK_STORY && target->lab->kind == LAB_CODE) {
         drop_faults(&shrinker);
+        simplify_values(&shrinker);
+        shorten_rows(&shrinker);
         hasten_faults(&shrinker);
         drop_jobs(&shrinker);
         drop_faults(&shrinker);
     }
+    g_assert(shrinker.run->error || run_failure(shrinker.run, check)); /* a run is repeatable */
     *schedule = shrinker.schedule;
     return shrinker.run;
 }

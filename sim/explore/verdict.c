@@ -1,5 +1,6 @@
 #include "explore/verdict.h"
 
+#include "base/limits.h"
 #include "explore/explore.h"
 #include "explore/shrink.h"
 #include "lab/code.h"
@@ -23,45 +24,89 @@ static void explain(Result *result, const Run *run, size_t check) {
 }
 
 static void tell(Verdict *verdict, Result *result, size_t check, Finding *finding) {
-    bool is_slow = finding->run && finding->run->ran_away;
-    result->run = is_slow ? g_steal_pointer(&finding->run)
-                          : shrink(verdict->target, &finding->schedule, check);
+    result->run = finding->run ? g_steal_pointer(&finding->run)
+                               : shrink(verdict->target, &finding->schedule, check);
     result->schedule = finding->number;
     result->token = target_token(verdict->target, finding->schedule);
     explain(result, result->run, check);
 }
 
-static void score(Verdict *verdict) {
+static Result *result_at(const Verdict *verdict, size_t check) {
+    return &g_array_index(verdict->results, Result, check);
+}
+
+static Explorer explorer_for(Target *target, uint64_t seed) {
+    return (Explorer){target, seed, .findings = g_new0(Finding, target->lab->checks->len)};
+}
+
+static void explorer_clear(Explorer *explorer) {
+    for (guint i = 0; i < explorer->target->lab->checks->len; i++)
+        finding_clear(&explorer->findings[i]);
+    g_free(explorer->findings);
+    g_clear_error(&explorer->error);
+}
+
+/* Whether the answer passes a check that the lab's starter fails. A lab whose starter is missing,
+ * or fails nothing, gives no answer anything for free. */
+static bool improves_on_starter(const Verdict *verdict, size_t schedules) {
+    Lab *lab = verdict->target->lab;
+    g_autofree char *path = lab_starter_path(lab);
+    Source *source = source_read(path, LIMIT_ANSWER_BYTES, NULL);
+    if (!source) return true;
+    g_autoptr(Target) starter = target_new(TARGET_LAB, lab, source);
+    g_autofree bool *passed = g_new(bool, lab->checks->len);
+    for (guint i = 0; i < lab->checks->len; i++) passed[i] = result_at(verdict, i)->passed;
+
+    Explorer explorer = explorer_for(starter, verdict->seed);
+    explore(&explorer, (SearchOptions){schedules, .suffices = passed});
+    bool fails_any = false, improves = false;
+    for (guint i = 0; i < lab->checks->len; i++) {
+        fails_any |= explorer.findings[i].schedule != NULL;
+        improves |= explorer.findings[i].schedule && passed[i];
+    }
+    explorer_clear(&explorer);
+    return improves || !fails_any;
+}
+
+static void score(Verdict *verdict, size_t schedules) {
     bool progresses = true;
+    int points = 0;
     verdict->passed = true;
     for (guint i = 0; i < verdict->results->len; i++) {
-        const Result *result = &g_array_index(verdict->results, Result, i);
+        const Result *result = result_at(verdict, i);
         verdict->passed &= result->passed;
         progresses &= result->passed || !result->check->progress;
-    }
-    for (guint i = 0; i < verdict->results->len; i++) {
-        Result *result = &g_array_index(verdict->results, Result, i);
-        result->points = result->passed && progresses ? result->check->points : 0;
-        verdict->score += result->points;
+        points += result->passed ? result->check->points : 0;
         verdict->max_score += result->check->points;
+    }
+    if (points && !progresses)
+        verdict->withheld = WITHHELD_NO_PROGRESS;
+    else if (points && !verdict->passed && !improves_on_starter(verdict, schedules))
+        verdict->withheld = WITHHELD_AS_STARTER;
+    if (verdict->withheld) return;
+    verdict->score = points;
+    for (guint i = 0; i < verdict->results->len; i++) {
+        Result *result = result_at(verdict, i);
+        result->points = result->passed ? result->check->points : 0;
     }
 }
 
-static void judge(Verdict *verdict, Finding *findings) {
-    const Result *runs = &g_array_index(verdict->results, Result, CHECK_RUNS);
+static void judge(Verdict *verdict, Finding *findings, bool is_cut_short) {
     for (guint i = 0; i < verdict->results->len; i++) {
-        Result *result = &g_array_index(verdict->results, Result, i);
+        Result *result = result_at(verdict, i);
         result->check = verdict->target->lab->checks->pdata[i];
         if (findings[i].schedule) {
             tell(verdict, result, i, &findings[i]);
         } else if (findings[CHECK_RUNS].schedule) {
-            result->message = g_strdup("Not judged: an error came first.");
-            result->token = g_strdup(runs->token);
+            result->message = say("Not judged: an error came first.");
+            result->token = g_strdup(result_at(verdict, CHECK_RUNS)->token);
+        } else if (is_cut_short && i != CHECK_STORY) { /* the story has just the one schedule */
+            result->message =
+                say("Not judged: the search ended early, at another check's failure.");
         } else {
             result->passed = result->judged = true;
         }
     }
-    score(verdict);
 }
 
 static Verdict *verdict_new(Target *target, uint64_t seed) {
@@ -76,21 +121,28 @@ static Verdict *verdict_new(Target *target, uint64_t seed) {
 Verdict *verdict_reach(Target *target, uint64_t seed, size_t schedules, GError **error) {
     const Lab *lab = target->lab;
     if (lab->kind == LAB_CODE && !lab->expected) {
-        status_fail(error, STATUS_BROKEN,
-                    "%s/expected.txt is missing or unreadable. 'streamlab run' with the lab and "
-                    "a solution prints what belongs in it.",
-                    lab->folder);
+        fail_with(error, STATUS_BROKEN,
+                  "{folder}/expected.txt is missing or unreadable. 'streamlab run' with the lab "
+                  "and a solution prints what belongs in it.",
+                  PLACE(folder, lab->folder));
         return NULL;
     }
-    g_autoptr(Verdict) verdict = verdict_new(target, seed);
-    g_autofree Finding *findings = g_new0(Finding, lab->checks->len);
-    bool explored = explore(verdict, schedules, findings, error);
-    if (explored) judge(verdict, findings);
-    for (guint i = 0; i < lab->checks->len; i++) {
-        schedule_free(findings[i].schedule);
-        run_free(findings[i].run);
+    Explorer explorer = explorer_for(target, seed);
+    SearchEnd end = explore(&explorer, (SearchOptions){.schedules = schedules});
+    Verdict *verdict = NULL;
+    if (explorer.error) {
+        g_propagate_error(error, g_steal_pointer(&explorer.error));
+    } else {
+        verdict = verdict_new(target, seed);
+        verdict->schedules = explorer.played.schedules;
+        verdict->commands = explorer.played.commands;
+        memcpy(verdict->by_way, explorer.played.by_way, sizeof verdict->by_way);
+        verdict->singles = end.singles;
+        judge(verdict, explorer.findings, end.is_cut_short);
+        score(verdict, schedules);
     }
-    return explored ? g_steal_pointer(&verdict) : NULL;
+    explorer_clear(&explorer);
+    return verdict;
 }
 
 void verdict_free(Verdict *verdict) {

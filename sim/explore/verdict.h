@@ -2,12 +2,12 @@
  * each failure. */
 #pragma once
 
-#include "lab/run.h"
+#include "explore/explorer.h"
 
 typedef struct {
     const Check *check;
     bool passed;
-    bool judged; /* false when an error ended the checking first; it has not passed */
+    bool judged; /* false when the search was cut short before it failed; it has not passed */
     int points;  /* earned */
 
     /* For a failure. */
@@ -25,9 +25,10 @@ typedef struct {
     bool passed;
     int score, max_score;
     size_t schedules, commands; /* explored; shrinking is not counted */
-    struct {
-        size_t directed, single, single_possible, combined;
-    } covered;
+    size_t by_way[WAYS];        /* how those schedules came about */
+    size_t singles;             /* how many placements of one fault there are */
+    /* Why the checks that passed have earned no points, if they have not. */
+    enum { WITHHELD_NOT, WITHHELD_NO_PROGRESS, WITHHELD_AS_STARTER } withheld;
     GArray *results; /* of Result, one for each of the lab's checks */
 } Verdict;
 

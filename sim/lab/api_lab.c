@@ -22,15 +22,16 @@ static int require(lua_State *L) {
     return 1;
 }
 
-/* sim.draw(purpose, ordinal, low, high) */
+/* sim.draw(purpose, ordinal, low, high, favours_ends) */
 static int sim_draw(lua_State *L) {
     const World *world = world_of(L);
-    if (!vm_of(L)->stage->lab) return luaL_error(L, "there is no seed yet: draw inside play");
+    if (!vm_of(L)->stage->lab) return raise_in(L, "there is no seed yet: draw inside play");
     uint64_t drawn =
         draw(world->seed, str_hash(api_check_str(L, 1)), (uint64_t)luaL_checkinteger(L, 2));
     lua_Integer low = luaL_checkinteger(L, 3), high = luaL_checkinteger(L, 4);
     luaL_argcheck(L, low <= high, 4, "interval is empty");
-    lua_pushinteger(L, draw_between(drawn, low, high));
+    lua_pushinteger(L,
+                    (lua_toboolean(L, 5) ? draw_favouring_ends : draw_between)(drawn, low, high));
     return 1;
 }
 
@@ -57,7 +58,7 @@ static int sim_peek(lua_State *L) {
     api_read_words(L, &stage->words);
     GString *reply = g_string_truncate(stage->scratch, 0);
     if (!world_peek(stage->world, stage->words.items, stage->words.count, reply))
-        return luaL_error(L, "sim.peek is for commands that only look");
+        return raise_in(L, "sim.peek is for commands that only look");
     Str rest = str_of_buffer(reply);
     if (reply_next(&rest).type != REPLY_ERROR) {
         api_push_reply(L, str_of_buffer(reply));
@@ -108,6 +109,45 @@ static int sim_fruitless(lua_State *L) {
     return 2;
 }
 
+static int stop_awaiting_cue(lua_State *L, G_GNUC_UNUSED int status,
+                             G_GNUC_UNUSED lua_KContext phase) {
+    Actor *actor = process_of(L)->actor;
+    actor->awaits_cue = false;
+    actor->last_cue_step = actor->world->steps;
+    return 0;
+}
+
+/* sim.wait(ms): as sim.sleep, but a `cue` fault can end it early. */
+static int sim_wait(lua_State *L) {
+    int64_t ms = api_check_ms(L, 1);
+    process_acting(L, "sim.wait")->actor->awaits_cue = true;
+    return process_wait(L, ms, 0, stop_awaiting_cue);
+}
+
+static int sim_setbacks(lua_State *L) {
+    const GArray *setbacks = world_of(L)->plan->setbacks;
+    lua_createtable(L, (int)setbacks->len, 0);
+    for (guint i = 0; i < setbacks->len; i++) {
+        const Setback *setback = &g_array_index(setbacks, Setback, i);
+        lua_createtable(L, 0, 4);
+        lua_pushstring(L, fault_kind_name(setback->kind));
+        lua_setfield(L, -2, "fault");
+        lua_pushstring(L, setback->actor);
+        lua_setfield(L, -2, "actor");
+        lua_pushinteger(L, setback->from_ms);
+        lua_setfield(L, -2, "time");
+        lua_pushinteger(L, setback->until_ms);
+        lua_setfield(L, -2, "ends");
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int sim_run(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, RUN_KEY);
+    return 1;
+}
+
 static int sim_step(lua_State *L) {
     lua_pushinteger(L, (lua_Integer)world_of(L)->steps);
     return 1;
@@ -127,6 +167,9 @@ void api_open_lab(lua_State *L) {
                          {"calm", sim_calm},
                          {"fruitless", sim_fruitless},
                          {"step", sim_step},
+                         {"wait", sim_wait},
+                         {"setbacks", sim_setbacks},
+                         {"run", sim_run},
                          {NULL, NULL}});
     lua_getglobal(L, "sim");
     lua_pushlightuserdata(L, NULL); /* only sim.spawn knows what it stands for */

@@ -1,10 +1,14 @@
 /* The inside of a loaded lab: its Lua, and the schedules that it declares. */
 #pragma once
 
+#include "lab/bounds.h"
 #include "lab/run.h"
 #include "lua/api.h"
 
 enum { SETTING_STORY, SETTING_PLAIN, SETTING_DIRECTED };
+/* Directed schedules that students do not get to see. */
+#define LAB_HIDDEN_FILE "hidden.lua"
+
 /* Every lab has the first check, and a code lab the second too, without declaring them. */
 enum { CHECK_RUNS, CHECK_STORY };
 
@@ -18,9 +22,9 @@ struct LabCode {
     Source *source;
     Program *program;
     char **services;
-    GArray *settings; /* of Setting, by Schedule.setting */
-    GArray *allowed;  /* of Fault: what the explorer may place; `nth` is its to choose */
-    int most_faults;  /* in one explored schedule */
+    GArray *settings;  /* of Setting, by Schedule.setting */
+    GPtrArray *hidden; /* of Schedule: those of hidden.lua, on the plain setting */
+    Bounds bounds;
     uint32_t least_jobs;
     size_t own_checks;       /* the index of the first check that lab.lua declares */
     char **lends, **victims; /* a break lab's: the kinds of fault and the actors that it allows */
@@ -28,6 +32,9 @@ struct LabCode {
 
 /* The table that lab.lua returned is in the registry under this key. */
 #define LAB_KEY "lab"
+/* So are the list that hidden.lua returned, and the `run` table of the schedule being played. */
+#define HIDDEN_KEY "hidden"
+#define RUN_KEY "run"
 
 static inline const Setting *lab_setting(const Lab *lab, size_t index) {
     return &g_array_index(lab->code->settings, Setting, index);

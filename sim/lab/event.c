@@ -90,10 +90,7 @@ static int index_event(lua_State *L) {
     case FIELD_STEP: lua_pushinteger(L, (lua_Integer)step->number); break;
     case FIELD_TIME: lua_pushinteger(L, step->time_ms); break;
     case FIELD_ACTOR: api_push(L, str_of(step->actor)); break;
-    case FIELD_LINE:
-        vm_of(L)->stage->missed_lines = !vm_of(L)->stage->notes_lines;
-        lua_pushinteger(L, step->line);
-        break;
+    case FIELD_LINE: lua_pushinteger(L, step->line); break;
     case FIELD_COMMAND: push_name(L, step); break;
     case FIELD_WORDS: push_words(L, step); break;
     case FIELD_TEXT: push_unless_empty(L, step->text); break;

@@ -1,7 +1,9 @@
 #include "lab/lab.h"
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "lab/code.h"
+#include "lab/lines.h"
 #include "lab/problem.h"
 
 static void check_free(void *data) {
@@ -18,17 +20,44 @@ static void setting_clear(void *data) {
     schedule_free(setting->schedule);
 }
 
+static void keep_hidden(lua_State *L) {
+    char *folder = g_path_get_dirname(vm_of(L)->program->source->name);
+    bool has_hidden = file_is_in(folder, LAB_HIDDEN_FILE);
+    g_free(folder);
+    lua_newtable(L);
+    if (has_hidden) {
+        program_load_module(L, "hidden", NULL);
+        lua_call(L, 0, 1);
+        if (!lua_istable(L, -1))
+            raise_in(L, "hidden.lua must end by returning a list of schedules");
+        lua_remove(L, -2);
+    }
+    lua_setfield(L, LUA_REGISTRYINDEX, HIDDEN_KEY);
+}
+
 /* Runs lab.lua. What it has built by then is what every schedule starts from. */
-static int prepare(lua_State *L) {
+static int run_lab_file(lua_State *L, bool watches_lines) {
     api_open_lab(L);
     api_open_events(L);
-    lua_call(L, 0, 1);
-    if (!lua_istable(L, -1)) return luaL_error(L, "lab.lua must end by returning a table");
+    if (watches_lines)
+        lines_call_watched(L);
+    else
+        lua_call(L, 0, 1);
+    if (!lua_istable(L, -1)) raise_in(L, "lab.lua must end by returning a table");
     lua_getfield(L, -1, "services");
     lua_setfield(L, LUA_REGISTRYINDEX, SERVICES_KEY);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, LAB_KEY);
+    keep_hidden(L);
     return 1;
+}
+
+static int prepare(lua_State *L) {
+    return run_lab_file(L, false);
+}
+
+static int prepare_watching_lines(lua_State *L) {
+    return run_lab_file(L, true);
 }
 
 static void declare(Stage *stage, void *context) {
@@ -44,15 +73,15 @@ Source *lab_read(const Lab *lab, const char *file, GError **error) {
     g_autofree char *path = g_build_filename(lab->folder, file, NULL);
     g_autoptr(GError) cause = NULL;
     Source *source = source_read(path, LIMIT_SCRIPT_BYTES, &cause);
-    if (!source) status_fail(error, STATUS_BROKEN, "%s", cause->message);
+    if (!source) fail_with(error, STATUS_BROKEN, "{cause}", PLACE(cause, cause->message));
     return source;
 }
 
-static bool load(Lab *lab, GError **error) {
+static bool load(Lab *lab, lua_CFunction run_file, GError **error) {
     LabCode *code = lab->code;
     if (!(code->source = lab_read(lab, "lab.lua", error))) return false;
     code->program = program_new(code->source, ROLE_LAB);
-    code->program->prepare = prepare;
+    code->program->prepare = run_file;
 
     g_autoptr(World) world = world_new(NULL, NULL);
     Stage *stage = stage_new(world);
@@ -67,7 +96,7 @@ static bool load(Lab *lab, GError **error) {
     return true;
 }
 
-Lab *lab_load(const char *folder, GError **error) {
+static Lab *load_with(const char *folder, lua_CFunction run_file, GError **error) {
     g_autofree char *whole = g_canonicalize_filename(folder, NULL);
     g_autoptr(Lab) lab = g_new0(Lab, 1);
     lab->folder = g_strdup(folder);
@@ -76,8 +105,14 @@ Lab *lab_load(const char *folder, GError **error) {
     lab->code = g_new0(LabCode, 1);
     lab->code->settings = g_array_new(FALSE, TRUE, sizeof(Setting));
     g_array_set_clear_func(lab->code->settings, setting_clear);
-    lab->code->allowed = g_array_new(FALSE, FALSE, sizeof(Fault));
-    return load(lab, error) ? g_steal_pointer(&lab) : NULL;
+    lab->code->hidden = g_ptr_array_new_with_free_func((GDestroyNotify)schedule_free);
+    bounds_init(&lab->code->bounds);
+    return load(lab, run_file, error) ? g_steal_pointer(&lab) : NULL;
+}
+
+Lab *lab_load(const char *folder, GError **error) {
+    Lab *lab = load_with(folder, prepare, NULL);
+    return lab ? lab : load_with(folder, prepare_watching_lines, error);
 }
 
 Lab *lab_open(const char *name, GError **error) {
@@ -93,7 +128,8 @@ void lab_free(Lab *lab) {
     g_strfreev(lab->code->lends);
     g_strfreev(lab->code->victims);
     g_array_unref(lab->code->settings);
-    g_array_unref(lab->code->allowed);
+    g_ptr_array_unref(lab->code->hidden);
+    bounds_clear(&lab->code->bounds);
     g_free(lab->code);
     source_free(lab->expected);
     g_ptr_array_unref(lab->checks);

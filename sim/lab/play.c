@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "lab/event.h"
 #include "lab/kinds.h"
-
-#define RUN_KEY "run"
+#include "lab/values.h"
 
 typedef struct {
     Target *target;
@@ -33,6 +32,10 @@ static void push_run(lua_State *L, int lab, const Playing *playing) {
     } else if (schedule->setting >= SETTING_DIRECTED && playing->target->lab->kind != LAB_BREAK) {
         lua_getfield(L, lab, "directed");
         lua_rawgeti(L, -1, schedule->setting - SETTING_DIRECTED + 1);
+        copy_fields(L, run);
+    }
+    if (schedule->values) {
+        values_push(L, schedule->values);
         copy_fields(L, run);
     }
     lua_pushinteger(L, lab_jobs(playing->target->lab, schedule));
@@ -68,14 +71,14 @@ static int take_outcome(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
     if (lua_getfield(L, -1, "outcome") != LUA_TFUNCTION) return 0;
     call_with_run(L, 1);
-    if (!lua_istable(L, -1)) return luaL_error(L, "outcome must return a list of lines");
+    if (!lua_istable(L, -1)) return raise_in(L, "outcome must return a list of lines");
     int lines = lua_gettop(L);
     luaL_Buffer text;
     luaL_buffinit(L, &text);
     for (lua_Integer i = 1, count = luaL_len(L, lines); i <= count; i++) {
         lua_rawgeti(L, lines, i);
         if (!lua_isstring(L, -1))
-            return luaL_error(L, "line %d of the outcome is not text", (int)i);
+            return raise_in(L, "line {number} of the outcome is not text", PLACE(number, i));
         luaL_addvalue(&text);
         luaL_addchar(&text, '\n');
     }
@@ -94,7 +97,7 @@ static char *blamed_text(lua_State *L, int blame, const char *field) {
 static void add_failure(lua_State *L, Run *run, size_t check) {
     int blame = lua_gettop(L);
     if (lua_type(L, blame - 1) != LUA_TSTRING)
-        luaL_error(L, "a judge returns nothing if all is well, and otherwise a message");
+        raise_in(L, "a judge returns nothing if all is well, and otherwise a message");
     g_array_set_size(run->failures, run->failures->len + 1);
     Failure *failure = &g_array_index(run->failures, Failure, run->failures->len - 1);
     GString *message = g_string_new(NULL);
@@ -112,10 +115,21 @@ static void add_failure(lua_State *L, Run *run, size_t check) {
     if (failure->is_at_step) failure->step = (size_t)step;
 }
 
+/* Faults and sizes that are each allowed can add up to a run that the handout rules out. */
+static bool is_fair(lua_State *L, const Playing *playing) {
+    if (playing->schedule->setting != SETTING_PLAIN) return true;
+    bool has_rule = lua_getfield(L, -1, "is_fair") == LUA_TFUNCTION;
+    if (has_rule) call_with_run(L, 1);
+    bool is_allowed = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return !has_rule || is_allowed;
+}
+
 static int judge(lua_State *L) {
     Playing *playing = lua_touserdata(L, 1);
     const Lab *lab = playing->target->lab;
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
+    if (!is_fair(L, playing)) return 0;
     lua_getfield(L, -1, "checks");
     int checks = lua_gettop(L);
     for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
@@ -148,7 +162,7 @@ static void call_judges(Stage *stage, void *playing) {
 static bool is_the_story(const Lab *lab, const Schedule *schedule) {
     const Schedule *story = lab_setting(lab, SETTING_STORY)->schedule;
     return lab->kind == LAB_CODE && schedule->setting == SETTING_STORY && schedule->jobs == 0 &&
-           schedule->faults->len == story->faults->len;
+           !schedule->values && schedule->faults->len == story->faults->len;
 }
 
 static void compare_outcome(const Lab *lab, Run *run) {
@@ -156,7 +170,7 @@ static void compare_outcome(const Lab *lab, Run *run) {
     diff_append(diff, (Str){lab->expected->text, lab->expected->length}, str_of(run->outcome));
     if (diff->len == 0) return;
     Failure failure = {.check = CHECK_STORY,
-                       .message = g_strdup("The outcome differs (- is expected, + is yours)."),
+                       .message = say("The outcome differs (- is expected, + is yours)."),
                        .diff = g_strdup(diff->str),
                        .step = run->world->steps};
     g_array_append_val(run->failures, failure);

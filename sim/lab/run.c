@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "lab/kinds.h"
 #include "transcript/transcript.h"
+#include "world/plan.h"
 
 static void failure_clear(void *data) {
     Failure *failure = data;
@@ -17,10 +18,19 @@ static void play_script(Stage *stage, void *program) {
     stage_play(stage);
 }
 
+static size_t effort_of(const Stage *stage) {
+    enum { SETTING_UP = 40 };
+    int64_t effort = SETTING_UP;
+    for (Role role = ROLE_STUDENT; role <= ROLE_LAB; role++) {
+        const Spent *spent = &stage->spent[role];
+        effort += spent->actions + spent->instructions / 100 + spent->traffic_bytes / 1000;
+    }
+    return (size_t)effort;
+}
+
 static void play_lua(Target *target, const Schedule *schedule, const RunOptions *options,
                      Run *run) {
     Stage *stage = stage_new(run->world);
-    stage->notes_lines &= !options->no_lines;
     stage->output = options->output;
     stage->output_context = options->output_context;
     if (target->kind == TARGET_LAB)
@@ -32,11 +42,8 @@ static void play_lua(Target *target, const Schedule *schedule, const RunOptions 
         run->error_source = stage->error_source;
         run->error_line = stage->error_line;
     }
-    run->missed_lines = stage->missed_lines;
     run->ran_away = stage->ran_away;
-    const Spent *spent = &stage->spent[ROLE_STUDENT];
-    run->effort =
-        (size_t)(spent->actions + spent->instructions / 100 + spent->traffic_bytes / 1000);
+    run->effort = effort_of(stage);
     stage_free(stage);
 }
 
@@ -46,6 +53,7 @@ static Run *play(Target *target, const Schedule *schedule, const RunOptions *opt
     if (keep || options->watcher.see) run->trace = trace_new(keep, options->watcher);
     run->world = world_new(schedule, run->trace);
     if (options->last_step) run->world->last_step = options->last_step;
+    if (options->log_actions) run->world->plan->log = run->log = action_log_new();
     run->failures = g_array_new(FALSE, TRUE, sizeof(Failure));
     g_array_set_clear_func(run->failures, failure_clear);
 
@@ -60,24 +68,26 @@ static Run *play(Target *target, const Schedule *schedule, const RunOptions *opt
 }
 
 /* A student can trip a lab's code in ways that no author foresees: by deleting its stream, say. If
- * the lab's own solution gets through the same schedule, the fault is not the lab's. */
+ * an answer that is known to be harmless gets through the same schedule, the fault is not the
+ * lab's. The students' edition of a lab has no solution, but it has its starter. */
 static bool lab_works(Lab *lab, const Schedule *schedule) {
     g_auto(GStrv) solutions = lab_files(lab, "solutions");
-    Source *source = *solutions ? source_read(*solutions, LIMIT_ANSWER_BYTES, NULL) : NULL;
+    g_autofree char *starter = lab_starter_path(lab);
+    Source *source = source_read(*solutions ? *solutions : starter, LIMIT_ANSWER_BYTES, NULL);
     if (!source) return false;
     g_autoptr(Target) reference = target_new(TARGET_LAB, lab, source);
     g_autoptr(Run) run = play(reference, schedule, &(RunOptions){0});
-    return !run->error;
+    return status_of(run->error) != STATUS_BROKEN;
 }
 
 static void blame_the_answer(const Target *target, Run *run) {
     g_autoptr(GError) cause = g_steal_pointer(&run->error);
     run->error_source = target->source;
     run->error_line = 0;
-    source_fail(&run->error, STATUS_WRONG, target->source, 0,
-                "it did something that the lab cannot go on from, such as replacing one of the "
-                "lab's keys or passing a service something odd. The lab stopped at\n%s",
-                cause->message);
+    fail_at(&run->error, STATUS_WRONG, target->source, 0,
+            "it did something that the lab cannot go on from, such as replacing one of the "
+            "lab's keys or passing a service something odd. The lab stopped at\n{cause}",
+            PLACE(cause, cause->message));
 }
 
 Run *run_play(Target *target, const Schedule *schedule, const RunOptions *options) {
@@ -102,6 +112,7 @@ void run_free(Run *run) {
     g_free(run->outcome);
     g_clear_error(&run->error);
     world_free(run->world);
+    action_log_free(run->log);
     trace_free(run->trace);
     g_free(run);
 }

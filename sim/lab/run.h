@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lab/lab.h"
-#include "world/world.h"
+#include "world/anchor.h"
 
 typedef enum { TARGET_TRANSCRIPT, TARGET_SCRIPT, TARGET_LAB } TargetKind;
 typedef struct Program Program;
@@ -41,7 +41,7 @@ typedef struct {
     Watcher watcher;
     size_t last_step; /* stop soon after this step, unjudged; 0 plays to the end */
     bool no_outcome;  /* nobody will read it */
-    bool no_lines;    /* steps need not say on which line a Lua actor stood */
+    bool log_actions; /* for a caller that will place faults */
     /* Takes a transcript's echo and replies, and what Lua prints, as safe text. May be NULL. */
     void (*output)(void *context, Str text);
     void *output_context;
@@ -70,11 +70,11 @@ typedef struct {
     GError *error;              /* what cut it short: a Lua error, a spent budget, a bad line */
     const Source *error_source; /* and where, if known */
     int error_line;
-    bool ran_away;     /* the error is a spent budget, so playing it again is slow */
-    bool missed_lines; /* a check asked for one, in spite of `no_lines` */
-    size_t effort;     /* a count that goes with the time it took: about one for each microsecond */
-    char *outcome;     /* a code lab's: what the outside world has seen, one line each */
-    GArray *failures;  /* of Failure */
+    bool ran_away;    /* the error is a spent budget, so playing it again is slow */
+    ActionLog *log;   /* if it was asked for */
+    size_t effort;    /* a count that goes with the time it took: about one for each microsecond */
+    char *outcome;    /* a code lab's: what the outside world has seen, one line each */
+    GArray *failures; /* of Failure */
 } Run;
 
 /* The run points into the target: free the run first. Several may exist at once. */

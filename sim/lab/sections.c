@@ -77,10 +77,10 @@ static bool read_fault(Reading *reading, const char *text) {
             reading->run, reading->answer, reading->line,
             "a run waits for a paused or slow worker, so this may last {most} at most.",
             PLACE_DURATION(most, LONGEST_HOLD_UP_MS));
-    if (++reading->count > (size_t)code->most_faults)
+    if ((reading->count += 1 + (size_t)written.fault.repeats) > (size_t)code->bounds.most_faults)
         return answer_refuse(reading->run, reading->answer, reading->line,
                              "too many faults: a section may have {most}.",
-                             PLACE(most, code->most_faults));
+                             PLACE(most, code->bounds.most_faults));
     g_array_append_val(reading->written, written);
     return true;
 }

@@ -43,8 +43,12 @@ static void restart(Actor *actor) {
     wake_at(process, actor->world->now_ms);
 }
 
+static void cued(Actor *actor) {
+    wake_at(actor->driver, actor->world->now_ms);
+}
+
 static Process *process_new(Stage *stage, const char *name) {
-    static const ActorHooks hooks = {received, disconnected, restart};
+    static const ActorHooks hooks = {received, disconnected, restart, cued};
     Process *process = g_new(Process, 1);
     *process = (Process){.stage = stage,
                          .actor = world_actor(stage->world, name),
@@ -155,7 +159,7 @@ Process *process_of(lua_State *L) {
 }
 
 void process_locate(Process *process, lua_State *L) {
-    if (!process->stage->notes_lines || L != process->thread || !process->actor->source) return;
+    if (!process->stage->world->trace || L != process->thread || !process->actor->source) return;
     lua_Debug frame;
     frame.currentline = -1;
     for (int level = 1; frame.currentline < 0 && lua_getstack(L, level, &frame); level++)

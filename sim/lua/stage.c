@@ -8,7 +8,6 @@
 Stage *stage_new(World *world) {
     Stage *stage = g_new(Stage, 1);
     *stage = (Stage){.world = world,
-                     .notes_lines = world->trace != NULL,
                      .processes = g_ptr_array_new_full(8, (GDestroyNotify)process_free),
                      .vms = g_ptr_array_new_full(8, (GDestroyNotify)vm_give_back),
                      .scratch = g_string_new(NULL)};

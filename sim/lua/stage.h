@@ -30,8 +30,6 @@ struct Stage {
     GString *scratch;
     Words words;
 
-    bool notes_lines, missed_lines; /* see RunOptions and Run */
-
     Spent spent[ROLE_LAB + 1];
     int64_t instant_ms, commands_at_instant, idle_waits;
 

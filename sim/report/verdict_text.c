@@ -66,19 +66,41 @@ static void append_check(GString *out, const Result *result, bool colour) {
     g_string_append_c(out, '\n');
 }
 
+static void append_part(GString *out, const char **separator, size_t count, const char *sentence,
+                        size_t all) {
+    if (count == 0) return;
+    say_to(g_string_append(out, *separator), sentence, PLACE(count, count), PLACE(all, all));
+    *separator = ", ";
+}
+
 void verdict_append_coverage(GString *out, const Verdict *verdict) {
-    g_string_append_printf(out, "%zu schedule%s, %zu command%s", verdict->schedules,
-                           verdict->schedules == 1 ? "" : "s", verdict->commands,
-                           verdict->commands == 1 ? "" : "s");
-    if (verdict->covered.single + verdict->covered.combined > 0) {
-        g_string_append_printf(out, ": %zu scripted", verdict->covered.directed);
-        if (verdict->covered.single_possible)
-            g_string_append_printf(out, ", %zu of the %zu placements of one fault",
-                                   verdict->covered.single, verdict->covered.single_possible);
-        g_string_append_printf(out, ", %zu on other seeds%s", verdict->covered.combined,
-                               verdict->covered.single_possible ? " with one or more faults" : "");
-    }
+    const char *separator = ", ";
+    say_to(out, say_for_count(verdict->schedules, "{count} schedule", "{count} schedules"),
+           PLACE(count, verdict->schedules));
+    say_to(g_string_append(out, separator),
+           say_for_count(verdict->commands, "{count} command", "{count} commands"),
+           PLACE(count, verdict->commands));
+    const size_t *by_way = verdict->by_way;
+    separator = ": ";
+    if (by_way[WAY_SCRIPTED] < verdict->schedules)
+        append_part(out, &separator, by_way[WAY_SCRIPTED], SENTENCE("{count} scripted"), 0);
+    append_part(out, &separator, by_way[WAY_END], SENTENCE("{count} at the end of a range"), 0);
+    append_part(out, &separator, by_way[WAY_SINGLE],
+                SENTENCE("{count} of the {all} placements of one fault"), verdict->singles);
+    append_part(out, &separator, by_way[WAY_DRAWN], SENTENCE("{count} drawn"), 0);
     g_string_append_c(out, '.');
+}
+
+static void append_why_no_points(GString *out, const Verdict *verdict) {
+    bool is_cut_short = false;
+    for (guint i = 0; i < verdict->results->len; i++)
+        is_cut_short |= !g_array_index(verdict->results, Result, i).judged;
+    if (is_cut_short)
+        say_to(out, "  The search ended early. The checks marked -- come once the others pass.\n");
+    else if (verdict->withheld == WITHHELD_NO_PROGRESS)
+        say_to(out, "  A check earns its points only once the work gets done.\n");
+    else if (verdict->withheld == WITHHELD_AS_STARTER)
+        say_to(out, "  Points begin once you pass a check that the starter fails.\n");
 }
 
 /* Two checks often fail by the same steps of the same run. */
@@ -96,16 +118,13 @@ static bool was_told(const Result *results, guint index) {
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
     const Result *results = &g_array_index(verdict->results, Result, 0);
     int stories = 0;
-    bool is_withheld = false;
     for (guint i = 0; i < verdict->results->len; i++) {
-        is_withheld |= results[i].passed && results[i].points < results[i].check->points;
         if (results[i].passed || !results[i].judged) continue;
         bool is_new = results[i].story && results[i].story->len > 0 && !was_told(results, i);
         append_failure(out, verdict, &results[i], is_new && ++stories <= MOST_STORIES, colour);
     }
     for (guint i = 0; i < verdict->results->len; i++) append_check(out, &results[i], colour);
-    if (is_withheld)
-        g_string_append(out, "  A check earns its points only once the work gets done.\n");
+    append_why_no_points(out, verdict);
 
     append_in(g_string_append_c(out, '\n'), colour, verdict->passed ? GREEN : RED,
               verdict->passed ? "PASS" : "FAIL");

@@ -1,25 +1,48 @@
-/* Faults as people write them:  KIND [ACTOR] WHEN [AMOUNT] [: COMMAND]  */
+/* Faults as people write them:  KIND [ACTOR] WHEN [times N] [AMOUNT] [: COMMAND]  */
 #include "world/fault.h"
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/words.h"
 
-static const char *const kind_names[FAULT_KINDS + 1] = {
-    "crash", "pause", "stop",     "slow", "fail",   "lose-request", "lose-reply",
-    "clock", "kill",  "powercut", "do",   "freeze", "poison"};
+/* What a kind's duration means, and so which word brings it in. */
+typedef enum { AMOUNT_NONE, AMOUNT_DOWNTIME, AMOUNT_LENGTH, AMOUNT_SHIFT } Amount;
+static const char *const amount_words[] = {NULL, "restart", "for", "by"};
 
-/* The word that brings in a kind's duration. */
-static const char *const amount_words[FAULT_KINDS] = {[FAULT_CRASH] = "restart",
-                                                      [FAULT_PAUSE] = "for",
-                                                      [FAULT_SLOW] = "for",
-                                                      [FAULT_CLOCK] = "by",
-                                                      [FAULT_FREEZE] = "for"};
+static const struct {
+    const char *name;
+    Befalls befalls;
+    Amount amount;
+    bool has_command;
+} kinds[FAULT_KINDS] = {
+    [FAULT_CRASH] = {"crash", BEFALLS_ACTOR, .amount = AMOUNT_DOWNTIME},
+    [FAULT_PAUSE] = {"pause", BEFALLS_ACTOR, .amount = AMOUNT_LENGTH},
+    [FAULT_STOP] = {"stop", .befalls = BEFALLS_ACTOR},
+    [FAULT_SLOW] = {"slow", BEFALLS_ACTION, .amount = AMOUNT_LENGTH},
+    [FAULT_FAIL] = {"fail", .befalls = BEFALLS_SERVICE},
+    [FAULT_LOSE_REQUEST] = {"lose-request", .befalls = BEFALLS_COMMAND},
+    [FAULT_LOSE_REPLY] = {"lose-reply", .befalls = BEFALLS_COMMAND},
+    [FAULT_CLOCK] = {"clock", BEFALLS_WORLD, .amount = AMOUNT_SHIFT},
+    [FAULT_KILL] = {"kill", .befalls = BEFALLS_WORLD},
+    [FAULT_POWERCUT] = {"powercut", .befalls = BEFALLS_WORLD},
+    [FAULT_DO] = {"do", BEFALLS_WORLD, .has_command = true},
+    [FAULT_FREEZE] = {"freeze", BEFALLS_WORLD, .amount = AMOUNT_LENGTH},
+    [FAULT_POISON] = {"poison", .befalls = BEFALLS_WORLD},
+    [FAULT_CUE] = {"cue", BEFALLS_WORLD, .has_command = true},
+};
 
 static const char *const anchor_names[] = {"before", "during", "after", "at", NULL};
 
 const char *fault_kind_name(FaultKind kind) {
-    return kind_names[kind];
+    return kinds[kind].name;
+}
+
+Befalls fault_befalls(FaultKind kind) {
+    return kinds[kind].befalls;
+}
+
+bool fault_has_command(FaultKind kind) {
+    return kinds[kind].has_command;
 }
 
 typedef struct {
@@ -56,19 +79,20 @@ static const char *intern(Str word) {
     return g_intern_string(text);
 }
 
+/* These return what is wrong, or NULL. */
 static const char *read_anchor(Reader *reader, Fault *fault) {
     if (index_in(anchor_names, peek(reader)) < 0) fault->actor = intern(take(reader));
     int anchor = index_in(anchor_names, take(reader));
-    if (anchor < 0) return "say when: before, during or after an action, or at a time";
+    if (anchor < 0) return SENTENCE("say when: before, during or after an action, or at a time");
     fault->anchor = (Anchor)anchor;
     if (fault->anchor != ANCHOR_TIME) {
         fault->action = intern(take(reader));
         reader->next += str_to_int(peek(reader), &fault->nth);
     } else if (accept(reader, "step")) {
         fault->anchor = ANCHOR_STEP;
-        if (!str_to_int(take(reader), &fault->nth)) return "'at step' needs a number";
+        if (!str_to_int(take(reader), &fault->nth)) return SENTENCE("'at step' needs a number");
     } else if (!text_to_duration(take(reader), &fault->nth)) {
-        return "'at' needs a time, such as 1500ms or 2s";
+        return SENTENCE("'at' needs a time, such as 1500ms or 2s");
     }
     return NULL;
 }
@@ -78,68 +102,100 @@ static const char *read_rest(Reader *reader, Fault *fault) {
     if (fault->kind != FAULT_POISON)
         problem = read_anchor(reader, fault);
     else if (!accept(reader, "job") || !str_to_int(take(reader), &fault->nth))
-        problem = "write it as 'poison job 3'";
+        problem = SENTENCE("write it as 'poison job 3'");
     if (problem) return problem;
 
-    if (accept(reader, amount_words[fault->kind]) && !text_to_duration(take(reader), &fault->ms))
-        return "it needs a duration, such as 300ms or 5s";
-    if (reader->next < reader->words.count) return "there are words left over at the end";
+    int64_t times = 1;
+    if (accept(reader, "times") && !(str_to_int(take(reader), &times) && times > 0))
+        return SENTENCE("'times' needs a number, from 1");
+    fault->repeats = times - 1;
+    if (accept(reader, amount_words[kinds[fault->kind].amount]) &&
+        !text_to_duration(take(reader), &fault->ms))
+        return SENTENCE("it needs a duration, such as 300ms or 5s");
+    if (reader->next < reader->words.count) return SENTENCE("there are words left over at the end");
     return fault_problem(fault);
 }
 
-bool fault_parse(Str text, Fault *fault, GError **error) {
+/* Reads the text up to `end`; if a colon stands there, the rest is the command. */
+static const char *read_up_to(Str text, size_t end, Fault *fault) {
     *fault = (Fault){.actor = "", .action = "", .command = "", .nth = 1};
-    const char *colon = memchr(text.data, ':', text.length);
-    Str head = {text.data, colon ? (size_t)(colon - text.data) : text.length};
-    if (colon) fault->command = intern(text_trim((Str){colon + 1, text.length - head.length - 1}));
-
+    if (end < text.length)
+        fault->command = intern(text_trim((Str){text.data + end + 1, text.length - end - 1}));
     Reader reader = {0};
-    g_autofree char *unknown = NULL;
-    const char *problem = words_split(&reader.words, head, true);
-    int kind = problem ? -1 : index_in(kind_names, take(&reader));
-    if (kind >= 0) {
-        fault->kind = (FaultKind)kind;
-        fault->ms = kind == FAULT_CRASH ? -1 : 0;
-        problem = read_rest(&reader, fault);
-    } else if (!problem) {
-        g_autofree char *kinds = g_strjoinv(", ", (char **)kind_names);
-        unknown = g_strconcat("it must start with one of ", kinds, NULL);
-        problem = unknown;
-    }
+    const char *problem = words_split(&reader.words, (Str){text.data, end}, true);
+    while (fault->kind < FAULT_KINDS && !accept(&reader, kinds[fault->kind].name)) fault->kind++;
+    fault->ms = fault->kind == FAULT_CRASH ? -1 : 0;
+    if (!problem)
+        problem = fault->kind < FAULT_KINDS ? read_rest(&reader, fault)
+                                            : SENTENCE("it must start with one of {kinds}");
     words_clear(&reader.words);
-    return !problem || status_fail(error, STATUS_USAGE, "'%.*s' is not a fault: %s.",
-                                   (int)MIN(text.length, 200), text.data, problem);
+    return problem;
+}
+
+/* An actor's name can have colons too, so each colon is tried as the start of the command, and
+ * then none. If no reading is a fault, the problem is that of the likeliest: "do at 1s: PING" has
+ * its command after the first colon that a blank follows. */
+static const char *read_fault(Str text, Fault *fault) {
+    enum { LONGEST_HEAD = 1000 };
+    const char *likeliest = NULL;
+    for (size_t end = 0; end < MIN(text.length, LONGEST_HEAD); end++) {
+        if (text.data[end] != ':') continue;
+        const char *problem = read_up_to(text, end, fault);
+        if (!problem) return NULL;
+        if (!likeliest && end + 1 < text.length && text.data[end + 1] == ' ') likeliest = problem;
+    }
+    const char *problem = read_up_to(text, text.length, fault);
+    return problem && likeliest ? likeliest : problem;
+}
+
+bool fault_parse(Str text, Fault *fault, GError **error) {
+    const char *problem = read_fault(text, fault);
+    if (!problem) return true;
+    const char *names[FAULT_KINDS + 1] = {NULL};
+    for (size_t i = 0; i < FAULT_KINDS; i++) names[i] = kinds[i].name;
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    g_autofree char *cause = say(problem, PLACE(kinds, list));
+    text.length = MIN(text.length, 200);
+    return fail_with(error, STATUS_USAGE, "'{text}' is not a fault: {cause}.", PLACE(text, text),
+                     PLACE(cause, cause));
 }
 
 static const char *anchor_problem(const Fault *fault) {
-    bool on_action = fault->anchor <= ANCHOR_AFTER;
-    if (fault->nth < on_action || fault->nth > LIMIT_DURATION_MS)
-        return "its number is out of range";
+    bool on_action = anchor_is_action(fault->anchor);
+    if (fault->nth < on_action || fault->nth > LIMIT_DURATION_MS || fault->repeats < 0 ||
+        fault->repeats >= (on_action ? LIMIT_FAULTS : 1))
+        return SENTENCE("its number is out of range");
     if (fault->kind == FAULT_POISON) return NULL;
-    if (on_action && !*fault->action) return "name the action, such as XACK, effect or delivery";
+    if (on_action && !*fault->action)
+        return SENTENCE("name the action, such as XACK, effect or delivery");
     if (fault_spoils_action(fault->kind) && fault->anchor != ANCHOR_DURING)
-        return "this kind happens 'during' an action";
+        return SENTENCE("this kind happens 'during' an action");
     if (!g_ascii_strcasecmp(fault->action, "delivery") && fault->anchor != ANCHOR_AFTER)
-        return "a delivery is known only 'after' it";
-    if (fault->kind <= FAULT_STOP && fault->anchor == ANCHOR_TIME && !*fault->actor)
-        return "name the actor";
+        return SENTENCE("a delivery is known only 'after' it");
+    if (fault_befalls(fault->kind) == BEFALLS_ACTOR && fault->anchor == ANCHOR_TIME &&
+        !*fault->actor)
+        return SENTENCE("name the actor");
     return NULL;
 }
 
 const char *fault_problem(const Fault *fault) {
-    if (fault->kind >= FAULT_KINDS || fault->anchor >= ANCHOR_KINDS) return "its kind is unknown";
-    if ((fault->kind == FAULT_DO) != (*fault->command != '\0'))
-        return "'do', and nothing else, ends in a colon and a command";
-    if (fault->ms < -LIMIT_DURATION_MS || fault->ms > LIMIT_DURATION_MS) return "it lasts too long";
-    if (fault->kind == FAULT_CLOCK && fault->ms == 0) return "say how far, as in 'by -5s'";
-    if (fault->kind == FAULT_CRASH && fault->ms < -1) return "it cannot restart before it crashes";
-    if (!g_strcmp0(amount_words[fault->kind], "for") && fault->ms <= 0)
-        return "say how long, as in 'for 5s'";
+    if (fault->kind >= FAULT_KINDS || fault->anchor >= ANCHOR_KINDS)
+        return SENTENCE("its kind is unknown");
+    if (fault_has_command(fault->kind) != (*fault->command != '\0'))
+        return SENTENCE("'do' ends in a colon and a command, 'cue' in a colon and a name, and "
+                        "nothing else has a colon");
+    if (fault->ms < -LIMIT_DURATION_MS || fault->ms > LIMIT_DURATION_MS)
+        return SENTENCE("it lasts too long");
+    Amount amount = kinds[fault->kind].amount;
+    if (amount == AMOUNT_SHIFT && fault->ms == 0) return SENTENCE("say how far, as in 'by -5s'");
+    if (amount == AMOUNT_DOWNTIME && fault->ms < -1)
+        return SENTENCE("it cannot restart before it crashes");
+    if (amount == AMOUNT_LENGTH && fault->ms <= 0) return SENTENCE("say how long, as in 'for 5s'");
     return anchor_problem(fault);
 }
 
 void fault_append(GString *out, const Fault *fault) {
-    g_string_append(out, kind_names[fault->kind]);
+    g_string_append(out, kinds[fault->kind].name);
     if (*fault->actor) text_append_word(g_string_append_c(out, ' '), str_of(fault->actor));
     if (fault->kind == FAULT_POISON || fault->anchor == ANCHOR_STEP) {
         g_string_append_printf(out, " %s %" G_GINT64_FORMAT,
@@ -151,8 +207,10 @@ void fault_append(GString *out, const Fault *fault) {
         text_append_word(out, str_of(fault->action));
         g_string_append_printf(out, " %" G_GINT64_FORMAT, fault->nth);
     }
-    if (amount_words[fault->kind] && !(fault->kind == FAULT_CRASH && fault->ms < 0)) {
-        g_string_append_printf(out, " %s ", amount_words[fault->kind]);
+    if (fault->repeats) g_string_append_printf(out, " times %" G_GINT64_FORMAT, fault->repeats + 1);
+    Amount amount = kinds[fault->kind].amount;
+    if (amount != AMOUNT_NONE && !(amount == AMOUNT_DOWNTIME && fault->ms < 0)) {
+        g_string_append_printf(out, " %s ", amount_words[amount]);
         text_append_duration(out, fault->ms);
     }
     if (*fault->command) text_append_safe(g_string_append(out, ": "), str_of(fault->command));
@@ -168,11 +226,13 @@ Schedule *schedule_copy(const Schedule *schedule) {
     Schedule *copy = g_memdup2(schedule, sizeof *schedule);
     copy->faults = g_array_new(FALSE, FALSE, sizeof(Fault));
     g_array_append_vals(copy->faults, schedule->faults->data, schedule->faults->len);
+    copy->values = json_copy(schedule->values);
     return copy;
 }
 
 void schedule_free(Schedule *schedule) {
     if (!schedule) return;
     g_array_unref(schedule->faults);
+    json_decref(schedule->values);
     g_free(schedule);
 }

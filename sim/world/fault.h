@@ -2,6 +2,8 @@
  * docs/faults.md has the grammar in which people write them. */
 #pragma once
 
+#include <jansson.h>
+
 #include "base/status.h"
 #include "base/str.h"
 
@@ -20,6 +22,7 @@ typedef enum {
     FAULT_DO,           /* someone sends `command`: "XTRIM jobs MAXLEN 0" or "bob> PING" */
     FAULT_FREEZE,       /* `ms` pass while every actor stands still */
     FAULT_POISON,       /* job number `nth` fails every time; it has no anchor */
+    FAULT_CUE,          /* the actor named in `command`, if it waits for a cue, goes on now */
     FAULT_KINDS
 } FaultKind;
 
@@ -41,13 +44,30 @@ typedef struct {
     int64_t nth;
     int64_t ms;
     const char *command;
+    int64_t repeats; /* it also strikes so many of the matching actions that follow */
 } Fault;
 
-/* These kinds are what goes wrong with one action; the others befall an actor or the world. */
-static inline bool fault_spoils_action(FaultKind kind) {
-    return kind >= FAULT_SLOW && kind <= FAULT_LOSE_REPLY;
+static inline bool anchor_is_action(Anchor anchor) {
+    return anchor == ANCHOR_BEFORE || anchor == ANCHOR_DURING || anchor == ANCHOR_AFTER;
 }
 
+/* What a kind of fault happens to. */
+typedef enum {
+    BEFALLS_ACTOR,
+    BEFALLS_ACTION, /* one command or service call goes wrong; with the next two, only that sort */
+    BEFALLS_COMMAND,
+    BEFALLS_SERVICE,
+    BEFALLS_WORLD,
+} Befalls;
+
+Befalls fault_befalls(FaultKind kind);
+
+static inline bool fault_spoils_action(FaultKind kind) {
+    return fault_befalls(kind) != BEFALLS_ACTOR && fault_befalls(kind) != BEFALLS_WORLD;
+}
+
+/* Whether it is written with a colon and a `command`. */
+bool fault_has_command(FaultKind kind);
 const char *fault_kind_name(FaultKind kind);
 bool fault_parse(Str text, Fault *fault, GError **error);
 /* What is wrong with a fault that was put together otherwise, or NULL. */
@@ -60,6 +80,7 @@ typedef struct {
     uint32_t setting; /* a lab's: 0 its story, 1 its plain set-up, then its directed schedules */
     uint32_t jobs;    /* a lab's: how many jobs, or 0 for as many as the setting has */
     GArray *faults;   /* of Fault */
+    json_t *values;   /* a lab's: what differs from the setting, by name; NULL if nothing does */
 } Schedule;
 
 Schedule *schedule_new(uint64_t seed);

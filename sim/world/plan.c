@@ -1,7 +1,50 @@
 #include "world/plan.h"
 
 #include "base/text.h"
-#include "command/table.h"
+
+/* A planned fault in a queue, until a count of actions or of steps reaches `at`. */
+typedef struct {
+    HeapPlace place;
+    int64_t at;
+    size_t index; /* in plan->faults */
+} Due;
+
+/* How many actions of one sort there have been. Faults that count the same share one, so an action
+ * costs the same however many of them wait. */
+typedef struct {
+    Anchor anchor;
+    bool begins; /* counted by plan_begin, not by plan_meet */
+    const char *action;
+    ActionPattern pattern;
+    int64_t met;
+    Heap waiting; /* of Due */
+} Count;
+
+static bool is_due_before(const void *a, const void *b) {
+    const Due *first = a, *second = b;
+    return first->at != second->at ? first->at < second->at : first->index < second->index;
+}
+
+static void queue_add(Heap *queue, int64_t at, size_t index) {
+    heap_add(queue, g_memdup2(&(Due){.at = at, .index = index}, sizeof(Due)));
+}
+
+/* Takes out the first, and returns its index. */
+static size_t queue_take(Heap *queue) {
+    g_autofree Due *due = heap_first(queue);
+    heap_remove(queue, due);
+    return due->index;
+}
+
+static void queue_clear(Heap *queue) {
+    for (size_t i = 0; i < queue->count; i++) g_free(queue->items[i]);
+    heap_clear(queue);
+}
+
+static void count_free(void *count) {
+    queue_clear(&((Count *)count)->waiting);
+    g_free(count);
+}
 
 static Planned *planned_at(World *world, size_t index) {
     return &g_array_index(world->plan->faults, Planned, index);
@@ -14,8 +57,10 @@ static void tell(World *world, Actor *actor, FaultKind kind, const char *text, i
                  &(Step){.kind = STEP_FAULT, .fault = kind, .text = str_of_buffer(told)});
 }
 
-static void lasts(World *world, int64_t ms) {
-    world->plan->trouble_until_ms = MAX(world->plan->trouble_until_ms, world->now_ms + ms);
+static void lasts(World *world, FaultKind kind, const Actor *victim, int64_t ms) {
+    Setback setback = {kind, victim ? victim->name : "", world->now_ms, world->now_ms + ms};
+    g_array_append_val(world->plan->setbacks, setback);
+    world->plan->trouble_until_ms = MAX(world->plan->trouble_until_ms, setback.until_ms);
 }
 
 static void restart(void *subject, uint64_t life) {
@@ -27,8 +72,9 @@ static void crash(Actor *victim, int64_t down_ms) {
     World *world = victim->world;
     actor_crash(victim);
     tell(world, victim, FAULT_CRASH, "crashes", 0);
-    if (down_ms < 0 || !victim->hooks || !victim->hooks->restart) return;
-    lasts(world, down_ms);
+    bool returns = down_ms >= 0 && victim->hooks && victim->hooks->restart;
+    lasts(world, FAULT_CRASH, victim, returns ? down_ms : 0);
+    if (!returns) return;
     timers_add(&world->timers, (Timer){.at_ms = world->now_ms + down_ms,
                                        .fire = restart,
                                        .subject = victim,
@@ -62,19 +108,26 @@ static void send_typed(World *world, const char *typed) {
     sender->inbox->len = MIN(unread, sender->inbox->len);
 }
 
+static void cue(Actor *actor) {
+    if (!actor || !actor->awaits_cue) return;
+    actor->awaits_cue = false;
+    actor->hooks->wake(actor);
+}
+
 void plan_strike(World *world, const Fault *fault, Actor *victim) {
-    if (fault->kind <= FAULT_STOP &&
+    if (fault_befalls(fault->kind) == BEFALLS_ACTOR &&
         (!victim || victim->state == ACTOR_CRASHED || victim->state == ACTOR_FINISHED))
         return;
     switch (fault->kind) {
     case FAULT_CRASH: crash(victim, fault->ms); break;
     case FAULT_PAUSE:
         victim->paused_until_ms = MAX(victim->paused_until_ms, world->now_ms + fault->ms);
-        lasts(world, fault->ms);
+        lasts(world, fault->kind, victim, fault->ms);
         tell(world, victim, fault->kind, "is paused for ", fault->ms);
         break;
     case FAULT_STOP:
         victim->stopping = true;
+        lasts(world, fault->kind, victim, 0);
         tell(world, victim, fault->kind, "is asked to shut down", 0);
         break;
     case FAULT_CLOCK:
@@ -84,12 +137,14 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
     case FAULT_KILL:
     case FAULT_POWERCUT:
         world_restart_server(world, fault->kind == FAULT_POWERCUT);
+        lasts(world, fault->kind, NULL, 0);
         tell(world, NULL, fault->kind,
              fault->kind == FAULT_KILL ? "the server is killed, and restarts"
                                        : "the server loses power, and restarts",
              0);
         break;
     case FAULT_DO: send_typed(world, fault->command); break;
+    case FAULT_CUE: cue(world_find_actor(world, fault->command)); break;
     case FAULT_FREEZE:
         world_freeze(world, fault->ms);
         tell(world, NULL, fault->kind, "the clock moves on by ", fault->ms);
@@ -98,60 +153,81 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
     }
 }
 
-/* Takes a copy, because striking can add to the plan. */
-static void strike_planned(World *world, size_t index, Actor *victim) {
+/* Returns a copy, because striking can add to the plan. */
+static Fault mark_struck(World *world, size_t index) {
     Planned *planned = planned_at(world, index);
-    Fault fault = planned->fault;
-    planned->struck = true;
-    plan_strike(world, &fault, victim ? victim : world_find_actor(world, fault.actor));
+    planned->struck++;
+    planned->step = world->steps;
+    planned->time_ms = world->now_ms;
+    return planned->fault;
+}
+
+static void strike_named_actor(World *world, size_t index) {
+    Fault fault = mark_struck(world, index);
+    plan_strike(world, &fault, world_find_actor(world, fault.actor));
 }
 
 static void strike_at_time(void *subject, uint64_t index) {
     World *world = subject;
-    if (!world->plan->calm) strike_planned(world, index, NULL);
+    if (!world->plan->calm) strike_named_actor(world, index);
 }
 
-/* The index of the unstruck fault with the earliest step; its step goes to next_fault_step. */
-static size_t find_next_step(World *world) {
-    size_t next = 0;
-    world->next_fault_step = SIZE_MAX;
-    for (size_t i = 0; i < world->plan->faults->len; i++) {
-        const Planned *planned = planned_at(world, i);
-        if (planned->struck || planned->fault.anchor != ANCHOR_STEP ||
-            (size_t)planned->fault.nth >= world->next_fault_step)
-            continue;
-        world->next_fault_step = (size_t)planned->fault.nth;
-        next = i;
-    }
-    return next;
+static void find_next_step(World *world) {
+    const Due *next = heap_first(&world->plan->at_steps);
+    world->next_fault_step = next ? (size_t)next->at : SIZE_MAX;
 }
 
 void plan_strike_at_step(World *world) {
-    size_t index = find_next_step(world);
-    planned_at(world, index)->struck = true;
+    size_t index = queue_take(&world->plan->at_steps);
     find_next_step(world);
-    strike_planned(world, index, NULL);
+    strike_named_actor(world, index);
+}
+
+static Count *count_for(Plan *plan, const Fault *fault) {
+    GPtrArray *counts = g_hash_table_lookup(plan->counts, fault->actor);
+    if (!counts) {
+        counts = g_ptr_array_new_with_free_func(count_free);
+        g_hash_table_insert(plan->counts, (char *)fault->actor, counts);
+    }
+    Count wanted = {fault->anchor, fault_spoils_action(fault->kind), fault->action,
+                    action_pattern(fault->action), .waiting.is_before = is_due_before};
+    for (guint i = 0; i < counts->len; i++) {
+        Count *count = counts->pdata[i];
+        if (count->anchor == wanted.anchor && count->begins == wanted.begins &&
+            count->action == wanted.action)
+            return count;
+    }
+    g_ptr_array_add(counts, g_memdup2(&wanted, sizeof wanted));
+    return counts->pdata[counts->len - 1];
 }
 
 void plan_add(World *world, const Fault *fault) {
     Plan *plan = world->plan;
-    Planned planned = {.fault = *fault, .pattern = action_pattern(fault->action)};
-    g_array_append_val(plan->faults, planned);
+    size_t index = plan->faults->len;
+    g_array_append_vals(plan->faults, &(Planned){.fault = *fault}, 1);
     if (fault->kind == FAULT_POISON) return;
-    if (fault->anchor == ANCHOR_STEP)
-        world->next_fault_step = MIN(world->next_fault_step, (size_t)fault->nth);
-    else if (fault->anchor == ANCHOR_TIME)
+    if (fault->anchor == ANCHOR_STEP) {
+        queue_add(&plan->at_steps, fault->nth, index);
+        find_next_step(world);
+    } else if (fault->anchor == ANCHOR_TIME) {
         timers_add(&world->timers, (Timer){.at_ms = MAX(fault->nth, world->now_ms),
                                            .fire = strike_at_time,
                                            .subject = world,
-                                           .ticket = plan->faults->len - 1});
-    else
-        plan->awaiting[fault->anchor] += !plan->calm;
+                                           .ticket = index});
+    } else if (!plan->calm) {
+        Count *count = count_for(plan, fault);
+        queue_add(&count->waiting, count->met + fault->nth, index);
+        plan->awaiting[fault->anchor]++;
+    }
 }
 
 void plan_start(World *world, const Schedule *schedule) {
-    world->plan = g_new0(Plan, 1);
-    world->plan->faults = g_array_new(FALSE, FALSE, sizeof(Planned));
+    world->plan = g_new(Plan, 1);
+    *world->plan = (Plan){.faults = g_array_new(FALSE, FALSE, sizeof(Planned)),
+                          .counts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                          (GDestroyNotify)g_ptr_array_unref),
+                          .at_steps.is_before = is_due_before,
+                          .setbacks = g_array_new(FALSE, FALSE, sizeof(Setback))};
     world->next_fault_step = SIZE_MAX;
     for (guint i = 0; schedule && i < schedule->faults->len; i++)
         plan_add(world, &g_array_index(schedule->faults, Fault, i));
@@ -159,66 +235,58 @@ void plan_start(World *world, const Schedule *schedule) {
 
 void plan_free(Plan *plan) {
     g_array_unref(plan->faults);
+    g_hash_table_unref(plan->counts);
+    queue_clear(&plan->at_steps);
+    g_array_unref(plan->setbacks);
     g_free(plan);
 }
 
-ActionPattern action_pattern(const char *word) {
-    static const char *const classes[] = {"ACTION", "COMMAND", "EFFECT", "DELIVERY", "ACK"};
-    ActionPattern pattern = {ANY_ACTION, str_of(word)};
-    while (pattern.kind < ACTION_NAMED && !str_is(pattern.name, classes[pattern.kind]))
-        pattern.kind++;
-    return pattern;
-}
-
-bool action_matches(const Action *action, const ActionPattern *pattern) {
-    switch (pattern->kind) {
-    case ANY_ACTION: return true;
-    case ANY_COMMAND: return !action->is_service;
-    case ANY_EFFECT: return action->is_service;
-    case ANY_DELIVERY: return action->got_entries;
-    case ANY_ACK: return str_is(action->name, "XACK") || str_is(action->name, "XACKDEL");
-    default:
-        return pattern->name.length == action->name.length &&
-               (str_equal(pattern->name, action->name) ||
-                g_ascii_strncasecmp(pattern->name.data, action->name.data, action->name.length) ==
-                    0);
+/* Counts the action under one name, and moves the faults that it reaches to `reached`. */
+static void count_under(World *world, const char *name, Anchor anchor, const Action *action,
+                        bool begins, Heap *reached) {
+    const GPtrArray *counts = g_hash_table_lookup(world->plan->counts, name);
+    for (guint i = 0; counts && i < counts->len; i++) {
+        Count *count = counts->pdata[i];
+        if (count->anchor != anchor || count->begins != begins ||
+            !action_matches(action, &count->pattern))
+            continue;
+        count->met++;
+        for (const Due *due; (due = heap_first(&count->waiting)) && due->at <= count->met;) {
+            size_t index = queue_take(&count->waiting);
+            queue_add(reached, 0, index);
+            const Planned *planned = planned_at(world, index);
+            if (planned->struck < planned->fault.repeats)
+                queue_add(&count->waiting, count->met + 1, index);
+            else
+                world->plan->awaiting[anchor]--;
+        }
     }
 }
 
-bool action_is_built_in(const char *word) {
-    return action_pattern(word).kind != ACTION_NAMED || command_find(str_of(word));
-}
-
-/* Counts the action towards a fault, and says whether it is the one. */
-static bool reaches(Planned *planned, Actor *actor, Anchor anchor, const Action *action) {
-    const Fault *fault = &planned->fault;
-    if (planned->struck || fault->anchor != anchor || fault->kind == FAULT_POISON ||
-        !action_matches(action, &planned->pattern) ||
-        (*fault->actor ? strcmp(fault->actor, actor->name) != 0 : actor->staff) ||
-        ++planned->met < fault->nth)
-        return false;
-    planned->struck = true;
-    actor->world->plan->awaiting[anchor]--;
-    return true;
+static void spoil(Actor *actor, const Fault *fault, Trouble *trouble) {
+    trouble->fails |= fault->kind == FAULT_FAIL;
+    trouble->loses_request |= fault->kind == FAULT_LOSE_REQUEST;
+    trouble->loses_reply |= fault->kind == FAULT_LOSE_REPLY;
+    trouble->extra_ms += fault->kind == FAULT_SLOW ? fault->ms : 0;
+    lasts(actor->world, fault->kind, actor, trouble->extra_ms);
+    if (fault->kind == FAULT_SLOW)
+        tell(actor->world, actor, fault->kind, "is slowed down by ", fault->ms);
 }
 
 Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins) {
     World *world = actor->world;
+    Heap reached = {.is_before = is_due_before}; /* they strike in the schedule's order */
+    if (*actor->name) count_under(world, actor->name, anchor, action, begins, &reached);
+    if (!actor->staff) count_under(world, "", anchor, action, begins, &reached);
     Trouble trouble = {0};
-    for (size_t i = 0; world->plan->awaiting[anchor] && i < world->plan->faults->len; i++) {
-        Planned *planned = planned_at(world, i);
-        FaultKind kind = planned->fault.kind;
-        if (fault_spoils_action(kind) != begins || !reaches(planned, actor, anchor, action))
-            continue;
-        if (!begins) strike_planned(world, i, actor);
-        trouble.fails |= kind == FAULT_FAIL;
-        trouble.loses_request |= kind == FAULT_LOSE_REQUEST;
-        trouble.loses_reply |= kind == FAULT_LOSE_REPLY;
-        if (kind != FAULT_SLOW) continue;
-        trouble.extra_ms += planned->fault.ms;
-        lasts(world, trouble.extra_ms);
-        tell(world, actor, kind, "is slowed down by ", planned->fault.ms);
+    while (reached.count) {
+        Fault fault = mark_struck(world, queue_take(&reached));
+        if (begins)
+            spoil(actor, &fault, &trouble);
+        else
+            plan_strike(world, &fault, actor);
     }
+    heap_clear(&reached);
     return trouble;
 }
 
@@ -226,15 +294,17 @@ bool plan_poisons(World *world, int64_t job) {
     bool poisoned = false;
     for (size_t i = 0; i < world->plan->faults->len; i++) {
         Planned *planned = planned_at(world, i);
-        if (planned->fault.kind == FAULT_POISON && planned->fault.nth == job)
-            poisoned = planned->struck = true;
+        const Fault *fault = &planned->fault;
+        if (fault->kind != FAULT_POISON || job < fault->nth || job > fault->nth + fault->repeats)
+            continue;
+        if (!planned->struck) mark_struck(world, i);
+        poisoned = true;
     }
     return poisoned;
 }
 
 void plan_calm(World *world) {
-    if (world->plan->calm) return;
     world->plan->calm = true;
-    world->plan->calm_step = world->steps;
+    world->plan->log = NULL;
     memset(world->plan->awaiting, 0, sizeof world->plan->awaiting);
 }

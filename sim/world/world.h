@@ -25,6 +25,7 @@ typedef struct {
     void (*received)(Actor *actor);     /* a late reply or a published message is in its inbox */
     void (*disconnected)(Actor *actor); /* it was crashed, or the server went away */
     void (*restart)(Actor *actor);      /* it is time to start again from the top */
+    void (*wake)(Actor *actor);         /* it was waiting for a cue, and has got it */
 } ActorHooks;
 
 /* Anyone with a name and a connection: a transcript's client, a Lua process, a socket. */
@@ -34,8 +35,10 @@ struct Actor {
     guint index; /* in world->actors */
     ActorState state;
     int64_t paused_until_ms;
-    bool stopping;  /* it has been asked to shut down */
-    bool untrusted; /* a student's: no SIM, and a restricted client */
+    bool stopping;        /* it has been asked to shut down */
+    bool awaits_cue;      /* it is a lab's, and waits in a way that a cue may cut short */
+    size_t last_cue_step; /* how many steps had been taken when it last stopped waiting so */
+    bool untrusted;       /* a student's: no SIM, and a restricted client */
     bool staff; /* a scenario itself, or a lab's helper: only a fault that names it strikes it */
     GString *inbox;           /* whole replies, oldest first; the driver empties it */
     Client *client;           /* NULL until its first command, and after a disconnection */

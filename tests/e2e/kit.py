@@ -5,6 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LABS = ROOT / "labs"
+RELEASED = ROOT / "tests" / "released" / "13-xclaim"  # the lab as release 1.0.0 had it
 PROGRAM = os.environ.get("STREAMLAB", str(ROOT / "build" / "streamlab"))
 HEADLESS = bool(os.environ.get("HEADLESS"))
 SANITIZED = bool(os.environ.get("SANITIZE"))

@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from kit import LABS, streamlab, write
+from kit import LABS, RELEASED, streamlab, write
 
 LAB = LABS / "13-xclaim"
 RIGHT = LAB / "solutions" / "xpending-xclaim.lua"
@@ -57,7 +57,7 @@ def test_the_verdict_is_the_same_on_one_core_as_on_all(tmp_path, one_core, start
 
 
 def test_a_check_can_read_the_line_of_an_event_in_every_schedule(tmp_path):
-    lab = shutil.copytree(LAB, tmp_path / "13-xclaim")
+    lab = shutil.copytree(RELEASED, tmp_path / "13-xclaim")
     rule = """{ name = "lines", title = "lines", judge = function()
       for _, event in ipairs(sim.commands("XACK")) do
         if event.line ~= 7 then return "line " .. event.line end
@@ -217,7 +217,7 @@ def test_a_student_who_breaks_the_lab_is_the_one_who_fails(tmp_path):
 
 
 def edited(tmp_path, old, new):
-    lab = shutil.copytree(LAB, tmp_path / "edited" / LAB.name)
+    lab = shutil.copytree(RELEASED, tmp_path / "edited" / LAB.name)
     code = (lab / "lab.lua").read_text()
     assert old in code
     write(lab / "lab.lua", code.replace(old, new, 1))

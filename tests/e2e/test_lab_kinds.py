@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from kit import LABS, streamlab, write
+from kit import LABS, RELEASED, streamlab, write
 
 PREDICT_LABS = ["02-ids", "06-three-queues", "09-pending", "23-durability"]
 IDS = (LABS / "02-ids/solutions/values-only.redis").read_text()
@@ -168,9 +168,9 @@ def test_a_missing_option_is_reported_in_the_lab_itself(tmp_path, name, old, cau
     (", gap = { 0, 1500 }", "", "the option 'gap'"),
 ])
 def test_a_slip_in_an_option_names_the_line_of_the_lab(tmp_path, old, new, cause):
-    lab = shutil.copytree(LABS / "13-xclaim", tmp_path / "lab")
+    lab = shutil.copytree(RELEASED, tmp_path / "lab")
     write(lab / "lab.lua", (lab / "lab.lua").read_text().replace(old, new))
-    answer = lab / "solutions" / "xautoclaim.lua"
+    answer = lab / "solutions" / "xpending-xclaim.lua"
     first_line = streamlab("check", lab, answer, status=3).stderr.splitlines()[0]
     assert first_line.startswith(f"{lab}/lab.lua:") and cause in first_line
 

@@ -63,7 +63,7 @@ SOLUTION = (LABS / "01-log/solutions/plain.redis").read_text()
     ("mistakes/new.redis", "DEL draft", "starts with the comment 'fails: CHECK-NAME'"),
     ("mistakes/new.redis", "# fails: delete-key\nDEL draft", "It passes the check 'delete-key'"),
     ("mistakes/new.redis", "# fails: nonesuch", "no check named 'nonesuch'"),
-    ("mistakes/new.redis", "# fails: range\n'", "An error stops it before the check 'range'"),
+    ("mistakes/new.redis", "# fails: range\n'", "The search ends before the check 'range'"),
     ("lab.lua", "return {title = '', kind = 'type', play = function() end, checks = {"
      "{name = 'free', title = '', judge = function() end}}}", "It must fail with 0 points"),
 ])

@@ -35,19 +35,20 @@ static void timers_come_out_by_time_then_rank_then_arrival(G_GNUC_UNUSED void **
 }
 
 static Fault random_fault(void) {
-    static const char *const actors[] = {"", "alice", "张 三"}, *const actions[] = {"XACK",
-                                                                                    "delivery"};
+    static const char *const actors[] = {"", "worker:1", "张: 三"}, *const actions[] = {"XACK",
+                                                                                        "delivery"};
     for (;;) {
-        Fault fault = {.kind = (FaultKind)pick(0, FAULT_KINDS - 2),
+        Fault fault = {.kind = (FaultKind)pick(0, FAULT_KINDS - 1),
                        .anchor = (Anchor)pick(0, ANCHOR_KINDS - 1),
                        .actor = actors[pick(0, 2)],
                        .nth = pick(1, 100000)};
         fault.action = fault.anchor <= ANCHOR_AFTER ? actions[pick(0, 1)] : "";
-        fault.command = fault.kind == FAULT_DO ? "bob> XTRIM a:b MAXLEN 0" : "";
+        fault.command = fault_has_command(fault.kind) ? "bob> XTRIM a:b MAXLEN 0" : "";
+        fault.repeats = pick(0, 1) * pick(0, 20);
         bool lasts = fault.kind <= FAULT_PAUSE || fault.kind == FAULT_SLOW ||
                      fault.kind == FAULT_CLOCK || fault.kind == FAULT_FREEZE;
         fault.ms = lasts ? pick(-2, 2) * pick(1, 3) * (pick(0, 1) ? 1 : 30000) : 0;
-        if (!fault_problem(&fault)) return fault;
+        if (fault.kind != FAULT_POISON && !fault_problem(&fault)) return fault;
     }
 }
 
@@ -56,6 +57,7 @@ static void assert_same_fault(const Fault *a, const Fault *b) {
     assert_int_equal(a->anchor, b->anchor);
     assert_int_equal(a->nth, b->nth);
     assert_int_equal(a->ms, b->ms);
+    assert_int_equal(a->repeats, b->repeats);
     assert_string_equal(a->actor, b->actor);
     assert_string_equal(a->action, b->action);
     assert_string_equal(a->command, b->command);
@@ -95,10 +97,13 @@ static void a_token_reads_back_and_any_changed_character_is_noticed(G_GNUC_UNUSE
             Fault fault = random_fault();
             g_array_append_val(schedule->faults, fault);
         }
+        if (pick(0, 1)) schedule->values = json_pack("{s[ii]ss}", "gap", 0, i, "to", "张");
         g_autofree char *token = token_write(schedule, NULL);
         g_autoptr(Schedule) again = token_read(token, NULL, NULL);
         assert_non_null(again);
         assert_int_equal(again->seed, schedule->seed);
+        assert_true(schedule->values ? json_equal(again->values, schedule->values)
+                                     : !again->values);
         assert_int_equal(again->faults->len, schedule->faults->len);
         for (guint j = 0; j < again->faults->len; j++)
             assert_same_fault(&g_array_index(schedule->faults, Fault, j),

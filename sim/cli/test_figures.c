@@ -1,0 +1,78 @@
+/* A lab's handout against what the lab declares, so that the two cannot drift apart. The section
+ * "How it is judged" must state every bound of the lab, in digits, and no other number. */
+#include "base/text.h"
+#include "cli/test.h"
+#include "lab/code.h"
+
+#define SECTION "(?ms)^## How it is judged\\n(.*?)(?=^## |\\z)"
+#define NUMBER "(\\d+(?:,\\d{3})*(?:\\.\\d+)?)"
+/* Code in backquotes, which is passed over; or "5", "5 s" or "1.5 to 2 s", but not "m01". */
+#define FIGURE "`[^`]*`|(?<![\\w-])" NUMBER "(?:\\s+(?:to|or)\\s+" NUMBER ")?(?:\\s+(\\w+))?"
+
+static double ms_in(const char *unit) {
+    static const struct {
+        const char *name;
+        double ms;
+    } units[] = {{"s", 1e3},     {"seconds", 1e3}, {"minute", 6e4}, {"minutes", 6e4},
+                 {"hour", 36e5}, {"hours", 36e5},  {"day", 864e5},  {"days", 864e5}};
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (!g_strcmp0(unit, units[i].name)) return units[i].ms;
+    return 1;
+}
+
+/* Every handout speaks of none and of one. */
+static bool goes_without_saying(int64_t value) {
+    return value <= 1;
+}
+
+/* Marks the declared figures that have this value, and says whether there is any. */
+static bool mark_stated(const GArray *figures, bool *is_stated, int64_t value) {
+    bool is_declared = goes_without_saying(value);
+    for (guint i = 0; i < figures->len; i++)
+        if (g_array_index(figures, Figure, i).value == value) is_declared = is_stated[i] = true;
+    return is_declared;
+}
+
+static void test_figure(const GMatchInfo *match, const GArray *figures, bool *is_stated,
+                        GString *report) {
+    g_autofree char *unit = g_match_info_fetch(match, 3);
+    for (int group = 1; group <= 2; group++) {
+        g_autofree char *written = g_match_info_fetch(match, group);
+        if (!written || !*written) continue;
+        g_autoptr(GString) digits = g_string_new(written);
+        g_string_replace(digits, ",", "", 0);
+        int64_t value = (int64_t)MIN(g_ascii_strtod(digits->str, NULL) * ms_in(unit) + 0.5, 1e18);
+        if (mark_stated(figures, is_stated, value)) continue;
+        g_autofree char *phrase = g_match_info_fetch(match, 0);
+        say_to(report, "The handout says '{phrase}', but lab.lua declares no {value}.\n",
+               PLACE(phrase, g_strdelimit(phrase, "\n", ' ')), PLACE(value, value));
+    }
+}
+
+void test_figures(Tally *tally, const Lab *lab) {
+    const GArray *figures = lab->code->bounds.figures;
+    g_autoptr(Source) handout = figures ? lab_read(lab, "README.md", NULL) : NULL;
+    if (!handout) return;
+    g_auto(GStrv) parts = g_regex_split_simple(SECTION, handout->text, 0, 0);
+    const char *section = parts[0] && parts[1] ? parts[1] : "";
+    g_autofree bool *is_stated = g_new0(bool, figures->len + 1);
+    g_autoptr(GRegex) regex = g_regex_new(FIGURE, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, section, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        test_figure(match, figures, is_stated, tally->report);
+
+    for (guint i = 0; i < figures->len; i++) {
+        const Figure *figure = &g_array_index(figures, Figure, i);
+        if (!figure->must_be_stated || is_stated[i] || goes_without_saying(figure->value)) continue;
+        mark_stated(figures, is_stated, figure->value);
+        g_autoptr(GString) name = g_string_new(NULL);
+        text_append_safe(name, str_of(figure->name));
+        say_to(tally->report,
+               "lab.lua declares {value} for '{name}', but 'How it is judged' does not say so in "
+               "digits.\n",
+               PLACE(value, figure->value), PLACE(name, name->str));
+    }
+    g_autofree char *name = say("{handout} (its figures)", PLACE(handout, handout->name));
+    tally_add(tally, tally->report->len ? STATUS_WRONG : STATUS_OK, name);
+}

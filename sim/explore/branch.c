@@ -1,0 +1,222 @@
+#include "explore/branch.h"
+
+#include "world/plan.h"
+
+Branch *branch_new(Schedule *schedule) {
+    Branch *branch = g_new(Branch, 1);
+    *branch = (Branch){schedule, .added = g_array_new(FALSE, FALSE, sizeof(Added))};
+    return branch;
+}
+
+void branch_free(Branch *branch) {
+    if (!branch) return;
+    schedule_free(branch->schedule);
+    g_array_unref(branch->added);
+    places_free(branch->places);
+    g_free(branch);
+}
+
+static Branch *child_of(const Branch *parent) {
+    Branch *child = branch_new(schedule_copy(parent->schedule));
+    g_array_append_vals(child->added, parent->added->data, parent->added->len);
+    return child;
+}
+
+static const Added *added_at(const Branch *branch, guint i) {
+    return &g_array_index(branch->added, Added, i);
+}
+
+static const Planned *planned_of(const Branch *branch, const Added *added) {
+    return &g_array_index(branch->places->faults, Planned, added->index);
+}
+
+/* What the lab's bounds leave room for. */
+
+/* The step after which a new fault leaves the earlier ones where they were. */
+static size_t last_strike(const Branch *branch) {
+    size_t step = 0;
+    for (guint i = 0; i < branch->added->len; i++)
+        if (added_at(branch, i)->name)
+            step = MAX(step, planned_of(branch, added_at(branch, i))->step);
+    return step;
+}
+
+/* The step at which the action that a row of faults struck has gone well again, for every actor
+ * alike, since a row can count everyone's. SIZE_MAX if it never did. */
+static size_t end_of_row(const Branch *branch, const Added *row) {
+    const Planned *planned = planned_of(branch, row);
+    if (planned->struck <= planned->fault.repeats) return SIZE_MAX;
+    g_autofree bool *is_well = g_new0(bool, branch->places->actor_count);
+    size_t end = SIZE_MAX;
+    for (guint i = 0; i < branch->places->actions->len; i++) {
+        const LoggedAction *action = places_action(branch->places, i);
+        if (action->name != row->name || action->step <= planned->step || !action->ended ||
+            is_well[action->actor])
+            continue;
+        is_well[action->actor] = true;
+        end = end == SIZE_MAX ? action->end_step : MAX(end, action->end_step);
+    }
+    return end;
+}
+
+typedef struct {
+    int64_t strikes; /* how many the new fault may make */
+    size_t after;    /* and after which step */
+} Room;
+
+static Room room_for(const Branch *branch, const Bounds *bounds, const AllowedFault *allowed) {
+    const Quota *quota = &g_array_index(bounds->quotas, Quota, allowed->quota);
+    int64_t used = 0, placed = 0;
+    const Added *latest = NULL;
+    for (guint i = 0; i < branch->added->len; i++) {
+        const Added *added = added_at(branch, i);
+        placed += added->allowed->most.kind != FAULT_CUE;
+        if (added->allowed->quota != allowed->quota) continue;
+        used += 1 + planned_of(branch, added)->fault.repeats;
+        latest = added;
+    }
+    Room room = {MIN(quota->most - used, MAX(quota->in_a_row, 1)), last_strike(branch)};
+    if (placed >= bounds->most_faults && allowed->most.kind != FAULT_CUE) room.strikes = 0;
+    if (!quota->in_a_row || !latest) return room;
+    /* Two rows that touch are one. Either they are short enough together, or they stay apart. */
+    if (used < quota->in_a_row)
+        room.strikes = MIN(room.strikes, quota->in_a_row - used);
+    else if (latest->name)
+        room.after = MAX(room.after, end_of_row(branch, latest));
+    else
+        room.strikes = 0;
+    return room;
+}
+
+/* Choosing a place. */
+
+/* Keeps the places whose action has this name, if one is given, and one of these entries in hand,
+ * if any are. It keeps them all sooner than none. */
+static void prefer(const Places *places, GArray *found, const char *name, uint32_t entries) {
+    guint kept = 0, *indexes = &g_array_index(found, guint, 0);
+    for (guint i = 0; i < found->len; i++) {
+        const LoggedAction *action = places_action(places, indexes[i]);
+        if ((!name || action->name == name) && (!entries || action->entries & entries))
+            indexes[kept++] = indexes[i];
+    }
+    if (kept) g_array_set_size(found, kept);
+}
+
+/* Each command is as likely as any other, so that the polls do not crowd out the one XACK. */
+static const char *draw_name(const Places *places, const GArray *found, Dice *dice) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < found->len; i++) {
+        const char *name = places_action(places, g_array_index(found, guint, i))->name;
+        if (!g_ptr_array_find(names, name, NULL)) g_ptr_array_add(names, (char *)name);
+    }
+    return names->pdata[dice_below(dice, names->len)];
+}
+
+static guint draw_place(const Branch *branch, const Fault *allowed, const Added *again,
+                        GArray *found, Dice *dice) {
+    const Places *places = branch->places;
+    const Added *latest = branch->added->len ? added_at(branch, branch->added->len - 1) : NULL;
+    if (placement_needs_action(allowed)) {
+        if (latest && dice_chance(dice, 65)) prefer(places, found, NULL, latest->entries);
+        prefer(places, found, again ? again->name : draw_name(places, found, dice), 0);
+    }
+    unsigned roll = again ? 0 : dice_below(dice, 100), last = found->len - 1;
+    return g_array_index(found, guint,
+                         roll < 35   ? 0
+                         : roll < 50 ? last
+                                     : dice_below(dice, last + 1));
+}
+
+/* Choosing a duration. */
+
+static bool holds_up(const Fault *fault) {
+    return fault->kind == FAULT_PAUSE || fault->kind == FAULT_SLOW;
+}
+
+/* Ends a pause or a delay just after this action of someone else, if the lab allows that length.
+ * The actor that was held up then takes its next step between this action and the one that follows.
+ */
+static bool end_after(Branch *child, const Branch *parent, const Added *added,
+                      const LoggedAction *action) {
+    const Planned *planned = planned_of(parent, added);
+    int64_t ms = action->end_ms - planned->time_ms;
+    if (!holds_up(&planned->fault) || planned->struck != 1 ||
+        parent->places->actors[action->actor] == planned->fault.actor ||
+        ms < added->allowed->least.ms || ms > added->allowed->most.ms || ms == planned->fault.ms)
+        return false;
+    g_array_index(child->schedule->faults, Fault, added->index).ms = ms;
+    return true;
+}
+
+/* The parent, with its latest fault, which holds an actor up, ending at another moment. */
+static Branch *retime(const Branch *parent, const Added *latest, Dice *dice) {
+    static const Fault anywhere = {.anchor = ANCHOR_AFTER, .actor = "", .action = "action"};
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    placement_list(parent->places, &anywhere, planned_of(parent, latest)->step, found);
+    if (found->len == 0) return NULL;
+    guint place = draw_place(parent, &anywhere, NULL, found, dice);
+    Branch *child = child_of(parent);
+    if (end_after(child, parent, latest, places_action(parent->places, place))) return child;
+    branch_free(child);
+    return NULL;
+}
+
+static Fault draw_fault(const Branch *parent, const AllowedFault *allowed, guint place,
+                        int64_t most_strikes, Dice *dice) {
+    int64_t repeats = dice_within(dice, 0, most_strikes - 1);
+    bool by_anyone = repeats && dice_chance(dice, 60), by_class = repeats && dice_chance(dice, 30);
+    Fault fault = placement_fault(parent->places, &allowed->most, place, by_anyone, by_class);
+    fault.repeats = anchor_is_action(fault.anchor) ? repeats : 0;
+    fault.ms = dice_within(dice, allowed->least.ms, allowed->most.ms);
+    if (fault.anchor == ANCHOR_TIME)
+        fault.nth = dice_within(dice, allowed->least.nth, allowed->most.nth);
+    if (fault_problem(&fault)) fault.ms = allowed->most.ms; /* a clock cannot step by 0 */
+    return fault;
+}
+
+static Branch *add_fault(const Branch *parent, const Bounds *bounds, const AllowedFault *allowed,
+                         const Added *again, Dice *dice) {
+    Room room = room_for(parent, bounds, allowed);
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (room.strikes > 0) placement_list(parent->places, &allowed->most, room.after, found);
+    if (found->len == 0) return NULL;
+    guint place = draw_place(parent, &allowed->most, again, found, dice);
+    Fault fault = draw_fault(parent, allowed, place, room.strikes, dice);
+
+    Branch *child = child_of(parent);
+    Added added = {allowed, .index = child->schedule->faults->len};
+    if (placement_needs_action(&fault)) {
+        const LoggedAction *action = places_action(parent->places, place);
+        added.name = action->name;
+        added.entries = action->entries;
+        /* Someone who was held up wakes to what this fault has just left behind. */
+        for (guint i = 0; i < parent->added->len; i++)
+            if (dice_chance(dice, 50)) end_after(child, parent, added_at(parent, i), action);
+    }
+    g_array_append_val(child->schedule->faults, fault);
+    g_array_append_val(child->added, added);
+    return child;
+}
+
+Branch *branch_grow(const Branch *parent, const Bounds *bounds, const GPtrArray *faults,
+                    Dice *dice) {
+    g_assert(parent->places && faults->len > 0);
+    const Added *latest = parent->added->len ? added_at(parent, parent->added->len - 1) : NULL;
+    if (latest && holds_up(&latest->allowed->most) && dice_chance(dice, 30))
+        return retime(parent, latest, dice);
+    if (latest && latest->name && dice_chance(dice, 25))
+        return add_fault(parent, bounds, latest->allowed, latest, dice);
+
+    /* Each kind is as likely as any other, however many ways there are to write it. */
+    const AllowedFault *allowed = NULL;
+    uint64_t salt = dice_roll(dice), best = 0;
+    for (guint i = 0; i < faults->len; i++) {
+        const AllowedFault *candidate = faults->pdata[i];
+        uint64_t rank =
+            draw(salt, candidate->most.kind, candidate->quota) << 32 | (uint32_t)dice_roll(dice);
+        if (rank < best) continue;
+        best = rank;
+        allowed = candidate;
+    }
+    return add_fault(parent, bounds, allowed, NULL, dice);
+}

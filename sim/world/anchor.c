@@ -1,0 +1,102 @@
+#include "world/anchor.h"
+
+#include "base/draw.h"
+#include "command/table.h"
+
+ActionPattern action_pattern(const char *word) {
+    static const char *const classes[] = {"ACTION", "COMMAND", "EFFECT", "DELIVERY", "ACK"};
+    ActionPattern pattern = {ANY_ACTION, str_of(word)};
+    while (pattern.kind < ACTION_NAMED && !str_is(pattern.name, classes[pattern.kind]))
+        pattern.kind++;
+    return pattern;
+}
+
+bool action_matches(const Action *action, const ActionPattern *pattern) {
+    switch (pattern->kind) {
+    case ANY_ACTION: return true;
+    case ANY_COMMAND: return !action->is_service;
+    case ANY_EFFECT: return action->is_service;
+    case ANY_DELIVERY: return action->got_entries;
+    case ANY_ACK: return str_is(action->name, "XACK") || str_is(action->name, "XACKDEL");
+    default:
+        return pattern->name.length == action->name.length &&
+               (str_equal(pattern->name, action->name) ||
+                g_ascii_strncasecmp(pattern->name.data, action->name.data, action->name.length) ==
+                    0);
+    }
+}
+
+bool action_is_built_in(const char *word) {
+    return action_pattern(word).kind != ACTION_NAMED || command_find(str_of(word));
+}
+
+ActionLog *action_log_new(void) {
+    ActionLog *log = g_new(ActionLog, 1);
+    *log = (ActionLog){g_array_sized_new(FALSE, FALSE, sizeof(LoggedAction), 128),
+                       g_array_sized_new(FALSE, TRUE, sizeof(guint), 8)};
+    return log;
+}
+
+void action_log_free(ActionLog *log) {
+    if (!log) return;
+    g_array_unref(log->actions);
+    g_array_unref(log->latest);
+    g_free(log);
+}
+
+static LoggedAction *latest_of(const ActionLog *log, const Actor *actor) {
+    guint number =
+        actor->index < log->latest->len ? g_array_index(log->latest, guint, actor->index) : 0;
+    return number ? &g_array_index(log->actions, LoggedAction, number - 1) : NULL;
+}
+
+/* All commands that do not exist share the empty name, so that none has to be kept. */
+static const char *lasting_name(const Action *action) {
+    if (action->is_service) {
+        g_autofree char *name = g_strndup(action->name.data, action->name.length);
+        return g_intern_string(name);
+    }
+    const Command *command = command_find(action->name);
+    return command ? command->name : "";
+}
+
+static void set_out(ActionLog *log, const Actor *actor, const Action *action) {
+    const LoggedAction *previous = latest_of(log, actor);
+    LoggedAction logged = {.name = lasting_name(action),
+                           .actor = actor->index,
+                           .step = (uint32_t)actor->world->steps,
+                           .end_step = (uint32_t)actor->world->steps,
+                           .entries = previous ? previous->entries : 0,
+                           .time_ms = actor->world->now_ms,
+                           .end_ms = actor->world->now_ms,
+                           .is_service = action->is_service};
+    g_array_append_val(log->actions, logged);
+    if (actor->index >= log->latest->len) g_array_set_size(log->latest, actor->index + 1);
+    g_array_index(log->latest, guint, actor->index) = log->actions->len;
+}
+
+static uint32_t entries_handed(const Actor *actor) {
+    const Step *step = trace_step(actor->world->trace, actor->last_step);
+    uint32_t entries = 0;
+    for (size_t i = 0; i < step->change_count; i++)
+        entries |= 1U << draw(step->changes[i].id.ms, step->changes[i].id.seq, 0) % 32;
+    return entries;
+}
+
+void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Action *action) {
+    if (!actor->untrusted) return;
+    if (anchor == ANCHOR_BEFORE) set_out(log, actor, action);
+    LoggedAction *logged = latest_of(log, actor);
+    if (anchor == ANCHOR_DURING) logged->blocked = actor->state == ACTOR_WAITING;
+    if (anchor != ANCHOR_AFTER) return;
+    logged->ended = true;
+    logged->end_step = (uint32_t)actor->world->steps;
+    logged->end_ms = actor->world->now_ms;
+    logged->wrote = !action->is_service && actor->wrote;
+    logged->got_entries = action->got_entries;
+    if (action->got_entries) logged->entries = entries_handed(actor);
+}
+
+void action_log_begin(ActionLog *log, const Actor *actor) {
+    if (actor->untrusted) latest_of(log, actor)->began = true;
+}
