@@ -70,6 +70,9 @@ $(BUILD)/streamlab-view: $(call objects,$(VIEW_MAIN)) $(BUILD)/view.a $(BUILD)/c
 $(UNITS): %: %.o $(BUILD)/support.a $(BUILD)/view.a $(BUILD)/core.a
 	$(LINK) $(VIEW_LIBS) -lcmocka
 
+# A scene can be made with no graphics library. This test is linked without one, to keep it so.
+$(BUILD)/tests/unit/test_view_scene: VIEW_LIBS :=
+
 $(BUILD)/scripts/bench/viewer: %: %.o $(BUILD)/view.a $(BUILD)/core.a
 	$(LINK) $(VIEW_LIBS)
 

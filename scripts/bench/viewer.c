@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "view/frame.h"
-#include "view/paint.h"
-#include "view/window.h"
+#include "view/painter/painter.h"
+#include "view/panes/layout.h"
+#include "view/window/window.h"
 
 enum { WIDTH = 1280, HEIGHT = 800, FRAMES = 400, JUMPS = 20, CYCLES = 33334, PAUSE_MS = 2000 };
 
@@ -16,15 +16,15 @@ static double cpu_ms(void) {
 
 static Viewer *open_viewer(const char *path) {
     g_autoptr(GError) error = NULL;
-    Film *film = film_open(path, NULL, 1, NULL, &error);
-    if (!film) g_error("%s", error->message);
-    return viewer_new(film);
+    Recording *recording = recording_open(path, NULL, 1, NULL, &error);
+    if (!recording) g_error("%s", error->message);
+    return viewer_new(recording);
 }
 
-static void draw_frame(Viewer *viewer, Type *type) {
-    g_autoptr(Scene) scene = frame_compose(viewer, type, WIDTH, HEIGHT, 1);
+static void draw_frame(Viewer *viewer, Shaper *shaper) {
+    g_autoptr(Scene) scene = layout_scene(viewer, &shaper->measurer, WIDTH, HEIGHT, 1);
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
-    paint_scene(image, scene, false);
+    paint_scene(image, shaper, scene, false);
     cairo_surface_destroy(image);
 }
 
@@ -33,16 +33,16 @@ static int compare_times(const void *a, const void *b) {
 }
 
 /* Twenty consumers in three groups, playing. */
-static void time_frames(Type *type) {
+static void time_frames(Shaper *shaper) {
     g_autoptr(Viewer) viewer = open_viewer("tests/scenes/crowd.lua");
     viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = 100});
-    draw_frame(viewer, type);
+    draw_frame(viewer, shaper);
     viewer_do(viewer, (Intent){.kind = INTENT_PLAY});
     double times_ms[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
         double start_ms = cpu_ms();
         viewer_tick(viewer, 100);
-        draw_frame(viewer, type);
+        draw_frame(viewer, shaper);
         times_ms[i] = cpu_ms() - start_ms;
     }
     qsort(times_ms, FRAMES, sizeof *times_ms, compare_times);
@@ -51,24 +51,24 @@ static void time_frames(Type *type) {
 }
 
 /* The slowest of jumps all over a run of 100,000 steps, until its frame is painted. */
-static void time_jumps(Type *type, const char *kind, const char *pattern, const char *text) {
+static void time_jumps(Shaper *shaper, const char *kind, const char *pattern, const char *text) {
     g_autofree char *path = NULL;
     g_close(g_file_open_tmp(pattern, &path, NULL), NULL);
     g_file_set_contents(path, text, -1, NULL);
     g_autoptr(Viewer) viewer = open_viewer(path);
     g_remove(path);
-    g_assert(film_last(viewer->film) > 3 * CYCLES && !viewer->film->run->error);
+    g_assert(recording_last(viewer->recording) > 3 * CYCLES && !viewer->recording->run->error);
     double worst_ms = 0;
     for (int i = JUMPS; i > 0; i--) {
         double start_ms = cpu_ms();
         viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = 3L * CYCLES * i / JUMPS});
-        draw_frame(viewer, type);
+        draw_frame(viewer, shaper);
         worst_ms = MAX(worst_ms, cpu_ms() - start_ms);
     }
     printf("jump in a %s of 100,000 steps, slowest\t%.0f\tms\n", kind, worst_ms);
 }
 
-static void time_all_jumps(Type *type) {
+static void time_all_jumps(Shaper *shaper) {
     g_autofree char *script = g_strdup_printf(
         "redis.call('XGROUP', 'CREATE', 's', 'g', '$', 'MKSTREAM')\n"
         "for n = 1, %d do\n"
@@ -77,14 +77,14 @@ static void time_all_jumps(Type *type) {
         "  redis.call('XACK', 's', 'g', id)\n"
         "end\n",
         CYCLES);
-    time_jumps(type, "script", "XXXXXX.lua", script);
+    time_jumps(shaper, "script", "XXXXXX.lua", script);
     g_autoptr(GString) transcript = g_string_new("XGROUP CREATE s g $ MKSTREAM\n");
     for (int n = 1; n <= CYCLES; n++)
         g_string_append_printf(
             transcript,
             "XADD s %d-0 n %d to ann\nXREADGROUP GROUP g c COUNT 1 STREAMS s >\nXACK s g %d-0\n", n,
             n, n);
-    time_jumps(type, "transcript", "XXXXXX.redis", transcript->str);
+    time_jumps(shaper, "transcript", "XXXXXX.redis", transcript->str);
 }
 
 static gboolean quit(void *viewer) {
@@ -106,7 +106,7 @@ static void *watch_pause(void *viewer) {
 static void time_pause(void) {
     g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua");
     GThread *watcher = g_thread_new("watcher", watch_pause, viewer);
-    bool shown = window_run(viewer, WIDTH, HEIGHT, NULL);
+    bool shown = window_run(viewer, NULL, WIDTH, HEIGHT, NULL);
     g_autofree double *used_ms = g_thread_join(watcher);
     if (shown)
         printf("processor use while paused\t%.1f\t%%\n", 100 * *used_ms / PAUSE_MS);
@@ -115,9 +115,9 @@ static void time_pause(void) {
 }
 
 int main(void) {
-    g_autoptr(Type) type = type_new();
-    time_frames(type);
-    time_all_jumps(type);
+    g_autoptr(Shaper) shaper = shaper_new();
+    time_frames(shaper);
+    time_all_jumps(shaper);
     time_pause();
     return 0;
 }

@@ -22,12 +22,18 @@ static gboolean quit(gpointer loop) {
     return G_SOURCE_CONTINUE;
 }
 
+void serve_announce(const Listener *listener) {
+    printf("Listening on " LISTENER_HOST ":%u\n", listener_port(listener));
+    fflush(stdout);
+}
+
 static Status serve(char **arguments, GError **error) {
     uint64_t port = LISTENER_DEFAULT_PORT;
     if (!cli_number("--port", port_option, 0, UINT16_MAX, &port, error)) return STATUS_USAGE;
     bool real_clock = !clock_option || strcmp(clock_option, "real") == 0;
     if (!real_clock && strcmp(clock_option, "manual") != 0) {
-        status_fail(error, STATUS_USAGE, "--clock takes real or manual, not '%s'.", clock_option);
+        fail_with(error, STATUS_USAGE, "--clock takes real or manual, not '{clock}'.",
+                  PLACE(clock, clock_option));
         return STATUS_USAGE;
     }
 
@@ -44,11 +50,14 @@ static Status serve(char **arguments, GError **error) {
     g_unix_signal_add(SIGINT, quit, loop);
     g_unix_signal_add(SIGTERM, quit, loop);
 
-    printf("Listening on " LISTENER_HOST ":%u\n", listener_port(listener));
-    fflush(stdout);
-    fprintf(stderr, "Connect with: redis-cli -p %u\n%s Ctrl-C stops the server; nothing is kept.\n",
-            listener_port(listener),
-            real_clock ? "The clock is real." : "Time passes only by SIM ADVANCE.");
+    serve_announce(listener);
+    g_autofree char *connect =
+        say("Connect with: redis-cli -p {port}", PLACE(port, listener_port(listener)));
+    g_autofree char *how =
+        real_clock
+            ? say("The clock is real. Ctrl-C stops the server; nothing is kept.")
+            : say("Time passes only by SIM ADVANCE. Ctrl-C stops the server; nothing is kept.");
+    fprintf(stderr, "%s\n%s\n", connect, how);
     g_main_loop_run(loop);
     return STATUS_OK;
 }

@@ -46,11 +46,12 @@ static Status start_viewer(char **arguments, GError **error) {
 
     execv(words->pdata[0], (char **)words->pdata);
     if (errno == ENOENT)
-        status_fail(error, STATUS_USAGE,
-                    "This streamlab was built without its viewer (HEADLESS=1). Build it again "
-                    "without that, or use 'streamlab run ... --trace', which prints every step.");
+        fail_with(error, STATUS_USAGE,
+                  "This streamlab was built without its viewer (HEADLESS=1). Build it again "
+                  "without that, or use 'streamlab run ... --trace', which prints every step.");
     else
-        status_fail(error, STATUS_BROKEN, "%s: %s", (char *)words->pdata[0], g_strerror(errno));
+        fail_with(error, STATUS_BROKEN, "{program}: {cause}",
+                  PLACE(program, (char *)words->pdata[0]), PLACE(cause, g_strerror(errno)));
     return status_of(*error);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
+#include "serve/listener.h"
 
 typedef struct {
     char *seed, *replay, *why, *step, *export, *size, *zoom, *theme;
@@ -11,3 +12,6 @@ typedef struct {
 
 extern ViewOptions view_options;
 extern const Verb verb_view;
+
+/* Prints where the server listens, in a line that programs read. */
+void serve_announce(const Listener *listener);

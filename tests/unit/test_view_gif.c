@@ -1,6 +1,6 @@
 /* A GIF's frames hold only what has changed. Laid over one another, they must be the pictures. */
-#include "view/gif.h"
-#include "view/theme.h"
+#include "view/export/gif.h"
+#include "view/scene/theme.h"
 
 #include <gif_lib.h>
 #include <setjmp.h>

@@ -8,7 +8,8 @@
 
 #include "base/draw.h"
 #include "base/file.h"
-#include "view/frame.h"
+#include "view/painter/pango_text.h"
+#include "view/panes/layout.h"
 
 #define SLACK 0.51 /* of a point: less than a pixel */
 
@@ -36,18 +37,19 @@ static bool clash(const Item *below, const Item *above) {
 
 static char *describe(const Item *item) {
     return g_strdup_printf("'%s' (kind %d at %.1f,%.1f %.1fx%.1f)",
-                           item->line ? pango_layout_get_text(item->line) : "", item->kind,
-                           item->rect.x, item->rect.y, item->rect.w, item->rect.h);
+                           item->line.text ? item->line.text : "", item->kind, item->rect.x,
+                           item->rect.y, item->rect.w, item->rect.h);
 }
 
 /* NULL, or what is wrong. */
-static char *inspect(const Scene *scene) {
+static char *inspect(Shaper *shaper, const Scene *scene) {
     const Item *items = &g_array_index(scene->items, Item, 0);
     for (guint i = 0; i < scene->items->len; i++) {
         g_autofree char *item = describe(&items[i]);
         if (!holds((Rect){0, 0, scene->width, scene->height}, items[i].rect))
             return g_strconcat(item, " leaves the picture", NULL);
-        if (items[i].line && pango_layout_get_unknown_glyphs_count(items[i].line))
+        if (items[i].line.text &&
+            pango_layout_get_unknown_glyphs_count(shaper_line(shaper, items[i].line, scene->scale)))
             return g_strconcat(item, " has a character that no font has", NULL);
         for (guint j = 0; j < i; j++) {
             if (!clash(&items[j], &items[i])) continue;
@@ -67,7 +69,7 @@ static void meddle(Viewer *viewer, uint64_t *state) {
                                        INTENT_HELP,       INTENT_PROMPT,   INTENT_COPY,
                                        INTENT_FAILURE};
     for (int i = 0; i < 3; i++) viewer_do(viewer, (Intent){.kind = INTENT_CLOSE});
-    int64_t last = (int64_t)film_last(viewer->film);
+    int64_t last = (int64_t)recording_last(viewer->recording);
     int64_t step = pick(state, pick(state, 0, 2) ? 0 : MAX(last - 4, 0), last);
     viewer_do(viewer, (Intent){.kind = INTENT_GO, .amount = step});
     if (pick(state, 0, 3) == 0) viewer->dwelt_ms = (double)pick(state, 0, 500);
@@ -79,18 +81,18 @@ static void meddle(Viewer *viewer, uint64_t *state) {
     viewer->zoom = pick(state, 0, 1) ? 100 : (int)pick(state, VIEWER_LEAST_ZOOM, VIEWER_MOST_ZOOM);
 }
 
-static void check_target(Type *type, const char *what, const char *file, int frames) {
+static void check_target(Shaper *shaper, const char *what, const char *file, int frames) {
     static const int sizes[][2] = {{1280, 720}, {1280, 800}, {1920, 1080}, {3840, 2160},
                                    {1024, 768}, {640, 360},  {800, 1280},  {2560, 1080}};
-    Film *film = film_open(what, file, 1, NULL, NULL);
-    assert_non_null(film);
-    g_autoptr(Viewer) viewer = viewer_new(film);
+    Recording *recording = recording_open(what, file, 1, NULL, NULL);
+    assert_non_null(recording);
+    g_autoptr(Viewer) viewer = viewer_new(recording);
     uint64_t state = str_hash(str_of(what ? what : ""));
     for (int i = 0; i < frames; i++) {
         meddle(viewer, &state);
         const int *size = sizes[pick(&state, 0, G_N_ELEMENTS(sizes) - 1)];
-        g_autoptr(Scene) scene = frame_compose(viewer, type, size[0], size[1], 1);
-        g_autofree char *problem = inspect(scene);
+        g_autoptr(Scene) scene = layout_scene(viewer, &shaper->measurer, size[0], size[1], 1);
+        g_autofree char *problem = inspect(shaper, scene);
         if (problem)
             fail_msg("%s --step %zu --size %dx%d --zoom %d: %s", what, viewer->step, size[0],
                      size[1], viewer->zoom, problem);
@@ -98,12 +100,12 @@ static void check_target(Type *type, const char *what, const char *file, int fra
 }
 
 static void check_folder(const char *folder, int frames) {
-    g_autoptr(Type) type = type_new();
+    g_autoptr(Shaper) shaper = shaper_new();
     g_auto(GStrv) paths = file_list(folder);
     assert_non_null(paths[0]);
     for (char **path = paths; *path; path++)
         if (!g_str_has_suffix(*path, ".expected"))
-            check_target(type, *path, NULL, strstr(*path, "large") ? frames / 8 : frames);
+            check_target(shaper, *path, NULL, strstr(*path, "large") ? frames / 8 : frames);
 }
 
 static void demos_are_tidy(G_GNUC_UNUSED void **state) {
@@ -116,22 +118,22 @@ static void hard_cases_are_tidy(G_GNUC_UNUSED void **state) {
 }
 
 static void labs_and_the_sandbox_are_tidy(G_GNUC_UNUSED void **state) {
-    g_autoptr(Type) type = type_new();
+    g_autoptr(Shaper) shaper = shaper_new();
     g_auto(GStrv) labs = lab_list("labs");
     assert_non_null(labs[0]);
-    for (char **lab = labs; *lab; lab++) check_target(type, *lab, NULL, 8);
-    check_target(type, NULL, NULL, 12);
+    for (char **lab = labs; *lab; lab++) check_target(shaper, *lab, NULL, 8);
+    check_target(shaper, NULL, NULL, 12);
 }
 
 static void the_inspection_finds_faults(G_GNUC_UNUSED void **state) {
-    g_autoptr(Type) type = type_new();
+    g_autoptr(Shaper) shaper = shaper_new();
     const Rect second[] = {{30, 14, 100, 20}, {190, 50, 100, 20}, {10, 50, 100, 20}};
     const char *found[] = {"overlaps", "leaves the picture", NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(second); i++) {
-        g_autoptr(Scene) scene = scene_new(type, 200, 100, 1);
+        g_autoptr(Scene) scene = scene_new(&shaper->measurer, 200, 100, 1);
         scene_text(scene, (Rect){10, 10, 100, 20}, ALIGN_LEFT, FONT_BODY, INK_TEXT, "pending");
         scene_text(scene, second[i], ALIGN_LEFT, FONT_BODY, INK_TEXT, "acked");
-        g_autofree char *problem = inspect(scene);
+        g_autofree char *problem = inspect(shaper, scene);
         assert_true(found[i] ? problem && strstr(problem, found[i]) : !problem);
     }
 }

@@ -1,4 +1,5 @@
-/* What the picture says, and what doing things to it does. */
+/* What the picture says, and what doing things to it does. Text is measured by counting letters,
+ * and the test is linked with no graphics library: a scene must need none. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -6,15 +7,44 @@
 #include <cmocka.h>
 
 #include "explore/verdict.h"
-#include "view/frame.h"
-#include "view/keys.h"
+#include "view/control/keyboard.h"
+#include "view/panes/layout.h"
 
-static Type *type;
+static double letter_width(Font font) {
+    return font_style(font).size * (font_style(font).fixed ? 0.6 : 0.5);
+}
+
+static double fake_width(G_GNUC_UNUSED Measurer *measurer, TextLine line,
+                         G_GNUC_UNUSED double scale) {
+    double width = (double)g_utf8_strlen(line.text, -1) * letter_width(line.font);
+    return line.cut == CUT_NONE ? width : MIN(width, line.most_width);
+}
+
+static char **fake_wrap(G_GNUC_UNUSED Measurer *measurer, TextLine text, G_GNUC_UNUSED double scale,
+                        int most_lines) {
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    glong letters = MAX((glong)(text.most_width / letter_width(text.font)), 1);
+    const char *rest = text.text;
+    for (int left = most_lines; left > 0 && (*rest || left == most_lines); left--) {
+        size_t length = strlen(rest);
+        if (left > 1 && g_utf8_strlen(rest, -1) > letters) {
+            length = (size_t)(g_utf8_offset_to_pointer(rest, letters) - rest);
+            const char *space = g_strrstr_len(rest, (gssize)length, " ");
+            if (space) length = (size_t)(space + 1 - rest);
+        }
+        g_autofree char *line = g_strchomp(g_strndup(rest, length));
+        g_strv_builder_add(lines, line);
+        rest += length;
+    }
+    return g_strv_builder_end(lines);
+}
+
+static Measurer measurer = {fake_width, fake_wrap};
 
 static Viewer *open_viewer(const char *what, const char *file) {
-    Film *film = film_open(what, file, 1, NULL, NULL);
-    assert_non_null(film);
-    return viewer_new(film);
+    Recording *recording = recording_open(what, file, 1, NULL, NULL);
+    assert_non_null(recording);
+    return viewer_new(recording);
 }
 
 static void go(Viewer *viewer, int64_t step) {
@@ -24,12 +54,12 @@ static void go(Viewer *viewer, int64_t step) {
 /* Types each line at the prompt. */
 static void enter(Viewer *viewer, const char *lines) {
     g_auto(GStrv) commands = g_strsplit(lines, "\n", -1);
-    keys_press(viewer, "Return");
+    keyboard_press(viewer, "Return");
     for (char **command = commands; *command; command++) {
-        keys_type(viewer, *command);
-        keys_press(viewer, "Return");
+        keyboard_type(viewer, *command);
+        keyboard_press(viewer, "Return");
     }
-    keys_press(viewer, "Escape");
+    keyboard_press(viewer, "Escape");
     go(viewer, (int64_t)viewer->step);
 }
 
@@ -41,12 +71,12 @@ static Viewer *sandbox(const char *lines) {
 
 /* Every line of text on that layer, in the order drawn, between bars. */
 static char *read_layer(Viewer *viewer, Layer layer) {
-    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
+    g_autoptr(Scene) scene = layout_scene(viewer, &measurer, 1280, 800, 1);
     GString *text = g_string_new("|");
     for (guint i = 0; i < scene->items->len; i++) {
         const Item *item = &g_array_index(scene->items, Item, i);
-        if (item->line && item->layer == layer)
-            g_string_append_printf(text, "%s|", pango_layout_get_text(item->line));
+        if (item->line.text && item->layer == layer)
+            g_string_append_printf(text, "%s|", item->line.text);
     }
     return g_string_free(text, FALSE);
 }
@@ -57,11 +87,11 @@ static void assert_shows(Viewer *viewer, const char *wanted) {
 }
 
 static void click(Viewer *viewer, const char *label) {
-    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
+    g_autoptr(Scene) scene = layout_scene(viewer, &measurer, 1280, 800, 1);
     for (guint i = 0; i < scene->items->len; i++) {
         const Item *item = &g_array_index(scene->items, Item, i);
         const Hit *hit = scene_hit_at(scene, item->rect.x + 1, item->rect.y + item->rect.h / 2);
-        if (!hit || !item->line || strcmp(pango_layout_get_text(item->line), label) != 0) continue;
+        if (!hit || !item->line.text || strcmp(item->line.text, label) != 0) continue;
         viewer_do(viewer, hit->intent);
         return;
     }
@@ -70,7 +100,7 @@ static void click(Viewer *viewer, const char *label) {
 
 static size_t step_with(const Viewer *viewer, ChangeKind kind) {
     for (size_t number = 1;; number++) {
-        const Step *step = film_step(viewer->film, number);
+        const Step *step = recording_step(viewer->recording, number);
         if (step->change_count && step->changes[0].kind == kind) return number;
     }
 }
@@ -84,10 +114,11 @@ static void an_entry_has_a_word_for_each_state(G_GNUC_UNUSED void **state) {
     assert_shows(viewer, "|skipped|acked|ann|unread|");
     enter(viewer, "XDEL s 4-1\nXTRIM s MAXLEN 0");
     assert_shows(viewer, "|1-1|trimmed|2-1|trimmed|3-1|trimmed|4-1|deleted|");
-    g_autoptr(Moment) moment = film_moment(viewer->film, viewer->step, viewer->lens);
+    g_autoptr(Snapshot) snapshot =
+        recording_snapshot(viewer->recording, viewer->step, viewer->selection);
     uint64_t key = str_hash(STR("s"));
-    assert_int_equal(moment_cell(moment, key, (StreamId){3, 1})->marks[0], MARK_ORPHANED);
-    assert_int_equal(moment_cell(moment, key, (StreamId){4, 1})->marks[0], MARK_MISSED);
+    assert_int_equal(snapshot_cell(snapshot, key, (StreamId){3, 1})->states[0], ENTRY_ORPHANED);
+    assert_int_equal(snapshot_cell(snapshot, key, (StreamId){4, 1})->states[0], ENTRY_MISSED);
 }
 
 static void a_key_made_anew_has_no_past(G_GNUC_UNUSED void **state) {
@@ -103,11 +134,12 @@ static void a_key_made_anew_has_no_past(G_GNUC_UNUSED void **state) {
 static void folds_and_cells_add_up_to_the_length(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("tests/scenes/large.lua", NULL);
     go(viewer, INT64_MAX);
-    g_autoptr(Moment) moment = film_moment(viewer->film, viewer->step, viewer->lens);
-    const Shelf *shelf = moment_shelf(moment, str_hash(STR("jobs")));
-    assert_int_equal(shelf->length, 90000);
-    for (guint i = 0; i < shelf->cells->len; i++) {
-        const Cell *cell = &g_array_index(shelf->cells, Cell, i);
+    g_autoptr(Snapshot) snapshot =
+        recording_snapshot(viewer->recording, viewer->step, viewer->selection);
+    const KeyView *key_view = snapshot_key_view(snapshot, str_hash(STR("jobs")));
+    assert_int_equal(key_view->length, 90000);
+    for (guint i = 0; i < key_view->cells->len; i++) {
+        const Cell *cell = &g_array_index(key_view->cells, Cell, i);
         int64_t n = g_ascii_strtoll(cell->fields + strlen("n\n"), NULL, 10);
         assert_int_equal(cell->rank, MAX(n - 10001, 0));
     }
@@ -148,7 +180,7 @@ static void checkpoints_give_way_to_a_stream(G_GNUC_UNUSED void **state) {
 }
 
 static void scroll(Viewer *viewer, int lines) {
-    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 800, 1);
+    g_autoptr(Scene) scene = layout_scene(viewer, &measurer, 1280, 800, 1);
     const Hit *hit = &g_array_index(scene->hits, Hit, 0);
     while (hit->intent.kind != INTENT_SCROLL) hit++;
     Intent intent = hit->intent;
@@ -164,10 +196,10 @@ static void the_script_scrolls_to_both_ends_until_the_next_step(G_GNUC_UNUSED vo
     scroll(viewer, -100);
     scroll(viewer, 1);
     assert_shows(viewer, "|line 2|2|CONFIG SET");
-    keys_press(viewer, "Right");
+    keyboard_press(viewer, "Right");
     assert_shows(viewer, "|line 3|1|# Names");
     scroll(viewer, 100);
-    keys_type(viewer, " ");
+    keyboard_type(viewer, " ");
     viewer_tick(viewer, 1);
     assert_shows(viewer, "|line 4|1|# Names");
 }
@@ -184,7 +216,7 @@ static void idle_time_grows_with_the_clock(G_GNUC_UNUSED void **state) {
 static void a_claimed_entry_travels(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
     go(viewer, (int64_t)step_with(viewer, CHANGE_CLAIMED) - 1);
-    keys_press(viewer, "Right");
+    keyboard_press(viewer, "Right");
     assert_int_equal(viewer_tick(viewer, 200), 0);
     g_autofree char *moving = read_layer(viewer, LAYER_MOTION);
     assert_string_equal(moving, "|reminder|");
@@ -198,7 +230,7 @@ static void a_claimed_entry_travels(G_GNUC_UNUSED void **state) {
 static void going_back_shows_what_going_forward_did(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("tests/scenes/crowd.lua", NULL);
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
-    for (size_t step = 0; step <= film_last(viewer->film); step += 7) {
+    for (size_t step = 0; step <= recording_last(viewer->recording); step += 7) {
         go(viewer, (int64_t)step);
         g_ptr_array_add(pictures, read_layer(viewer, LAYER_PAGE));
     }
@@ -210,36 +242,36 @@ static void going_back_shows_what_going_forward_did(G_GNUC_UNUSED void **state) 
 
 static void playing_stops_at_the_end(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
-    keys_type(viewer, " ");
+    keyboard_type(viewer, " ");
     size_t seen = 0;
     for (int wait_ms = 0; wait_ms >= 0; seen = viewer->step) {
         wait_ms = viewer_tick(viewer, MAX(wait_ms, 16));
         assert_in_range(viewer->step, seen, seen + 1);
     }
-    assert_int_equal(viewer->step, film_last(viewer->film));
+    assert_int_equal(viewer->step, recording_last(viewer->recording));
     assert_false(viewer->playing);
 }
 
 static void a_fork_is_replayed_and_undone(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
-    size_t length = film_last(viewer->film), claim = step_with(viewer, CHANGE_CLAIMED);
+    size_t length = recording_last(viewer->recording), claim = step_with(viewer, CHANGE_CLAIMED);
     go(viewer, (int64_t)claim);
     click(viewer, "Crash bob");
     assert_shows(viewer, "|bob crashes.|");
     go(viewer, INT64_MAX);
     assert_shows(viewer, "|2 deliveries|bob|");
 
-    keys_type(viewer, "y");
+    keyboard_type(viewer, "y");
     g_auto(GStrv) words = g_strsplit(viewer->clipboard, " ", -1);
     assert_string_equal(words[3], "--replay");
-    g_autoptr(Film) replay = film_open(words[2], NULL, 1, words[4], NULL);
-    assert_int_equal(film_last(replay), film_last(viewer->film));
-    assert_int_equal(film_step(replay, claim + 1)->kind, STEP_FAULT);
+    g_autoptr(Recording) replay = recording_open(words[2], NULL, 1, words[4], NULL);
+    assert_int_equal(recording_last(replay), recording_last(viewer->recording));
+    assert_int_equal(recording_step(replay, claim + 1)->kind, STEP_FAULT);
 
-    keys_type(viewer, "c");
+    keyboard_type(viewer, "c");
     assert_string_equal(viewer->notice, "bob is not running at this step.");
-    keys_type(viewer, "u");
-    assert_int_equal(film_last(viewer->film), length);
+    keyboard_type(viewer, "u");
+    assert_int_equal(recording_last(viewer->recording), length);
     assert_int_equal(viewer->step, claim);
 }
 
@@ -249,12 +281,12 @@ static void every_step_can_be_forked(G_GNUC_UNUSED void **state) {
                                           "tests/scenes/awkward.redis"};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
         g_autoptr(Viewer) viewer = open_viewer(targets[i], NULL);
-        for (size_t step = 0; step <= film_last(viewer->film); step++) {
+        for (size_t step = 0; step <= recording_last(viewer->recording); step++) {
             go(viewer, (int64_t)step);
             enter(viewer, "me> ECHO forked");
-            if (strcmp(film_step(viewer->film, MAX(viewer->step, 1))->actor, "me") != 0)
+            if (strcmp(recording_step(viewer->recording, MAX(viewer->step, 1))->actor, "me") != 0)
                 fail_msg("%s cannot be forked at step %zu", targets[i], step);
-            keys_type(viewer, "u");
+            keyboard_type(viewer, "u");
         }
     }
 }
@@ -263,10 +295,10 @@ static void a_failure_is_one_key_away(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer =
         open_viewer("labs/13-xclaim", "labs/13-xclaim/mistakes/min-idle-5.lua");
     assert_shows(viewer, "|expected.txt|Outcome so far|");
-    keys_type(viewer, "f");
+    keyboard_type(viewer, "f");
     assert_shows(viewer, "|Check failed: ");
     g_autoptr(Viewer) broken = open_viewer("tests/scenes/broken.lua", NULL);
-    keys_type(broken, "f");
+    keyboard_type(broken, "f");
     assert_shows(broken, "broken.lua:4: attempt to index");
     assert_shows(broken, "|4|print(reply[1])|");
 }
@@ -277,8 +309,8 @@ static void the_outcome_shows_the_job_that_is_blamed(G_GNUC_UNUSED void **state)
     g_autoptr(Verdict) verdict = verdict_reach(target, 1, 1, NULL);
     const Result *result = &g_array_index(verdict->results, Result, 0);
     while (result->passed) result++;
-    g_autoptr(Viewer) viewer = viewer_new(film_open(lab, answer, 1, result->token, NULL));
-    go(viewer, (int64_t)film_last(viewer->film));
+    g_autoptr(Viewer) viewer = viewer_new(recording_open(lab, answer, 1, result->token, NULL));
+    go(viewer, (int64_t)recording_last(viewer->recording));
     assert_shows(viewer, "|m1001 to user");
 }
 
@@ -294,8 +326,8 @@ static void the_outcome_keeps_every_word_of_a_long_line(G_GNUC_UNUSED void **sta
 
 static void a_blamed_entry_is_in_view_in_any_stream(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("tests/scenes/two-streams", NULL);
-    keys_type(viewer, "f");
-    g_autoptr(Scene) scene = frame_compose(viewer, type, 1280, 720, 1);
+    keyboard_type(viewer, "f");
+    g_autoptr(Scene) scene = layout_scene(viewer, &measurer, 1280, 720, 1);
     g_autoptr(GString) blamed = g_string_new(NULL);
     for (guint i = 0; i < scene->items->len; i++) {
         const Item *item = &g_array_index(scene->items, Item, i);
@@ -314,7 +346,7 @@ static void a_large_step_is_told_whole_and_kept_in_part(G_GNUC_UNUSED void **sta
     g_autoptr(GString) lines = g_string_new(NULL);
     for (int i = 0; i < 70; i++) g_string_append(lines, "XADD s * n 1\n");
     g_autoptr(Viewer) viewer = sandbox(g_string_append(lines, "XRANGE s - +")->str);
-    Str kept = film_step(viewer->film, 71)->reply;
+    Str kept = recording_step(viewer->recording, 71)->reply;
     assert_in_range(reply_next(&kept).count, 1, 30);
     assert_shows(viewer, " 70 entries");
 }
@@ -348,8 +380,5 @@ int main(void) {
         cmocka_unit_test(an_entry_is_found_by_key_and_id),
         cmocka_unit_test(a_large_step_is_told_whole_and_kept_in_part),
     };
-    type = type_new();
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    type_free(type);
-    return failed;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,8 +9,9 @@
 #include <SDL.h>
 #include <glib/gstdio.h>
 
-#include "view/frame.h"
-#include "view/window.h"
+#include "view/painter/pango_text.h"
+#include "view/panes/layout.h"
+#include "view/window/window.h"
 
 enum { WIDTH = 1280, HEIGHT = 800, PATIENCE = 6000, ACTS = 8 };
 
@@ -33,8 +34,8 @@ static void type_text(const char *text) {
 }
 
 static void drag_scrubber_to_the_end(Viewer *viewer) {
-    g_autoptr(Type) type = type_new();
-    g_autoptr(Scene) scene = frame_compose(viewer, type, WIDTH, HEIGHT, 1);
+    g_autoptr(Shaper) shaper = shaper_new();
+    g_autoptr(Scene) scene = layout_scene(viewer, &shaper->measurer, WIDTH, HEIGHT, 1);
     const Hit *hit = &g_array_index(scene->hits, Hit, 0);
     while (hit->intent.kind != INTENT_SCRUB) hit++;
     int x = (int)hit->rect.x + 5, y = (int)hit->rect.y + 5;
@@ -56,11 +57,12 @@ static bool took_effect(const Person *person) {
     case 1: return viewer->step == 2 && is_painted(true);
     case 2: return viewer->step == 6;
     case 3:
-        return viewer->step == 7 && str_equal(film_step(viewer->film, 7)->words[1], STR("邮件"));
+        return viewer->step == 7 &&
+               str_equal(recording_step(viewer->recording, 7)->words[1], STR("邮件"));
     case 4: return viewer->step == 0 && !viewer->prompt;
     case 5: return viewer->step == 7 && !viewer->playing;
-    case 6: return viewer->film->run->error;
-    default: return !viewer->film->run->error;
+    case 6: return viewer->recording->run->error;
+    default: return !viewer->recording->run->error;
     }
 }
 
@@ -107,10 +109,10 @@ static void a_person_steps_scrubs_types_plays_saves_and_quits(G_GNUC_UNUSED void
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_autofree char *path = g_build_filename(folder, "script.lua", NULL);
     assert_true(g_file_set_contents(path, SCRIPT, -1, NULL));
-    g_autoptr(Viewer) viewer = viewer_new(film_open(path, NULL, 1, NULL, NULL));
+    g_autoptr(Viewer) viewer = viewer_new(recording_open(path, NULL, 1, NULL, NULL));
     Person person = {.viewer = viewer, .path = path};
     guint timer = g_timeout_add(20, play_person, &person);
-    assert_true(window_run(viewer, WIDTH, HEIGHT, NULL));
+    assert_true(window_run(viewer, NULL, WIDTH, HEIGHT, NULL));
     g_source_remove(timer);
     g_remove(path);
     g_rmdir(folder);
@@ -132,9 +134,10 @@ static gboolean turn_wheel_and_quit(G_GNUC_UNUSED void *unused) {
 }
 
 static void the_wheel_scrolls_the_script_and_elsewhere_steps(G_GNUC_UNUSED void **state) {
-    g_autoptr(Viewer) viewer = viewer_new(film_open("labs/demos/xclaim.lua", NULL, 1, NULL, NULL));
+    g_autoptr(Viewer) viewer =
+        viewer_new(recording_open("labs/demos/xclaim.lua", NULL, 1, NULL, NULL));
     g_idle_add(turn_wheel_and_quit, NULL);
-    assert_true(window_run(viewer, WIDTH, HEIGHT, NULL));
+    assert_true(window_run(viewer, NULL, WIDTH, HEIGHT, NULL));
     assert_int_equal(viewer->step, 1);
     assert_int_equal(viewer->scroll, 6);
 }
@@ -152,12 +155,12 @@ static gboolean quit(void *viewer) {
 /* It wakes for this test's timer and a frame or two. A loop that spins wakes thousands of
  * times. */
 static void a_paused_window_sleeps(G_GNUC_UNUSED void **state) {
-    g_autoptr(Viewer) viewer = viewer_new(film_open(NULL, NULL, 1, NULL, NULL));
+    g_autoptr(Viewer) viewer = viewer_new(recording_open(NULL, NULL, 1, NULL, NULL));
     int wake_ups = 0;
     SDL_Init(SDL_INIT_EVENTS);
     SDL_AddEventWatch(count_wake_up, &wake_ups);
     g_timeout_add(700, quit, viewer);
-    assert_true(window_run(viewer, WIDTH, HEIGHT, NULL));
+    assert_true(window_run(viewer, NULL, WIDTH, HEIGHT, NULL));
     assert_in_range(wake_ups, 0, 12);
 }
 
