@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/test.h"
+#include "transcript/recorded.h"
 #include "transcript/transcript.h"
 
 enum { MOST_REPORTED = 10 };
@@ -11,6 +12,7 @@ typedef struct {
     const Source *source;
     GString *report;
     size_t commands, differences, recorded;
+    bool has_foreign_ids;
 } Comparison;
 
 static void note_difference(Comparison *comparison, const TranscriptLine *line, Str diff) {
@@ -35,9 +37,13 @@ static bool compare(Comparison *comparison, Str part, int after, GError **error)
         if (!player_send(player, &line, g_string_truncate(given, 0), error)) return false;
         int first_line = transcript_take_replies(&reader, g_string_truncate(recorded, 0));
         comparison->recorded += recorded->len > 0;
+        if (recorded_agrees(&line, str_of_buffer(recorded), str_of_buffer(given))) continue;
         diff_append_at(g_string_truncate(diff, 0), str_of_buffer(recorded), str_of_buffer(given),
                        first_line);
-        if (diff->len) note_difference(comparison, &line, str_of_buffer(diff));
+        if (!comparison->has_foreign_ids)
+            comparison->has_foreign_ids = recorded_explain_foreign_id(
+                diff, "", &line, str_of_buffer(recorded), str_of_buffer(given));
+        note_difference(comparison, &line, str_of_buffer(diff));
     }
     return true;
 }
@@ -45,12 +51,12 @@ static bool compare(Comparison *comparison, Str part, int after, GError **error)
 static void conclude(Tally *tally, const Comparison *comparison, const char *path,
                      const GError *error) {
     if (comparison->differences)
-        g_string_append_printf(tally->report,
-                               "%zu of %zu replies differ (- is recorded, + is the model's).\n",
-                               comparison->differences, comparison->commands);
+        say_to(tally->report,
+               "{differing} of {all} replies differ (- is recorded, + is the model's).\n",
+               PLACE(differing, comparison->differences), PLACE(all, comparison->commands));
     if (comparison->differences && !comparison->recorded)
-        g_string_append(tally->report, "No reply is recorded here. 'streamlab run' prints the "
-                                       "transcript with its replies.\n");
+        say_to(tally->report, "No reply is recorded here. 'streamlab run' prints the "
+                              "transcript with its replies.\n");
     if (error)
         tally_add_error(tally, error, path);
     else
@@ -60,7 +66,7 @@ static void conclude(Tally *tally, const Comparison *comparison, const char *pat
 void test_transcript(Tally *tally, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, &error);
-    Comparison comparison = {source, tally->report, 0, 0, 0};
+    Comparison comparison = {.source = source, .report = tally->report};
     if (source && source_check_commands(source, &error))
         compare(&comparison, (Str){source->text, source->length}, 0, &error);
     conclude(tally, &comparison, path, error);
@@ -81,13 +87,13 @@ static bool compare_blocks(Comparison *comparison, GError **error) {
             block = NULL;
         }
     }
-    return !block || source_fail(error, STATUS_USAGE, source, opened, "this block never ends.");
+    return !block || fail_at(error, STATUS_USAGE, source, opened, "this block never ends.");
 }
 
 void test_page(Tally *tally, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, &error);
-    Comparison comparison = {source, tally->report, 0, 0, 0};
+    Comparison comparison = {.source = source, .report = tally->report};
     if (source) compare_blocks(&comparison, &error);
     if (error || comparison.commands) conclude(tally, &comparison, path, error);
 }

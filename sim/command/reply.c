@@ -35,29 +35,62 @@ Str reply_take(Str *rest) {
     return (Str){start, (size_t)(rest->data - start)};
 }
 
-static void show_item(GString *out, Str *rest, size_t indent);
+void reply_pin_to_resp2(GString *out, size_t at, size_t end) {
+    for (Str rest = {out->str + at, end - at}; rest.length;) {
+        char *type = out->str + (rest.data - out->str);
+        ReplyItem item = reply_next(&rest);
+        if (reply_has_items(item.type)) *type = REPLY_ARRAY;
+        if (item.type == REPLY_DOUBLE || item.type == REPLY_VERBATIM) *type = REPLY_BULK;
+    }
+}
+
+static void show_item(GString *out, Str *rest, size_t indent, bool resp3);
 
 static void pad(GString *out, size_t spaces) {
     memset(buffer_extend(out, spaces), ' ', spaces);
 }
 
-static void show_items(GString *out, Str *rest, size_t count, size_t indent) {
+static bool takes_several_lines(Str rest) {
+    ReplyItem item = reply_next(&rest);
+    if (item.type == REPLY_MAP && item.count == 2) {
+        reply_take(&rest);
+        return takes_several_lines(rest);
+    }
+    return item.count > 1 || (item.count == 1 && takes_several_lines(rest));
+}
+
+/* A name and its value: "a" => "b". */
+static void show_pair(GString *out, Str *rest, size_t indent) {
+    show_item(out, rest, indent, true);
+    g_string_append(g_string_truncate(out, out->len - 1), " =>");
+    bool is_below = takes_several_lines(*rest);
+    g_string_append_c(out, is_below ? '\n' : ' ');
+    if (is_below) pad(out, indent);
+    show_item(out, rest, indent, true);
+}
+
+static void show_items(GString *out, Str *rest, const ReplyItem *list, size_t indent, bool resp3) {
+    bool is_map = resp3 && list->type == REPLY_MAP;
+    const char *mark = is_map ? "# " : resp3 && list->type == REPLY_SET ? "~ " : ") ";
     char number[INT_TEXT_MAX];
-    size_t width = uint_to_text(count, number);
+    size_t count = is_map ? list->count / 2 : list->count, width = uint_to_text(count, number);
     for (size_t i = 1; i <= count; i++) {
         size_t digits = uint_to_text(i, number);
         pad(out, (i > 1 ? indent : 0) + width - digits);
         buffer_add(out, number, digits);
-        buffer_add(out, ") ", 2);
-        show_item(out, rest, indent + width + 2);
+        buffer_add(out, mark, 2);
+        if (is_map)
+            show_pair(out, rest, indent + width + 2);
+        else
+            show_item(out, rest, indent + width + 2, resp3);
     }
 }
 
-static void show_item(GString *out, Str *rest, size_t indent) {
+static void show_item(GString *out, Str *rest, size_t indent, bool resp3) {
     ReplyItem item = reply_next(rest);
     char number[INT_TEXT_MAX];
     if (item.count) {
-        show_items(out, rest, item.count, indent);
+        show_items(out, rest, &item, indent, resp3);
         return;
     }
     switch (item.type) {
@@ -71,14 +104,25 @@ static void show_item(GString *out, Str *rest, size_t indent) {
         text_append_safe(g_string_append(out, "(error) "), text_trim(item.text));
         break;
     case REPLY_STATUS: text_append_safe(out, item.text); break;
-    case REPLY_BULK:
     case REPLY_DOUBLE:
+        if (resp3)
+            text_append_safe(g_string_append(out, "(double) "), item.text);
+        else
+            text_append_quoted(out, item.text);
+        break;
+    case REPLY_BULK:
     case REPLY_VERBATIM: text_append_quoted(out, item.text); break;
+    case REPLY_MAP: g_string_append(out, resp3 ? "(empty hash)" : "(empty array)"); break;
+    case REPLY_SET: g_string_append(out, resp3 ? "(empty set)" : "(empty array)"); break;
     default: g_string_append(out, "(empty array)");
     }
     g_string_append_c(out, '\n');
 }
 
 void reply_show(GString *out, Str reply) {
-    show_item(out, &reply, 0);
+    show_item(out, &reply, 0, false);
+}
+
+void reply_show_resp3(GString *out, Str reply) {
+    show_item(out, &reply, 0, true);
 }

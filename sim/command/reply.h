@@ -110,3 +110,8 @@ Str reply_take(Str *rest);
 
 /* Appends one whole reply as redis-cli shows it. Every line ends in \n. */
 void reply_show(GString *out, Str reply);
+/* The same for redis-cli -3, which tells maps, sets and doubles apart. */
+void reply_show_resp3(GString *out, Str reply);
+
+/* Gives the items between these bytes the types that RESP2 has for them. */
+void reply_pin_to_resp2(GString *out, size_t at, size_t end);

@@ -104,6 +104,10 @@ bool client_is_blocked(const Client *client) {
     return client->waiter != NULL;
 }
 
+void client_set_resp3(Client *client) {
+    client->resp3 = true;
+}
+
 bool client_speaks_resp3(const Client *client) {
     return client->resp3;
 }

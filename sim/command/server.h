@@ -36,6 +36,8 @@ bool client_is_blocked(const Client *client);
 /* Between MULTI and EXEC. */
 bool client_in_transaction(const Client *client);
 bool client_speaks_resp3(const Client *client);
+/* As if it had begun with HELLO 3, which redis-cli -3 sends unseen. */
+void client_set_resp3(Client *client);
 /* It has sent QUIT or been killed. server_poll returns it once more, for the caller to free. */
 bool client_is_closing(const Client *client);
 /* Says where it connects from, for CLIENT LIST. */

@@ -38,10 +38,19 @@ static void exec(Call *call) {
         /* There is no rollback: a command that fails leaves an error among the replies. */
         transaction->executing = call->logged = true;
         reply_array(call->out, transaction->queued->len);
+        size_t unpinned = call->out->len;
+        bool began_in_resp3 = call->client->resp3;
         for (guint i = 0; i < transaction->queued->len && !client_reply_overflows(call->client);
              i++) {
             const Queued *queued = transaction->queued->pdata[i];
+            size_t start = call->out->len;
+            bool was_resp3 = call->client->resp3;
             call->wrote |= client_run(call->client, queued->command, queued->words, queued->count);
+            /* A HELLO changes the protocol for what follows, and not for the replies before it. */
+            if (call->client->resp3 && !was_resp3) reply_pin_to_resp2(call->out, unpinned, start);
+            if (!call->client->resp3 && began_in_resp3)
+                reply_pin_to_resp2(call->out, start, call->out->len);
+            if (call->client->resp3 || began_in_resp3) unpinned = call->out->len;
         }
     }
     transaction_end(call->client);

@@ -1,5 +1,7 @@
 #include "transcript/lookalike.h"
 
+#include "base/say.h"
+
 enum { FULL_WIDTH_SPACE = 0x3000, FULL_WIDTH_OFFSET = 0xfee0 };
 
 static bool is_invisible(gunichar c) {
@@ -57,20 +59,23 @@ const char *lookalike_mend(Str command, GString *plain) {
         size_t start = plain->len;
         copy_word(&at, end, plain);
         Str word = {plain->str + start, plain->len - start};
-        if (str_equal(word, STR("#"))) {
+        if (str_equal(word, STR("#")) || str_equal(word, STR("＃"))) {
+            g_string_append_c(g_string_truncate(plain, start), '#');
             Str comment = lookalike_skip_blanks((Str){at, (size_t)(end - at)});
             if (comment.length) g_string_append_printf(plain, " %.*s", STR_ARG(comment));
             break;
         }
         if (is_curly_quote(g_utf8_get_char(word.data)))
-            return "a word starts with a curly (\"smart\") quote, which Redis does not take for "
-                   "a quote. Type straight ones: \"like this\"";
+            return SENTENCE(
+                "a word starts with a curly (\"smart\") quote, which Redis does not take for "
+                "a quote. Type straight ones: \"like this\"");
         if (is_disguised(word, start == 0))
-            return "a full-width character or a long dash stands where Redis wants a plain one. "
-                   "Type it again in ASCII or, if it is data, put it in \"straight quotes\"";
+            return SENTENCE(
+                "a full-width character or a long dash stands where Redis wants a plain one. "
+                "Type it again in ASCII or, if it is data, put it in \"straight quotes\"");
         if (end - at > 3 && g_utf8_get_char(at) == FULL_WIDTH_SPACE && (at[-1] & at[3] & 0x80))
-            return "a full-width space could be part of a word or the end of it. Type an "
-                   "ordinary space, or put the word in \"straight quotes\"";
+            return SENTENCE("a full-width space could be part of a word or the end of it. Type an "
+                            "ordinary space, or put the word in \"straight quotes\"");
     }
     return NULL;
 }

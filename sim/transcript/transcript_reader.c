@@ -1,7 +1,10 @@
 #include "transcript/transcript_reader.h"
 
+#include "base/say.h"
 #include "base/text.h"
 #include "transcript/lookalike.h"
+#include "transcript/recorded.h"
+#include "transcript/shell_line.h"
 
 static bool take_prefix(Str *text, Str prefix) {
     if (text->length < prefix.length || memcmp(text->data, prefix.data, prefix.length) != 0)
@@ -32,7 +35,8 @@ static bool is_made_of(Str text, const char *marks) {
 }
 
 /* What redis-cli and Redis's documentation call the server: "redis", "127.0.0.1:6379[1]",
- * "redis /tmp/redis.sock". A port has four digits or more, so that "worker:1" can be a client. */
+ * "redis /tmp/redis.sock", once "redis 127.0.0.1:6379". A port has four digits or more, so that
+ * "worker:1" can be a client. */
 static bool names_a_server(Str name) {
     Str bare = name;
     if (drop_suffix(&bare, STR("]")) && drop_digits(&bare) && drop_suffix(&bare, STR("[")))
@@ -51,7 +55,7 @@ bool transcript_is_client_name(Str name) {
 }
 
 /* If the text starts with a prompt, takes it off and gives the client's name. */
-static bool take_prompt(Str *text, Str *client) {
+static bool take_prompt(Str *text, Str *client, bool *is_pasted) {
     enum { LONGEST_PROMPT = 300 };
     Str name = {text->data, 0}, rest = *text;
     while (!take_prefix(&rest, STR(">")) && !take_prefix(&rest, STR("＞"))) {
@@ -60,7 +64,8 @@ static bool take_prompt(Str *text, Str *client) {
     }
     drop_suffix(&name, STR("(TX)"));
     drop_suffix(&name, STR("(subscribed mode)"));
-    if (names_a_server(name)) name.length = 0;
+    *is_pasted = names_a_server(name);
+    if (*is_pasted) name.length = 0;
     if (name.length && !transcript_is_client_name(name)) return false;
     *client = name;
     *text = rest = lookalike_skip_blanks(rest);
@@ -70,36 +75,68 @@ static bool take_prompt(Str *text, Str *client) {
     return true;
 }
 
-/* Says what kind of line it is, and trims it to its text. */
-static LineKind classify(Str *text, Str *client, bool prompted) {
-    Str bare = text_trim(lookalike_skip_blanks(*text)), rest = bare;
-    LineKind kind = LINE_COMMAND;
-    if (bare.length == 0 || take_prefix(&rest, STR("#")) || take_prefix(&rest, STR("//")))
-        kind = LINE_COMMENT;
-    else if (take_prompt(&bare, client))
-        kind = bare.length ? LINE_COMMAND : LINE_EMPTY_PROMPT;
-    else if (prompted && bare.data[0] != '\033')
-        kind = LINE_REPLY;
-    if (kind == LINE_REPLY)
-        text->length = (size_t)(bare.data - text->data) + bare.length;
-    else
-        *text = bare;
-    return kind;
+typedef struct {
+    LineKind kind;
+    Str text; /* as TranscriptLine has it, but a shell's line is whole */
+    Str client;
+    bool is_pasted;
+    ShellLine shell;
+} Classified;
+
+static Classified classify(Str text, bool prompted) {
+    Str bare = text_trim(lookalike_skip_blanks(text)), rest = bare;
+    Classified line = {.kind = LINE_COMMAND, .text = bare, .client = STR("")};
+    if (bare.length == 0 || take_prefix(&rest, STR("#")) || take_prefix(&rest, STR("＃")) ||
+        take_prefix(&rest, STR("//")) || take_prefix(&rest, STR("```"))) {
+        line.kind = LINE_COMMENT;
+    } else if ((line.shell = shell_line_read(bare, NULL)).kind != SHELL_NOT) {
+        line.kind = line.shell.kind == SHELL_COMMAND ? LINE_COMMAND : LINE_COMMENT;
+        line.is_pasted = true;
+    } else if (take_prompt(&line.text, &line.client, &line.is_pasted)) {
+        line.kind = line.text.length ? LINE_COMMAND : LINE_EMPTY_PROMPT;
+    } else if (prompted && bare.data[0] != '\033') {
+        line.kind = LINE_REPLY;
+        line.text = (Str){text.data, (size_t)(bare.data - text.data) + bare.length};
+    }
+    return line;
+}
+
+static bool has_prompts(Str text) {
+    for (Str line; source_next_line(&text, &line);) {
+        LineKind kind = classify(line, true).kind;
+        if (kind == LINE_COMMAND || kind == LINE_EMPTY_PROMPT) return true;
+    }
+    return false;
+}
+
+/* Whether a reply has RESP3's shape before anything in the text has asked for it. */
+static bool began_in_resp3(Str text) {
+    for (Str one; source_next_line(&text, &one);) {
+        Classified line = classify(one, true);
+        if (line.shell.resp3) return false;
+        if (line.kind == LINE_REPLY && recorded_is_resp3(line.text)) return true;
+        if (line.kind == LINE_COMMAND &&
+            str_is((Str){line.text.data, MIN(line.text.length, 7)}, "HELLO 3"))
+            return false;
+    }
+    return false;
 }
 
 TranscriptReader transcript_reader(Str text) {
-    TranscriptReader reader = {text, .client = g_string_new(NULL), .plain = g_string_new(NULL)};
-    for (Str line, client; !reader.prompted && source_next_line(&text, &line);) {
-        LineKind kind = classify(&line, &client, true);
-        reader.prompted = kind == LINE_COMMAND || kind == LINE_EMPTY_PROMPT;
-    }
-    return reader;
+    bool prompted = has_prompts(text);
+    return (TranscriptReader){text,
+                              .prompted = prompted,
+                              .resp3 = prompted && began_in_resp3(text),
+                              .client = g_string_new(NULL),
+                              .plain = g_string_new(NULL),
+                              .unshelled = g_string_new(NULL)};
 }
 
 void transcript_reader_clear(TranscriptReader *reader) {
     words_clear(&reader->words);
     g_string_free(reader->client, TRUE);
     g_string_free(reader->plain, TRUE);
+    g_string_free(reader->unshelled, TRUE);
 }
 
 static bool is_plain_ascii(Str text) {
@@ -112,10 +149,12 @@ static void read_command(TranscriptReader *reader, TranscriptLine *line, Str cli
     g_string_append_len(g_string_truncate(reader->client, 0), client.data, (gssize)client.length);
     line->client = reader->client->str;
     line->prompted = reader->prompted;
+    if (line->problem) return;
     if (!is_plain_ascii(line->text)) {
-        line->problem = line->text.data[0] == '\033'
-                            ? "the line starts with a terminal's colour code. Copy it as plain text"
-                            : lookalike_mend(line->text, reader->plain);
+        line->problem =
+            line->text.data[0] == '\033'
+                ? SENTENCE("the line starts with a terminal's colour code. Copy it as plain text")
+                : lookalike_mend(line->text, reader->plain);
         if (line->problem) return;
         line->text = str_of_buffer(reader->plain);
     }
@@ -125,12 +164,45 @@ static void read_command(TranscriptReader *reader, TranscriptLine *line, Str cli
     g_assert(line->problem || line->word_count > 0);
 }
 
+/* Each "$ redis-cli COMMAND" is a connection of its own. A backslash continues its line. */
+static void read_shell_command(TranscriptReader *reader, TranscriptLine *line) {
+    Str whole = line->text, more;
+    while (whole.data[whole.length - 1] == '\\' && source_next_line(&reader->rest, &more)) {
+        whole.length = (size_t)(more.data - whole.data) + more.length;
+        reader->number++;
+    }
+    ShellLine shell = shell_line_read(whole, reader->unshelled);
+    line->shell_text = whole;
+    line->resp3 |= shell.resp3;
+    line->reconnects = reader->reconnects = true;
+    line->problem = shell.problem;
+    if (shell.kind == SHELL_SESSION)
+        line->kind = LINE_COMMENT;
+    else if (!shell.problem)
+        line->text = str_of_buffer(reader->unshelled);
+}
+
 bool transcript_next(TranscriptReader *reader, TranscriptLine *line) {
-    Str text, client = STR("");
+    Str text;
     if (!source_next_line(&reader->rest, &text)) return false;
-    LineKind kind = classify(&text, &client, reader->prompted);
-    *line = (TranscriptLine){.kind = kind, .number = ++reader->number, .text = text};
-    if (kind == LINE_COMMAND) read_command(reader, line, client);
+    Classified read = classify(text, reader->prompted);
+    *line = (TranscriptLine){.kind = read.kind,
+                             .number = ++reader->number,
+                             .text = read.text,
+                             .is_pasted = read.is_pasted,
+                             .resp3 = reader->resp3};
+    if (read.shell.kind == SHELL_SESSION) {
+        reader->reconnects = true;
+        reader->session_resp3 = read.shell.resp3;
+    } else if (read.shell.kind == SHELL_COMMAND) {
+        read_shell_command(reader, line);
+    } else if (read.kind == LINE_COMMAND && read.client.length == 0) {
+        line->resp3 |= reader->session_resp3;
+        line->reconnects = reader->reconnects;
+        reader->reconnects = false;
+    }
+    if (line->kind == LINE_COMMAND) read_command(reader, line, read.client);
+    line->following = reader->rest;
     return true;
 }
 
@@ -149,41 +221,43 @@ static size_t indentation(Str line) {
     return columns;
 }
 
-/* redis-cli writes "\xe4\xbd\xa0" where we write "你". */
-static void append_requoted(GString *out, Str text) {
-    size_t start = 0;
-    while (start < text.length && strchr("0123456789) ", text.data[start])) start++;
-    Str item = {text.data + start, text.length - start};
-    g_auto(Words) words = {0};
-    bool escaped = item.length && item.data[0] == '"' && memmem(item.data, item.length, "\\x", 2) &&
-                   !words_split(&words, item, false) && words.count == 1;
-    g_string_append_len(out, text.data, (gssize)(escaped ? start : text.length));
-    if (escaped) text_append_quoted(out, words.items[0]);
-}
-
 int transcript_take_replies(TranscriptReader *reader, GString *out) {
-    Str passed = reader->rest, ahead = reader->rest, text, client;
+    Str passed = reader->rest, text;
     size_t margin = SIZE_MAX;
     int first_line = reader->number + 1;
-    for (LineKind kind; source_next_line(&ahead, &text) &&
-                        (kind = classify(&text, &client, reader->prompted)) != LINE_COMMAND;) {
+    for (Str ahead = reader->rest; source_next_line(&ahead, &text);) {
+        Classified line = classify(text, reader->prompted);
+        if (line.kind == LINE_COMMAND || line.shell.kind != SHELL_NOT) break;
         reader->rest = ahead;
         reader->number++;
-        if (kind != LINE_REPLY) continue;
+        if (line.kind != LINE_REPLY || recorded_is_remark(lookalike_skip_blanks(line.text)))
+            continue;
         if (margin == SIZE_MAX) first_line = reader->number;
-        margin = MIN(margin, indentation(text));
+        margin = MIN(margin, indentation(line.text));
     }
     passed.length -= reader->rest.length;
     while (source_next_line(&passed, &text)) {
-        if (classify(&text, &client, true) != LINE_REPLY) continue;
-        for (size_t i = indentation(text); i > margin; i--) g_string_append_c(out, ' ');
-        append_requoted(out, lookalike_skip_blanks(text));
+        Classified line = classify(text, true);
+        Str bare = lookalike_skip_blanks(line.text);
+        if (line.kind != LINE_REPLY || recorded_is_remark(bare)) continue;
+        for (size_t i = indentation(line.text); i > margin; i--) g_string_append_c(out, ' ');
+        recorded_append_line(out, bare);
         g_string_append_c(out, '\n');
     }
     return first_line;
 }
 
+void transcript_peek_replies(const TranscriptLine *command, GString *out) {
+    TranscriptReader ahead = {.rest = command->following, .prompted = command->prompted};
+    transcript_take_replies(&ahead, out);
+}
+
 void transcript_append_echo(GString *out, const TranscriptLine *line) {
+    if (line->shell_text.length) {
+        text_append_safe(out, line->shell_text);
+        g_string_append_c(out, '\n');
+        return;
+    }
     if (line->kind == LINE_COMMAND) g_string_append(g_string_append(out, line->client), "> ");
     size_t start = out->len;
     text_append_safe(out, line->text);

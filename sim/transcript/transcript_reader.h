@@ -6,7 +6,7 @@
 #include "base/words.h"
 
 typedef enum {
-    LINE_COMMENT, /* or a blank line */
+    LINE_COMMENT, /* or a blank line, or a shell's line that sends nothing */
     LINE_COMMAND,
     LINE_REPLY, /* recorded, so of no account when playing */
     LINE_EMPTY_PROMPT,
@@ -24,14 +24,22 @@ typedef struct {
     const Str *words;
     size_t word_count;
     const char *problem; /* why it cannot be sent, or NULL */
+    bool is_pasted;      /* its prompt is a real redis-cli's or a shell's */
+    bool reconnects;     /* another redis-cli sends it than sent the one before */
+    bool resp3;          /* a new connection speaks RESP3 */
+    Str shell_text;      /* the whole of a "$ redis-cli COMMAND" line; otherwise empty */
+    Str following;       /* the rest of the transcript */
 } TranscriptLine;
 
 typedef struct {
     Str rest;
-    int number;    /* of the line last read */
-    bool prompted; /* so a line with no prompt is a reply */
+    int number;         /* of the line last read */
+    bool prompted;      /* so a line with no prompt is a reply */
+    bool resp3;         /* the replies show RESP3, though nothing asks for it */
+    bool session_resp3; /* the last redis-cli was started with -3 */
+    bool reconnects;    /* the default client's next command does */
     Words words;
-    GString *client, *plain;
+    GString *client, *plain, *unshelled;
 } TranscriptReader;
 
 TranscriptReader transcript_reader(Str text);
@@ -45,6 +53,9 @@ bool transcript_next_command(TranscriptReader *reader, TranscriptLine *line);
 /* Passes over all up to the next command, and appends the replies recorded there in the form that
  * playing gives them. Returns the line on which they start. The last command's line stays valid. */
 int transcript_take_replies(TranscriptReader *reader, GString *out);
+
+/* What the transcript records below a command, as transcript_take_replies gives it. */
+void transcript_peek_replies(const TranscriptLine *command, GString *out);
 
 /* Whether "NAME>" is read as a prompt of a client of that name. */
 bool transcript_is_client_name(Str name);
