@@ -46,10 +46,18 @@ bool recorded_is_remark(Str line) {
            starts_with(line, STR("Warning: Using a password"));
 }
 
+static const char *const resp3_signs[] = {"1# ", "1~ ", "(double) ", "(empty hash)", NULL};
+
 bool recorded_is_resp3(Str line) {
-    Str item = item_of(line);
-    return starts_with(item, STR("1# ")) || starts_with(item, STR("1~ ")) ||
-           starts_with(item, STR("(double) ")) || str_equal(item, STR("(empty hash)"));
+    for (const char *const *sign = resp3_signs; *sign; sign++)
+        if (starts_with(item_of(line), str_of(*sign))) return true;
+    return false;
+}
+
+bool recorded_may_have_resp3(Str text) {
+    for (const char *const *sign = resp3_signs; *sign; sign++)
+        if (memmem(text.data, text.length, *sign, strlen(*sign))) return true;
+    return false;
 }
 
 void recorded_append_line(GString *out, Str line) {

@@ -8,6 +8,8 @@
 bool recorded_is_remark(Str line);
 /* Whether only RESP3 has a reply that is shown like this line. */
 bool recorded_is_resp3(Str line);
+/* A quick look at a whole text: false if it can have no such line. */
+bool recorded_may_have_resp3(Str text);
 /* Appends a line, with no indentation, in the words that playing gives it. */
 void recorded_append_line(GString *out, Str line);
 

@@ -21,7 +21,7 @@ static const char *const options_alone[] = {
 static size_t find_arguments(Str line) {
     enum { LONGEST_START = 400 };
     size_t length = MIN(line.length, LONGEST_START);
-    if (!g_strstr_len(line.data, (gssize)length, "-cli")) return 0;
+    if (!memmem(line.data, length, "-cli", 4)) return 0;
     while (length < line.length && (line.data[length] & 0xc0) == 0x80) length--;
     static GRegex *start;
     if (g_once_init_enter(&start))

@@ -160,10 +160,12 @@ bool player_send(Player *player, const TranscriptLine *line, GString *out, GErro
 static bool note_foreign_id(const TranscriptLine *line, GString *out, size_t reply_at) {
     if (line->kind != LINE_COMMAND || !line->prompted || !str_is(line->words[0], "XADD"))
         return false;
+    Str given = {out->str + reply_at, out->len - reply_at};
+    Str below = {line->following.data, MIN(line->following.length, given.length)};
+    if (str_equal(below, given)) return false;
     g_autoptr(GString) recorded = g_string_new(NULL);
     transcript_peek_replies(line, recorded);
-    return recorded_explain_foreign_id(out, "# ", line, str_of_buffer(recorded),
-                                       (Str){out->str + reply_at, out->len - reply_at});
+    return recorded_explain_foreign_id(out, "# ", line, str_of_buffer(recorded), given);
 }
 
 bool transcript_play(const Source *source, World *world, void (*output)(void *context, Str text),

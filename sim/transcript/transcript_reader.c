@@ -111,6 +111,7 @@ static bool has_prompts(Str text) {
 
 /* Whether a reply has RESP3's shape before anything in the text has asked for it. */
 static bool began_in_resp3(Str text) {
+    if (!recorded_may_have_resp3(text)) return false;
     for (Str one; source_next_line(&text, &one);) {
         Classified line = classify(one, true);
         if (line.shell.resp3) return false;
