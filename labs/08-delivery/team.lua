@@ -113,7 +113,10 @@ function team.judge_groups()
     if reader and not seen[reader] then
       for _, earlier in ipairs(firsts) do
         local how = clash(event, earlier)
-        if how then return ("%s read %s."):format(event.actor, how), { step = event.step } end
+        if how then
+          return ("%s read %s."):format(event.actor, how),
+            { step = event.step, because = { earlier } }
+        end
       end
       firsts[#firsts + 1], seen[reader] = event, true
     end

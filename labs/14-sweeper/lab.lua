@@ -83,7 +83,10 @@ return {
     check.new({ name = "live-work", title = "nina keeps her entries" }, {
       hint = "nina is alive. Step over her entries with the cursor.",
     }, others.judge_live_work),
-    check.pending_drained { stream = "jobs", hint = "a claimed entry needs its XACK too." },
+    check.pending_drained {
+      stream = "jobs",
+      hint = "a dead worker's entry stays pending until another claims it and acknowledges it.",
+    },
     check.no_busy_polling {},
   },
 }

@@ -69,7 +69,7 @@ static bool take_prompt(Str *text, Str *client, bool *is_pasted) {
     if (name.length && !transcript_is_client_name(name)) return false;
     *client = name;
     *text = rest = lookalike_skip_blanks(rest);
-    if (take_prefix(&rest, STR("#")) &&
+    if ((take_prefix(&rest, STR("#")) || take_prefix(&rest, STR("＃"))) &&
         (!rest.length || lookalike_skip_blanks(rest).data > rest.data))
         text->length = 0;
     return true;
@@ -162,7 +162,8 @@ static void read_command(TranscriptReader *reader, TranscriptLine *line, Str cli
     line->problem = words_split(&reader->words, line->text, true);
     line->words = reader->words.items;
     line->word_count = reader->words.count;
-    g_assert(line->problem || line->word_count > 0);
+    if (!line->problem && line->word_count == 0)
+        line->problem = SENTENCE("there is no command here");
 }
 
 /* Each "$ redis-cli COMMAND" is a connection of its own. A backslash continues its line. */

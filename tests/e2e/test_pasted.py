@@ -42,7 +42,7 @@ AGREEING = {
     "old wording": "redis 127.0.0.1:6379> XRANGE s - +\n(empty list or set)\n"
                    "> XADD s 1-0 n 4\n1-0\n",
     "lost indentation": f'{ADD}{P}XRANGE s - +\n1) 1) 1-0\n2) 1) n\n2) "4"\n',
-    "notes": "> XLEN s ＃ 长度\n(integer) 0   <- nothing yet\n＃ 注释\n> PING\nPONG # alive\n",
+    "notes": "> XLEN s ＃ 长度\n(integer) 0   <- nothing yet\n> ＃ 注释\n> PING\nPONG # alive\n",
 }
 DIFFERING = {
     "not a timeout": f"{ADD}{P}XREAD BLOCK 10 STREAMS s 0\n(nil)\n(1.02s)\n",
@@ -79,6 +79,7 @@ def test_ids_from_another_server_are_explained_once():
 @pytest.mark.parametrize("line, cause", [
     ("$ redis-cli --scan", "this option of redis-cli"),
     ("$ redis-cli XLEN s | cat", "the shell does more"),
+    ("$ redis-cli \u200b", "there is no command"),
     ("$ redis-cli ECHO 'a", "unbalanced quote"),
 ])
 def test_a_shell_line_that_cannot_be_played_is_refused(line, cause):

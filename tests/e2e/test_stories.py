@@ -49,6 +49,7 @@ def test_a_story_follows_the_blamed_entry_and_shows_the_causes(tmp_path):
 
 @pytest.mark.parametrize("mistake, cause", [
     ("03-paging/mistakes/next-millisecond.lua", "XRANGE jobs - + COUNT 10"),
+    ("08-delivery/mistakes/one-name.lua", " carol "),
     ("11-ack/mistakes/all-or-nothing.lua", "gets an error from send_mail"),
     ("19-trim/mistakes/nil-body.lua", "trimmed 1700"),
     ("22-delayed-jobs/mistakes/no-watch.lua", " EXEC "),
