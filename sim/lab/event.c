@@ -1,9 +1,28 @@
 #include "lab/event.h"
 
 const char *const event_kinds[] = {
-    "command", "reply", "service",  "effect",  "fault",   "start",     "exit",
-    "error",   "print", "note",     "added",   "read",    "delivered", "redelivered",
-    "claimed", "acked", "released", "dropped", "deleted", "trimmed",   NULL};
+    [STEP_COMMAND] = "command",
+    [STEP_REPLY] = "reply",
+    [STEP_SERVICE] = "service",
+    [STEP_EFFECT] = "effect",
+    [STEP_FAULT] = "fault",
+    [STEP_START] = "start",
+    [STEP_EXIT] = "exit",
+    [STEP_ERROR] = "error",
+    [STEP_PRINT] = "print",
+    [STEP_NOTE] = "note",
+    [EVENT_FIRST_CHANGE + CHANGE_ADDED] = "added",
+    [EVENT_FIRST_CHANGE + CHANGE_READ] = "read",
+    [EVENT_FIRST_CHANGE + CHANGE_DELIVERED] = "delivered",
+    [EVENT_FIRST_CHANGE + CHANGE_REDELIVERED] = "redelivered",
+    [EVENT_FIRST_CHANGE + CHANGE_CLAIMED] = "claimed",
+    [EVENT_FIRST_CHANGE + CHANGE_ACKED] = "acked",
+    [EVENT_FIRST_CHANGE + CHANGE_RELEASED] = "released",
+    [EVENT_FIRST_CHANGE + CHANGE_DROPPED] = "dropped",
+    [EVENT_FIRST_CHANGE + CHANGE_DELETED] = "deleted",
+    [EVENT_FIRST_CHANGE + CHANGE_TRIMMED] = "trimmed",
+    NULL,
+};
 
 typedef enum {
     FIELD_KIND,

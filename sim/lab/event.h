@@ -11,7 +11,7 @@ typedef struct {
     const Change *change; /* or NULL */
 } Event;
 
-/* Their names, in the order of StepKind and then of ChangeKind. Ends in NULL. */
+/* Their names, by StepKind and by EVENT_FIRST_CHANGE + ChangeKind. Ends in NULL. */
 extern const char *const event_kinds[];
 enum { EVENT_FIRST_CHANGE = STEP_NOTE + 1 };
 

@@ -10,6 +10,8 @@ bool typed_play(Stage *stage, const Source *answer, const RunOptions *options, R
 /* predict.c: plays the answer, whose commands must be those of its seed's problem, and fails each
  * check that has a wrong prediction. */
 void predict_play(const Target *target, const RunOptions *options, Run *run);
+/* Reads the line "# seed: N". False, with no change, if the answer has none. */
+bool predict_read_seed(const Source *answer, uint64_t *seed);
 
 /* sections.c: a break lab has a setting, and its answer a section, for each of its own checks. */
 static inline size_t section_check(const Lab *lab, const Schedule *schedule) {

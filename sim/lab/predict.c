@@ -21,12 +21,16 @@ typedef struct {
     Run *run;
 } Marking;
 
-static bool read_seed(Marking *marking) {
+bool predict_read_seed(const Source *answer, uint64_t *seed) {
     g_auto(GStrv) parts =
-        g_regex_split_simple("^\\h*#\\h*seed\\h*[:：]\\h*(\\S+)", marking->answer->text,
+        g_regex_split_simple("^\\h*[#＃]\\h*seed\\h*[:：]\\h*(\\S+)", answer->text,
                              G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
-    return (parts[0] && parts[1] &&
-            g_ascii_string_to_unsigned(parts[1], 10, 0, INT64_MAX, &marking->seed, NULL)) ||
+    return parts[0] && parts[1] &&
+           g_ascii_string_to_unsigned(parts[1], 10, 0, INT64_MAX, seed, NULL);
+}
+
+static bool read_seed(Marking *marking) {
+    return predict_read_seed(marking->answer, &marking->seed) ||
            answer_refuse(
                marking->run, marking->answer, 0,
                "it must start with the line '# seed: N', which says which problem it "

@@ -9,6 +9,7 @@
 #include "base/kit.h"
 #include "base/limits.h"
 #include "base/parallel.h"
+#include "lab/kinds.h"
 #include "workspace/workspace.h"
 
 static void digest_file(GChecksum *digest, const char *path) {
@@ -70,9 +71,9 @@ static bool recall(const Target *target, uint64_t seed, size_t schedules, Mark *
 }
 
 static bool is_untouched(Lab *lab, const Source *answer) {
-    const char *seed =
-        g_str_has_prefix(answer->text, "# seed: ") ? strchr(answer->text, ':') + 1 : "1";
-    g_autoptr(Source) starter = lab_starter(lab, g_ascii_strtoull(seed, NULL, 10), NULL);
+    uint64_t seed = 1;
+    predict_read_seed(answer, &seed);
+    g_autoptr(Source) starter = lab_starter(lab, seed, NULL);
     return starter && strcmp(starter->text, answer->text) == 0;
 }
 
