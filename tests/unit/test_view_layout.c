@@ -83,7 +83,8 @@ static void meddle(Viewer *viewer, uint64_t *state) {
 
 static void check_target(Shaper *shaper, const char *what, const char *file, int frames) {
     static const int sizes[][2] = {{1280, 720}, {1280, 800}, {1920, 1080}, {3840, 2160},
-                                   {1024, 768}, {640, 360},  {800, 1280},  {2560, 1080}};
+                                   {1024, 768}, {640, 360},  {800, 1280},  {2560, 1080},
+                                   {1, 1},      {30, 2000},  {3000, 12}};
     Recording *recording = recording_open(what, file, 1, NULL, NULL);
     assert_non_null(recording);
     g_autoptr(Viewer) viewer = viewer_new(recording);

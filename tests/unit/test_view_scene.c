@@ -159,7 +159,7 @@ static void checkpoints_and_dedup_keys_appear(G_GNUC_UNUSED void **state) {
         sandbox("HSET at ann 5-1 bob \"\"\nSADD done 30 4\nSET position 7-1\nSET sent:1 1 PX 500");
     assert_shows(viewer, "|hash · 2|at|ann|5-1|bob|\"\"|");
     assert_shows(viewer, "|set · 2|done|4|30|");
-    assert_shows(viewer, "|string keys · 2|Strings|sent:1|1|position|7-1|");
+    assert_shows(viewer, "|string keys · 2|Strings|0.500 s|sent:1|1|position|7-1|");
     enter(viewer, "SIM ADVANCE 1s");
     go(viewer, INT64_MAX);
     assert_shows(viewer, "|string keys · 1|Strings|position|7-1|");
@@ -358,6 +358,56 @@ static void an_entry_is_found_by_key_and_id(G_GNUC_UNUSED void **state) {
     assert_false(viewer_find_entry(viewer, (EntryName){STR("c"), {1, 1}}));
 }
 
+static void a_plain_reader_has_a_row_and_a_position(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox("XADD s 1-1 n a\nXADD s 2-1 n b\nXADD s 3-1 n c\n"
+                                       "ann> XREAD COUNT 1 STREAMS s 0\nbob> XREAD STREAMS other s "
+                                       "0 $\neve> XREAD STREAMS s bad\nXADD s 4-1 n d");
+    assert_shows(viewer,
+                 "|XREAD|ann|read|unread|unread|unread|XREAD|bob|skipped|skipped|skipped|unread|");
+    enter(viewer, "ann> XREAD COUNT 2 STREAMS s 0");
+    assert_shows(viewer, "|ann|read 2×|read|unread|unread|");
+    g_autoptr(Snapshot) snapshot =
+        recording_snapshot(viewer->recording, viewer->step, viewer->selection);
+    const KeyView *stream = snapshot_key_view(snapshot, str_hash(STR("s")));
+    assert_int_equal(stream->reader_count, 2);
+    assert_int_equal(stream->readers[0].position.ms, 2);
+    assert_int_equal(stream->readers[1].position.ms, 3);
+}
+
+static void a_key_shows_its_time_to_live(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox("XADD s 1-1 n a\nPEXPIRE s 9000\nSADD done 1\nPEXPIRE done "
+                                       "5000\nSET lock me PX 3000\nSIM ADVANCE 1s");
+    go(viewer, INT64_MAX);
+    assert_shows(viewer, "|expires in 8.000 s|");
+    assert_shows(viewer, "|done|expires in 4.000 s|");
+    assert_shows(viewer, "|2.000 s|lock|me|");
+}
+
+static void an_effect_is_in_the_life_of_the_entry_that_caused_it(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("tests/scenes/two-streams", NULL);
+    go(viewer, INT64_MAX);
+    assert_true(viewer_find_entry(viewer, (EntryName){STR("jobs"), {15, 1}}));
+    assert_shows(viewer, "|lab: m01 sent|");
+    assert_true(viewer_find_entry(viewer, (EntryName){STR("dead"), {30, 1}}));
+    g_autofree char *text = read_layer(viewer, LAYER_PAGE);
+    assert_null(strstr(text, "|lab: m01 sent|"));
+}
+
+static void the_script_is_never_cut_at_the_side(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("labs/demos/xclaim.lua", NULL);
+    go(viewer, 1);
+    scroll(viewer, 100);
+    g_autoptr(Scene) scene = layout_scene(viewer, &measurer, 1280, 800, 1);
+    int lines = 0;
+    for (guint i = 0; i < scene->items->len; i++) {
+        const Item *item = &g_array_index(scene->items, Item, i);
+        if (item->line.font != FONT_CODE) continue;
+        assert_int_equal(item->line.cut, CUT_NONE);
+        lines++;
+    }
+    assert_in_range(lines, 10, 40);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_has_a_word_for_each_state),
@@ -378,6 +428,10 @@ int main(void) {
         cmocka_unit_test(the_outcome_keeps_every_word_of_a_long_line),
         cmocka_unit_test(a_blamed_entry_is_in_view_in_any_stream),
         cmocka_unit_test(an_entry_is_found_by_key_and_id),
+        cmocka_unit_test(a_plain_reader_has_a_row_and_a_position),
+        cmocka_unit_test(a_key_shows_its_time_to_live),
+        cmocka_unit_test(an_effect_is_in_the_life_of_the_entry_that_caused_it),
+        cmocka_unit_test(the_script_is_never_cut_at_the_side),
         cmocka_unit_test(a_large_step_is_told_whole_and_kept_in_part),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,6 +47,10 @@ static Sign tell(const Frame *frame, const EntryEvent *event) {
     const Change *change = event->change;
     const char *actor = *event->step->actor ? scene_safe(scene, str_of(event->step->actor), 24)
                                             : scene_say(scene, "a client");
+    if (!change)
+        return (Sign){ICON_DOT, INK_DONE,
+                      scene_say(scene, "{actor}: {effect}", PLACE(actor, actor),
+                                PLACE(effect, scene_safe(scene, event->step->text, 120)))};
     Sign sign = signs[change->kind];
     if (change->kind == CHANGE_CLAIMED && change->previous.length)
         sign.word = SENTENCE("claimed by {consumer} from {previous}");
@@ -62,6 +66,8 @@ static const char *detail(const Frame *frame, const EntryEvent *event, bool futu
     const char *text =
         scene_say(scene, future ? SENTENCE("later: step {step}") : SENTENCE("step {step}"),
                   PLACE(step, scene_count(scene, event->step->number)));
+    if (!change)
+        return scene_format(scene, "%s · %s", text, scene_say(scene, "seen by the outside world"));
     if (change->group.length)
         text = scene_format(
             scene, "%s · %s", text,

@@ -35,6 +35,7 @@ void pane_figures(Frame *frame, Rect row, const KeyView *key_view) {
     Scene *scene = frame->scene;
     const History *history = frame->recording->history;
     uint64_t key = key_view->name.hash;
+    part_expiry(frame, &row, key_view);
     bool plotted = row.w > (key_view->length < 10000 ? 560 : 720);
     if (key_view->group_count) {
         const GroupView *group = &key_view->groups[key_view->main_group];

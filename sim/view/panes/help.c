@@ -64,7 +64,9 @@ void pane_help(Frame *frame) {
     for (Activity activity = ACTIVITY_READY; activity <= ACTIVITY_FINISHED; activity++)
         draw_sign(scene, &row, part_activity(frame, activity));
     row = legend_row(scene, &inside, scene_say(scene, "Groups"));
-    draw_sign(scene, &row,
-              (Sign){ICON_POSITION, INK_TEXT,
-                     scene_say(scene, "the group's position: the next read begins to its right")});
+    draw_sign(
+        scene, &row,
+        (Sign){ICON_POSITION, INK_TEXT,
+               scene_say(scene,
+                         "a group's or a reader's position: the next read begins to its right")});
 }

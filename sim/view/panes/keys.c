@@ -8,8 +8,12 @@ static const KeyView *key_view_at(const Frame *frame, guint index) {
     return &g_array_index(frame->snapshot->keys, KeyView, index);
 }
 
+static int rows_of(const KeyView *key_view, StreamFit fit) {
+    return MIN(fit.rows, key_view->group_count + key_view->reader_count);
+}
+
 static double height_of(const KeyView *key_view, StreamFit fit) {
-    fit.groups = MIN(fit.groups, key_view->group_count);
+    fit.rows = rows_of(key_view, fit);
     return KEY_GAP + (key_view->kind == KEY_VIEW_STREAM ? pane_stream_height(fit) : CHIPS_HEIGHT);
 }
 
@@ -48,12 +52,15 @@ static void draw_chips(Frame *frame, Rect room, const KeyView *key_view) {
                scene_say(scene, kinds[key_view->kind],
                          PLACE(count, scene_count(scene, key_view->length))));
     scene_text(scene, gutter, ALIGN_LEFT, FONT_STRONG, INK_TEXT, key_view->name.text);
+    part_expiry(frame, &row, key_view);
     guint shown = 0;
     for (; shown < key_view->chips->len; shown++) {
         const Chip *chip = &g_array_index(key_view->chips, Chip, shown);
         double width = MAX(scene_measure(scene, FONT_LABEL, chip->text),
                            scene_measure(scene, FONT_ID, chip->note));
-        width = CLAMP(width + 20, 56, WIDEST_CHIP);
+        const char *left = chip->expires_ms ? part_time_left(frame, chip->expires_ms) : "";
+        double left_width = *left ? scene_measure(scene, FONT_SMALL, left) + 24 : 0;
+        width = CLAMP(width + 20, 56, WIDEST_CHIP) + left_width;
         if (width > row.w - (shown + 1 < key_view->length ? 90 : 0)) break;
         Rect rect = rect_cut_left(&row, width), inside = rect_inset(rect, 6, 3);
         rect_cut_left(&row, 6);
@@ -61,6 +68,9 @@ static void draw_chips(Frame *frame, Rect room, const KeyView *key_view) {
         scene_box(
             scene, rect,
             (Look){.edge = INK_FAINT, .radius = 7, .dashed = key_view->kind == KEY_VIEW_CHANNEL});
+        if (*left)
+            scene_sign(scene, rect_cut_right(&inside, left_width), ICON_HOURGLASS, FONT_SMALL,
+                       INK_PENDING, left);
         if (*chip->note)
             draw_chip_line(scene, rect_cut_bottom(&inside, 15), FONT_ID, INK_MUTED, chip->note);
         draw_chip_line(scene, inside, FONT_LABEL, INK_TEXT, chip->text);
@@ -137,14 +147,14 @@ static int least_limit(const Frame *frame) {
 /* Gives up keys before groups, and groups only when a single stream is too tall. */
 static StreamFit choose_fit(const Frame *frame, double fair_height, double most_height,
                             int *limit) {
-    StreamFit fit = {STREAM_TIGHT, SNAPSHOT_GROUPS};
+    StreamFit fit = {STREAM_TIGHT, SNAPSHOT_GROUPS + SNAPSHOT_READERS};
     *limit = (int)frame->snapshot->keys->len;
     while (*limit > least_limit(frame) && total_height(frame, fit, *limit) > most_height) --*limit;
     while (*limit > 1 && total_height(frame, (StreamFit){STREAM_TIGHT, 1}, *limit) > most_height)
         --*limit;
     fit.size = STREAM_GRAND;
     while (fit.size < STREAM_TIGHT && total_height(frame, fit, *limit) > fair_height) fit.size++;
-    while (fit.groups > 1 && total_height(frame, fit, *limit) > most_height) fit.groups--;
+    while (fit.rows > 1 && total_height(frame, fit, *limit) > most_height) fit.rows--;
     return fit;
 }
 
@@ -166,8 +176,7 @@ void pane_keys(Frame *frame, Rect *room, double fair_height, double most_height)
         Rect rect = rect_cut_top(room, height_of(key_view, fit) - KEY_GAP);
         rect_cut_top(room, KEY_GAP);
         if (key_view->kind == KEY_VIEW_STREAM)
-            pane_stream(frame, rect, key_view,
-                        (StreamFit){fit.size, MIN(fit.groups, key_view->group_count)});
+            pane_stream(frame, rect, key_view, (StreamFit){fit.size, rows_of(key_view, fit)});
         else
             draw_chips(frame, rect, key_view);
     }

@@ -14,7 +14,9 @@
 /* In points. The design's size, the least that still holds everything, and the least with a side.
  */
 enum { WIDTH = 1280, HEIGHT = 720, LEAST_WIDTH = 800, LEAST_HEIGHT = 450, SIDE_FROM = 1040 };
-enum { PENDING_FROM = 620 }; /* of the world, which an open entry narrows */
+/* A window manager may ignore a window's least size. Below this scale the picture is cropped. */
+#define LEAST_SCALE 0.5
+enum { PENDING_FROM = 620 }; /* of the left column, which an open entry narrows */
 enum { HEADER_HEIGHT = 52, LOWER_HEIGHT = 124, LEAST_LOWER_HEIGHT = 104 };
 
 /* A larger picture first gains a tenth more room, and then larger letters. A smaller one first
@@ -24,7 +26,7 @@ static double choose_scale(const Viewer *viewer, double width, double height, do
     double scale = MAX(CLAMP(fit * 1.2, 0.85 * density, density), fit / 1.1) * viewer->zoom / 100;
     scale = MIN(scale, MIN(width / LEAST_WIDTH, height / LEAST_HEIGHT));
     /* In twentieths, so that resizing does not load every font anew at each pixel. */
-    return floor(scale * 20 + 0.001) / 20;
+    return MAX(floor(scale * 20 + 0.001) / 20, LEAST_SCALE);
 }
 
 /* The least power of ten, from 10,000, above which the clock's digits are the same all run long. */
@@ -85,8 +87,10 @@ static void draw_moving_world(Frame *frame, Rect room, const Snapshot *before, d
 static void draw_body(Frame *frame, Rect room, const Snapshot *before) {
     bool wide = frame->scene->width >= SIDE_FROM;
     bool inspecting = !id_equal(frame->viewer->selection.id, ID_MIN);
+    const Target *target = frame->recording->target;
+    double share = wide && target && target->program ? 0.38 : 0.335; /* code has longer lines */
     if (wide || inspecting) {
-        Rect side = rect_cut_right(&room, round(MIN(room.w * 0.335, 620)));
+        Rect side = rect_cut_right(&room, round(MIN(room.w * share, 720)));
         rect_cut_right(&room, GAP);
         (wide ? pane_side : pane_entry)(frame, side);
     }
@@ -106,7 +110,8 @@ Scene *layout_scene(Viewer *viewer, Measurer *measurer, int width, int height, d
             ? recording_snapshot(viewer->recording, viewer->step - 1, viewer->selection)
             : NULL;
     g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
-    Frame frame = {.scene = scene_new(measurer, width / scale, height / scale, scale),
+    Frame frame = {.scene = scene_new(measurer, MAX(width / scale, LEAST_WIDTH),
+                                      MAX(height / scale, LEAST_HEIGHT), scale),
                    .viewer = viewer,
                    .recording = viewer->recording,
                    .step = recording_step(viewer->recording, viewer->step),

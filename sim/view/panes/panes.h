@@ -23,7 +23,7 @@ void pane_help(Frame *frame);
 typedef enum { STREAM_GRAND, STREAM_PLAIN, STREAM_TIGHT } StreamSize;
 typedef struct {
     StreamSize size;
-    int groups;
+    int rows; /* for groups, and after them for plain readers */
 } StreamFit;
 double pane_stream_height(StreamFit fit);
 void pane_stream(Frame *frame, Rect room, const KeyView *key_view, StreamFit fit);

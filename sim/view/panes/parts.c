@@ -25,6 +25,7 @@ Sign part_activity(const Frame *frame, Activity activity) {
 Sign part_entry_state(const Frame *frame, EntryState state) {
     static const Sign signs[] = {
         [ENTRY_UNREAD] = {ICON_RING, INK_MUTED, SENTENCE("unread")},
+        [ENTRY_READ] = {ICON_CHECK, INK_NOW, SENTENCE("read")},
         [ENTRY_PENDING] = {ICON_CLOCK, INK_PENDING, SENTENCE("pending")},
         [ENTRY_ORPHANED] = {ICON_WARNING, INK_WRONG, SENTENCE("pending, body gone")},
         [ENTRY_ACKED] = {ICON_CHECK, INK_DONE, SENTENCE("acked")},
@@ -99,6 +100,18 @@ const char *part_time(const Frame *frame, int64_t ms) {
     if (ms < 3600000) return scene_format(frame->scene, "%d:%02d.%d", minutes, seconds, part / 100);
     return scene_format(frame->scene, "%" G_GINT64_FORMAT ":%02d:%02d", ms / 3600000, minutes,
                         seconds);
+}
+
+const char *part_time_left(const Frame *frame, int64_t expires_ms) {
+    return part_time(frame, MAX(expires_ms - frame->wall_ms, 0));
+}
+
+void part_expiry(Frame *frame, Rect *row, const KeyView *key_view) {
+    if (!key_view->expires_ms) return;
+    scene_right(frame->scene, row, FONT_LABEL, INK_PENDING,
+                scene_say(frame->scene, "expires in {time}",
+                          PLACE(time, part_time_left(frame, key_view->expires_ms))),
+                GAP);
 }
 
 const char *part_lag(const Frame *frame, const GroupView *group) {

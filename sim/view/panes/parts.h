@@ -30,6 +30,10 @@ const char *part_id(const Frame *frame, StreamId id);
 const char *part_label(const Frame *frame, const char *fields);
 /* "5.200 s", "2:05.0", "1:00:00" */
 const char *part_time(const Frame *frame, int64_t ms);
+/* Until a key expires, as PTTL has it. */
+const char *part_time_left(const Frame *frame, int64_t expires_ms);
+/* When the key expires, if it does, cut off the right of `row`. */
+void part_expiry(Frame *frame, Rect *row, const KeyView *key_view);
 /* As XINFO has it: "nil" when Redis cannot tell. */
 const char *part_lag(const Frame *frame, const GroupView *group);
 /* "3 entries", from "{count} entry" and "{count} entries". */

@@ -1,7 +1,7 @@
 /* The side column, and in the middle of it the script with its current line. */
 #include "view/panes/panes.h"
 
-enum { LINE = 18, SPARE_ROWS = 3 /* for the marked line to wrap into */ };
+enum { LINE = 18, WRAPPED_ROWS = 6 };
 
 typedef struct {
     const Source *source;
@@ -27,44 +27,58 @@ static Position find_place(const Frame *frame) {
     return (Position){frame->recording->target->source, 0, "", INK_MUTED};
 }
 
-/* The marked line wraps, so that all of it can be read; the others are elided. */
-static void draw_script_line(Frame *frame, Rect *room, double margin, int number, Str line,
-                             Ink mark) {
-    Scene *scene = frame->scene;
-    const char *whole = part_line(frame, line), *text = whole + strspn(whole, " ");
-    double indent = MIN((double)(text - whole) * scene_measure(scene, FONT_CODE, " "), room->w / 3);
-    int lines = MIN(3, (int)(room->h / scene_leading(FONT_CODE)));
-    double height =
-        mark ? scene_paragraph_height(scene, room->w - margin - indent, FONT_CODE, lines, text) : 0;
-    Rect row = rect_cut_top(room, MAX(height, LINE));
+/* A script, as it is set in its pane: every line wraps. */
+typedef struct {
+    Frame *frame;
+    GArray *lines; /* of Str */
+    Rect room;
+    double margin; /* for the lines' numbers */
+} Listing;
+
+/* A line without its indentation, and the room that is left for it in `row`. */
+static const char *text_of(const Listing *listing, int number, Rect *row) {
+    const char *whole = part_line(listing->frame, g_array_index(listing->lines, Str, number - 1));
+    const char *text = whole + strspn(whole, " ");
+    double indent = (double)(text - whole) * scene_measure(listing->frame->scene, FONT_CODE, " ");
+    rect_cut_left(row, listing->margin + MIN(indent, row->w / 3));
+    return text;
+}
+
+static double height_of(const Listing *listing, int number) {
+    Rect row = listing->room;
+    const char *text = text_of(listing, number, &row);
+    return MAX(scene_paragraph_height(listing->frame->scene, row.w, FONT_CODE, WRAPPED_ROWS, text),
+               scene_leading(FONT_CODE));
+}
+
+static void draw_script_line(const Listing *listing, Rect row, int number, Ink mark) {
+    Scene *scene = listing->frame->scene;
     if (mark)
         scene_box(scene, rect_inset(row, -8, 0), (Look){.fill = theme_soft(mark), .radius = 5});
-    Rect numbers = rect_cut_left(&row, margin);
-    numbers.h = LINE;
+    Rect numbers = {row.x, row.y, listing->margin - 9, LINE};
     if (mark) scene_icon(scene, (Rect){numbers.x - 5, numbers.y, 9, LINE}, 9, ICON_PLAY, mark);
-    rect_cut_right(&numbers, 9);
     scene_text(scene, numbers, ALIGN_RIGHT, FONT_ID, mark ? mark : INK_FAINT,
                scene_format(scene, "%d", number));
-    rect_cut_left(&row, indent);
-    bool remark = g_str_has_prefix(text, "--") || *text == '#';
-    if (height)
-        scene_paragraph(scene, &row, FONT_CODE, INK_TEXT, lines, text);
-    else
-        scene_text(scene, row, ALIGN_LEFT, FONT_CODE, remark ? INK_MUTED : INK_TEXT, text);
+    const char *text = text_of(listing, number, &row);
+    bool remark = !mark && (g_str_has_prefix(text, "--") || *text == '#');
+    scene_paragraph(scene, &row, FONT_CODE, remark ? INK_MUTED : INK_TEXT, WRAPPED_ROWS, text);
 }
 
-static int count_lines(const Source *source) {
-    Str rest = {source->text, source->length}, line;
-    int lines = 0;
-    while (source_next_line(&rest, &line)) lines++;
-    return lines;
+/* The earliest line from which all up to `last` fit in the pane. */
+static int first_to_reach(const Listing *listing, int last) {
+    double left = listing->room.h - height_of(listing, last);
+    int first = last;
+    while (first > 1 && (left -= height_of(listing, first - 1)) >= 0) first--;
+    return first;
 }
 
-/* The text turns a third of a page at a time, so that it is still for most steps. */
-static int first_line(Position place, int rows, int lines) {
-    int stride = MAX(rows / 3, 1),
-        above = MAX(place.line - 1 - (rows - stride) / 2, 0) / stride * stride;
-    return 1 + MAX(MIN(above, lines - rows - 1), 0);
+/* The text turns a few lines at a time, so that it is still for most steps. The marked line is
+ * always whole, and so is the next if there is room. */
+static int first_line(const Listing *listing, int marked) {
+    int stride = MAX((int)(listing->room.h / LINE) / 5, 1);
+    int first = 1 + MAX(marked - 1 - stride, 0) / stride * stride;
+    return MIN(MAX(first, first_to_reach(listing, MIN(marked + 1, (int)listing->lines->len))),
+               marked);
 }
 
 /* In the panel's right margin: which part of the file is in view, unless all of it is. */
@@ -85,19 +99,21 @@ static void draw_script(Frame *frame, Rect room) {
         scene, *place.actor ? SENTENCE("{actor}, line {line}") : SENTENCE("line {line}"),
         PLACE(actor, scene_safe(scene, str_of(place.actor), 20)), PLACE(line, place.line));
     part_caption(frame, &inside, scene_safe(scene, str_of(name), 40), place.line ? where : "");
-    int rows = (int)(inside.h / LINE), lines = count_lines(place.source);
-    int followed = first_line(place, rows - 2, lines);
-    Intent wheel = {.kind = INTENT_SCROLL,
-                    .least = 1 - followed,
-                    .most = MAX(lines - MAX(rows - SPARE_ROWS, 1) + 1 - followed, 0)};
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Str));
+    for (Str rest = {place.source->text, place.source->length}, line;
+         source_next_line(&rest, &line);)
+        g_array_append_val(all, line);
+    int lines = (int)all->len;
+    if (lines == 0) return;
+    double margin = scene_measure(scene, FONT_ID, scene_format(scene, "%d", MAX(lines, 10))) + 15;
+    Listing listing = {frame, all, inside, margin};
+    int last_page = first_to_reach(&listing, lines);
+    int followed = MIN(first_line(&listing, CLAMP(place.line, 1, lines)), last_page);
+    Intent wheel = {.kind = INTENT_SCROLL, .least = 1 - followed, .most = last_page - followed};
     scene_hit(scene, room, wheel);
-    int first = followed + CLAMP(frame->viewer->scroll, wheel.least, wheel.most), number = 1;
-    Str rest = {place.source->text, place.source->length}, line;
-    while (number < first && source_next_line(&rest, &line)) number++;
-    double margin =
-        scene_measure(scene, FONT_ID, scene_format(scene, "%d", MAX(first + rows, 10))) + 15;
-    for (Rect left = inside; left.h >= LINE && source_next_line(&rest, &line); number++)
-        draw_script_line(frame, &left, margin, number, line,
+    int first = followed + CLAMP(frame->viewer->scroll, wheel.least, wheel.most), number = first;
+    for (Rect left = inside; left.h >= scene_leading(FONT_CODE) && number <= lines; number++)
+        draw_script_line(&listing, rect_cut_top(&left, height_of(&listing, number)), number,
                          number == place.line ? place.ink : INK_NONE);
     draw_thumb(frame, inside, first - 1, number - first, lines);
 }
@@ -129,7 +145,7 @@ void pane_side(Frame *frame, Rect room) {
     bool judged =
         frame->snapshot->outcome && recording->target->lab && recording->target->lab->expected;
     double height = room.h;
-    double least = CLAMP(height * (judged ? 0.27 : 0.33), 110, 260);
+    double least = CLAMP(height * (judged ? 0.24 : 0.3), 110, 260);
     /* Lua's commands leave the script in its place. A person's get room for their whole reply. */
     bool inspecting = !id_equal(frame->viewer->selection.id, ID_MIN);
     bool typed = !recording->run || !recording->target->program ||
@@ -142,7 +158,7 @@ void pane_side(Frame *frame, Rect room) {
         return;
     }
     if (judged) {
-        pane_outcome(frame, rect_cut_bottom(&room, height * 0.31));
+        pane_outcome(frame, rect_cut_bottom(&room, height * 0.28));
         rect_cut_bottom(&room, GAP);
     }
     (recording->run && recording->target->source->length ? draw_script : draw_log)(frame, room);

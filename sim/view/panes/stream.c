@@ -1,5 +1,5 @@
 /* One stream: its entries in a row of cells, and under that a row for each group that shows what
- * each entry is to that group. */
+ * each entry is to that group, and one for each plain XREAD reader. */
 #include <math.h>
 
 #include "view/panes/panes.h"
@@ -17,7 +17,7 @@ static const struct {
 
 double pane_stream_height(StreamFit fit) {
     return 2 * PANEL_MARGIN + HEAD + sizes[fit.size].node_label + sizes[fit.size].cell + NODE_EDGE +
-           4 + fit.groups * sizes[fit.size].row;
+           4 + fit.rows * sizes[fit.size].row;
 }
 
 /* A place along the row: a cell, or a fold that stands for the entries left out there. */
@@ -163,30 +163,51 @@ static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
     scene_text(frame->scene, inside, ALIGN_CENTRE, font, present ? INK_TEXT : INK_MUTED, label);
 }
 
-static void draw_entry_state(const StreamLayout *layout, Rect rect, const Cell *cell, int group) {
+static void draw_state(const StreamLayout *layout, Rect rect, const Cell *cell, EntryState state,
+                       Sign sign, bool touched) {
+    Scene *scene = layout->frame->scene;
+    Look look = {.fill = sign.ink == INK_MUTED ? INK_NONE : theme_soft(sign.ink), .radius = 7};
+    if (state == ENTRY_UNREAD) look.edge = INK_LINE;
+    if (touched) look.edge = sign.ink, look.thick = true;
+    scene_box(scene, rect, look);
+    bool large = rect.w >= 96 && rect.h >= 36,
+         quiet = sign.ink == INK_MUTED || state == ENTRY_ACKED || state == ENTRY_READ;
+    Font font = large ? (quiet ? FONT_BODY : FONT_STRONG) : (quiet ? FONT_SMALL : FONT_LABEL);
+    /* An owner's name, or how often it was read, says as much as the icon and needs the room more.
+     */
+    if ((state == ENTRY_PENDING || state == ENTRY_READ) &&
+        scene_measure(scene, font, sign.word) + font_height(font) + 9 > rect.w)
+        sign.icon = ICON_NONE;
+    scene_sign(scene, rect_inset(rect, 3, 0), sign.icon, font, sign.ink, sign.word);
+    scene_hit(scene, rect,
+              (Intent){.kind = INTENT_SELECT, .key = layout->key_view->name.hash, .id = cell->id});
+}
+
+static void draw_group_state(const StreamLayout *layout, Rect rect, const Cell *cell, int group) {
     Frame *frame = layout->frame;
     uint64_t key = layout->key_view->name.hash, name = layout->key_view->groups[group].name.hash;
     EntryState state = cell->states[group];
     Sign sign = part_entry_state(frame, state);
     if (state == ENTRY_PENDING || state == ENTRY_ORPHANED)
         sign.word = cell->owners[group] ? cell->owners[group] : scene_say(frame->scene, "released");
-    Look look = {.fill = sign.ink == INK_MUTED ? INK_NONE : theme_soft(sign.ink), .radius = 7};
-    if (state == ENTRY_UNREAD) look.edge = INK_LINE;
-    if (part_touched(frame, key, name, cell->id)) look.edge = sign.ink, look.thick = true;
-    scene_box(frame->scene, rect, look);
-    bool large = rect.w >= 96 && rect.h >= 36,
-         quiet = sign.ink == INK_MUTED || state == ENTRY_ACKED;
-    Font font = large ? (quiet ? FONT_BODY : FONT_STRONG) : (quiet ? FONT_SMALL : FONT_LABEL);
-    /* An owner's name says "pending" as well as the icon does, and needs the room more. */
-    if (state == ENTRY_PENDING &&
-        scene_measure(frame->scene, font, sign.word) + font_height(font) + 9 > rect.w)
-        sign.icon = ICON_NONE;
-    scene_sign(frame->scene, rect_inset(rect, 3, 0), sign.icon, font, sign.ink, sign.word);
-    scene_hit(frame->scene, rect, (Intent){.kind = INTENT_SELECT, .key = key, .id = cell->id});
+    draw_state(layout, rect, cell, state, sign, part_touched(frame, key, name, cell->id));
     part_spot(frame, (Spot){SPOT_STATE, key, name, cell->id, rect});
 }
 
-/* Between the last entry that the group has been given and the first that it has not. */
+static void draw_reader_state(const StreamLayout *layout, Rect rect, const Cell *cell, int reader) {
+    Frame *frame = layout->frame;
+    const KeyView *key_view = layout->key_view;
+    EntryState state = cell->reader_states[reader];
+    Sign sign = part_entry_state(frame, state);
+    if (cell->times_read[reader] > 1)
+        sign.word =
+            scene_say(frame->scene, "read {count}×", PLACE(count, cell->times_read[reader]));
+    bool touched = state == ENTRY_READ && part_touched(frame, key_view->name.hash, 0, cell->id) &&
+                   str_hash(str_of(frame->step->actor)) == key_view->readers[reader].name.hash;
+    draw_state(layout, rect, cell, state, sign, touched);
+}
+
+/* Between the last entry that the next read leaves out and the first that it takes. */
 static void draw_position(const StreamLayout *layout, Rect row, StreamId position) {
     double x = row.x - CELL_GAP / 2.0;
     for (int i = 0; i < layout->count; i++) {
@@ -225,9 +246,22 @@ static void draw_group(const StreamLayout *layout, Rect gutter, Rect row, int in
     scene_name(scene, gutter, FONT_STRONG, INK_TEXT, group->name.text);
     for (int i = 0; i < layout->count; i++)
         if (layout->columns[i].cell)
-            draw_entry_state(layout, column_in(&layout->columns[i], row), layout->columns[i].cell,
+            draw_group_state(layout, column_in(&layout->columns[i], row), layout->columns[i].cell,
                              index);
     draw_position(layout, row, group->position);
+}
+
+static void draw_reader(const StreamLayout *layout, Rect gutter, Rect row, int index) {
+    Scene *scene = layout->frame->scene;
+    const ReaderView *reader = &layout->key_view->readers[index];
+    if (layout->fit.size != STREAM_TIGHT)
+        scene_text(scene, rect_cut_bottom(&gutter, 16), ALIGN_LEFT, FONT_SMALL, INK_MUTED, "XREAD");
+    scene_name(scene, gutter, FONT_BODY, INK_TEXT, reader->name.text);
+    for (int i = 0; i < layout->count; i++)
+        if (layout->columns[i].cell)
+            draw_reader_state(layout, column_in(&layout->columns[i], row), layout->columns[i].cell,
+                              index);
+    draw_position(layout, row, reader->position);
 }
 
 void pane_stream(Frame *frame, Rect room, const KeyView *key_view, StreamFit fit) {
@@ -242,7 +276,7 @@ void pane_stream(Frame *frame, Rect room, const KeyView *key_view, StreamFit fit
     rect_cut_top(&inside, sizes[fit.size].node_label);
     Rect cells = rect_cut_top(&inside, sizes[fit.size].cell);
     rect_cut_top(&inside, NODE_EDGE + 2);
-    int hidden = key_view->all_groups - fit.groups;
+    int hidden = key_view->all_groups - MIN(fit.rows, key_view->group_count);
     scene_text(frame->scene, (Rect){gutter.x, cells.y, gutter.w, cells.h}, ALIGN_LEFT, FONT_SMALL,
                INK_MUTED,
                hidden ? part_counted(frame, (uint64_t)hidden, "+{count} group", "+{count} groups")
@@ -261,10 +295,14 @@ void pane_stream(Frame *frame, Rect room, const KeyView *key_view, StreamFit fit
         else
             draw_fold(&layout, column_in(column, cells), column->folded);
     }
-    int first = MAX(0, key_view->main_group - fit.groups + 1);
-    for (int i = first; i < first + fit.groups; i++) {
+    int first = MAX(0, key_view->main_group - fit.rows + 1);
+    for (int i = first; i < first + fit.rows; i++) {
         Rect row = rect_cut_top(&inside, sizes[fit.size].row);
         rect_cut_top(&row, sizes[fit.size].row_gap);
-        draw_group(&layout, (Rect){gutter.x, row.y, gutter.w, row.h}, row, i);
+        Rect name = {gutter.x, row.y, gutter.w, row.h};
+        if (i < key_view->group_count)
+            draw_group(&layout, name, row, i);
+        else
+            draw_reader(&layout, name, row, i - key_view->group_count);
     }
 }

@@ -5,7 +5,7 @@
 #include "model/group.h"
 
 enum { MOST_FIELDS = 12, MOST_GROUPS = 32, MOST_CHANNELS = 8, MOST_CHARACTERS = 160 };
-enum { SORTED_LANES = 100 };
+enum { SORTED_LANES = 100, MOST_LOOKED_AT = 64 };
 /* What an array or a table's element costs besides its contents, in counting memory. */
 enum { UPKEEP_BYTES = 64 };
 
@@ -92,6 +92,7 @@ History *history_new(bool is_late) {
         (History){.lanes = g_ptr_array_new_with_free_func(lane_free),
                   .channels = g_ptr_array_new_with_free_func(channel_free),
                   .steps = step_log_new(),
+                  .readers = readers_new(),
                   .lanes_by_actor = g_hash_table_new(g_str_hash, g_str_equal),
                   .measures = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
                                                     (GDestroyNotify)g_array_unref),
@@ -116,11 +117,12 @@ void history_free(History *history) {
     g_array_unref(history->gaps);
     g_hash_table_unref(history->descriptions);
     step_log_free(history->steps);
+    readers_free(history->readers);
     g_free(history);
 }
 
 size_t history_bytes(const History *history) {
-    return history->bytes + step_log_bytes(history->steps);
+    return history->bytes + step_log_bytes(history->steps) + readers_bytes(history->readers);
 }
 
 const char *history_describe(History *history, Entry entry) {
@@ -213,6 +215,14 @@ const EntryRef *history_entries_of(const History *history, Str job, size_t step,
     return *count ? &g_array_index(found->entries, EntryRef, 0) : NULL;
 }
 
+static void add_event(History *history, Life *life, EntryEvent event) {
+    bool is_birth = event.change && event.change->kind == CHANGE_ADDED;
+    if (!is_birth && life->events->len)
+        event.age = g_array_index(life->events, EntryEvent, life->events->len - 1).age + 1;
+    g_array_append_val(life->events, event);
+    history->bytes += sizeof event;
+}
+
 static void see_changes(History *history, Server *server, const Step *step) {
     Stream *stream = NULL;
     for (size_t i = 0; i < step->change_count; i++) {
@@ -230,20 +240,46 @@ static void see_changes(History *history, Server *server, const Step *step) {
             history->bytes += sizeof *life + 2 * UPKEEP_BYTES;
         }
         EntryEvent event = {.step = step, .change = change};
-        if (change->kind != CHANGE_ADDED && life->events->len)
-            event.age = g_array_index(life->events, EntryEvent, life->events->len - 1).age + 1;
+
         Entry entry = {0};
         if (change->kind == CHANGE_ADDED && stream) entry = stream_find(stream, change->id);
         if (entry.node) {
             event.fields = history_describe(history, entry);
             note_job(history, entry, (EntryRef){life->key, life->id}, step);
         }
-        g_array_append_val(life->events, event);
-        history->bytes += sizeof event;
+        add_event(history, life, event);
     }
     /* XGROUP and XSETID change a stream but none of its entries. */
     for (size_t i = 1; step->wrote && !step->change_count && i < MIN(step->word_count, 3); i++)
         measure_stream(history, server_stream(server, step->words[i]), step);
+}
+
+/* The step at which the actor was last handed the entry, among its last events; or 0. */
+static size_t last_handed(const Life *life, const char *actor) {
+    for (guint i = life->events->len; i-- > 0 && life->events->len - i <= MOST_LOOKED_AT;) {
+        const EntryEvent *event = &g_array_index(life->events, EntryEvent, i);
+        if (event->change && change_hands_entry(event->change->kind) &&
+            !strcmp(event->step->actor, actor))
+            return event->step->number;
+    }
+    return 0;
+}
+
+/* An effect names a job, and a job may have been added twice or forwarded. The effect goes to the
+ * entry of that job which its actor was handed last; failing that, to the newest. */
+static void see_effect(History *history, const Step *step) {
+    if (step->kind != STEP_EFFECT) return;
+    size_t count, latest = 0;
+    const EntryRef *entries = history_entries_of(history, step->job, step->number, &count);
+    Life *chosen = NULL;
+    for (size_t i = count - MIN(count, MOST_LOOKED_AT); i < count; i++) {
+        Life *life = g_tree_lookup(history->lives, &(Life){entries[i].key, entries[i].id, NULL});
+        size_t handed = last_handed(life, step->actor);
+        if (handed < latest) continue;
+        latest = handed;
+        chosen = life;
+    }
+    if (chosen) add_event(history, chosen, (EntryEvent){.step = step});
 }
 
 static void see_actor(History *history, World *world, const Step *step) {
@@ -290,6 +326,8 @@ void history_add(History *history, World *world, const Step *whole) {
     if (step->change_count < whole->change_count)
         series_add(history, history->gaps, step->number, 0);
     see_changes(history, world->server, step);
+    see_effect(history, step);
+    readers_add(history->readers, world, whole, step->number);
     see_actor(history, world, step);
     see_publish(history, step);
     if (step->kind == STEP_FAULT) series_add(history, history->faults, step->number, step->fault);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/stream.h"
+#include "view/run/readers.h"
 #include "view/run/step_log.h"
 #include "world/world.h"
 
@@ -42,11 +43,12 @@ typedef struct {
     Series *messages; /* a sample for each PUBLISH: how many heard it */
 } Channel;
 
+/* Something that befell an entry: a change, or else an effect that its job had. */
 typedef struct {
     const Step *step;
-    const Change *change;
-    const char *fields; /* when it is added: see history_describe */
-    guint age;          /* how many events the entry has had since it was added */
+    const Change *change; /* NULL for an effect */
+    const char *fields;   /* when it is added: see history_describe */
+    guint age;            /* how many events the entry has had since it was added */
 } EntryEvent;
 
 typedef struct {
@@ -72,6 +74,7 @@ typedef enum {
 
 typedef struct {
     StepLog *steps;
+    Readers *readers;
     GPtrArray *lanes; /* the first to appear, then by name */
     GPtrArray *channels;
     Series *faults;

@@ -109,9 +109,14 @@ static KeyView *add_key_view(Snapshot *snapshot, KeyViewKind kind, Str name, uin
     return &g_array_index(snapshot->keys, KeyView, snapshot->keys->len - 1);
 }
 
-static void add_chip(Snapshot *snapshot, KeyView *key_view, Str text, const char *note) {
-    Chip chip = {keep(snapshot, text), g_string_chunk_insert(snapshot->strings, note)};
+static Chip *add_chip(Snapshot *snapshot, KeyView *key_view, Str text, const char *note) {
+    Chip chip = {keep(snapshot, text), g_string_chunk_insert(snapshot->strings, note), 0};
     g_array_append_val(key_view->chips, chip);
+    return &g_array_index(key_view->chips, Chip, key_view->chips->len - 1);
+}
+
+static int64_t expiry_of(const Value *value) {
+    return value->expires ? value->expires_ms : 0;
 }
 
 static void put_first(Snapshot *snapshot, KeyView *key_view) {
@@ -147,7 +152,8 @@ static void take_strings(Snapshot *snapshot, const SnapshotSource *source, Value
     KeyView *key_view = add_key_view(snapshot, KEY_VIEW_STRINGS, str_of(title), count);
     key_view->name.hash = STRINGS_HASH;
     for (size_t i = 0; i < MIN(count, SNAPSHOT_ITEMS); i++)
-        add_chip(snapshot, key_view, *values[i]->string, keep(snapshot, values[i]->key));
+        add_chip(snapshot, key_view, *values[i]->string, keep(snapshot, values[i]->key))
+            ->expires_ms = expiry_of(values[i]);
     if (source->selection.key == STRINGS_HASH) put_first(snapshot, key_view);
 }
 
@@ -173,6 +179,7 @@ static void take_value(Snapshot *snapshot, const SnapshotSource *source, const V
     } else {
         take_hash_or_set(snapshot, value);
     }
+    g_array_index(snapshot->keys, KeyView, snapshot->keys->len - 1).expires_ms = expiry_of(value);
 }
 
 /* Redis keeps nothing of a channel, so its messages come from the trace, newest first. */

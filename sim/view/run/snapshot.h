@@ -8,6 +8,7 @@
 enum {
     SNAPSHOT_KEYS = 8,
     SNAPSHOT_GROUPS = 6,
+    SNAPSHOT_READERS = 4,
     SNAPSHOT_CELLS = 28,
     SNAPSHOT_ROWS = 14, /* of a group's pending list, besides those of the first cells picked */
     SNAPSHOT_CARDS = 48,
@@ -36,9 +37,10 @@ typedef struct {
     uint64_t hash;
 } Name;
 
-/* What an entry is to one group. */
+/* What an entry is to one group, or to one plain XREAD reader. */
 typedef enum {
     ENTRY_UNREAD,
+    ENTRY_READ, /* by a reader */
     ENTRY_PENDING,
     ENTRY_ORPHANED, /* pending, but its body is gone */
     ENTRY_ACKED,
@@ -63,6 +65,8 @@ typedef struct {
     uint32_t node_live;
     EntryState states[SNAPSHOT_GROUPS];
     const char *owners[SNAPSHOT_GROUPS];
+    EntryState reader_states[SNAPSHOT_READERS];
+    int times_read[SNAPSHOT_READERS];
 } Cell;
 
 typedef struct {
@@ -72,9 +76,15 @@ typedef struct {
     int64_t lag; /* or UNKNOWN */
 } GroupView;
 
+typedef struct {
+    Name name;
+    StreamId position;
+} ReaderView;
+
 /* An element of a key that is not a stream, with its score, field or key as a note. */
 typedef struct {
     const char *text, *note;
+    int64_t expires_ms; /* a string key's, on the wall clock; 0 for never */
 } Chip;
 
 typedef enum {
@@ -93,12 +103,15 @@ typedef struct {
     Name name;
     int priority; /* with room for n keys, show those under n */
     uint64_t length;
-    GArray *chips; /* of Chip; a stream has the rest instead */
+    int64_t expires_ms; /* on the wall clock; 0 for never */
+    GArray *chips;      /* of Chip; a stream has the rest instead */
 
     GArray *cells; /* of Cell, by ID */
     bool complete; /* nothing comes after the last cell */
     GroupView groups[SNAPSHOT_GROUPS];
     int group_count, all_groups, main_group;
+    ReaderView readers[SNAPSHOT_READERS];
+    int reader_count;
 } KeyView;
 
 /* An entry, wherever it is drawn away from its stream. */

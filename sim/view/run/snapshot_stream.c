@@ -4,7 +4,11 @@
  * each group stands. */
 #include "view/run/snapshot_parts.h"
 
-enum { MOST_ANCHORS = 4 + SNAPSHOT_BLAMED + 2 * SNAPSHOT_GROUPS, MOST_LOOKED_AT = 64 };
+enum {
+    MOST_ANCHORS = 4 + SNAPSHOT_BLAMED + SNAPSHOT_READERS + 2 * SNAPSHOT_GROUPS,
+    MOST_LOOKED_AT = 64,
+    MOST_READS = 256
+};
 
 typedef struct {
     Snapshot *snapshot;
@@ -13,6 +17,7 @@ typedef struct {
     const Stream *stream;
     const Group *groups[SNAPSHOT_GROUPS];
     int group_count;
+    ReaderPosition readers[SNAPSHOT_READERS];
     size_t intact_step; /* the last at which it had lost nothing; earlier losses were another
                            stream's, with this key */
 } StreamCopy;
@@ -27,6 +32,7 @@ static Body fate_of(const StreamCopy *copy, StreamId id) {
     size_t count;
     const EntryEvent *life = life_of(copy, id, &count);
     while (count-- && life[count].step->number > copy->intact_step) {
+        if (!life[count].change) continue;
         if (life[count].change->kind == CHANGE_DELETED) return BODY_DELETED;
         if (life[count].change->kind == CHANGE_TRIMMED) return BODY_TRIMMED;
     }
@@ -65,6 +71,14 @@ EntryView entry_view_of(const SnapshotSource *source, const Stream *stream, Stre
     return view;
 }
 
+/* For an entry that is not to come, and that the history does not show being given out. */
+static EntryState state_if_never_given(const StreamCopy *copy, const Cell *cell) {
+    if (!history_knows_all(copy->source->history, copy->key_view->name.hash, cell->id,
+                           copy->source->step))
+        return ENTRY_FORGOTTEN;
+    return cell->body == BODY_PRESENT ? ENTRY_SKIPPED : ENTRY_MISSED;
+}
+
 static EntryState state_of(const StreamCopy *copy, const Group *group, const Cell *cell) {
     bool present = cell->body == BODY_PRESENT;
     if (pending_find(&group->pending, cell->id)) return present ? ENTRY_PENDING : ENTRY_ORPHANED;
@@ -73,15 +87,30 @@ static EntryState state_of(const StreamCopy *copy, const Group *group, const Cel
     const EntryEvent *life = life_of(copy, cell->id, &count);
     while (count--) {
         const Change *change = life[count].change;
-        if (!str_equal(change->group, group->name)) continue;
+        if (!change || !str_equal(change->group, group->name)) continue;
         if (change->kind == CHANGE_ACKED) return ENTRY_ACKED;
         if (change->kind == CHANGE_DROPPED) return ENTRY_DROPPED;
         if (change->kind == CHANGE_DELIVERED && change->deliveries == 0) return ENTRY_UNTRACKED;
     }
-    if (!history_knows_all(copy->source->history, copy->key_view->name.hash, cell->id,
-                           copy->source->step))
-        return ENTRY_FORGOTTEN;
-    return present ? ENTRY_SKIPPED : ENTRY_MISSED;
+    return state_if_never_given(copy, cell);
+}
+
+/* Many clients may have read the entry, so only its last events are looked at. */
+static EntryState reader_state_of(const StreamCopy *copy, const ReaderPosition *reader,
+                                  const Cell *cell, int *times) {
+    size_t count, first;
+    const EntryEvent *life = life_of(copy, cell->id, &count);
+    first = count - MIN(count, MOST_READS);
+    for (size_t i = first; i < count; i++)
+        *times += life[i].change && life[i].change->kind == CHANGE_READ &&
+                  !strcmp(life[i].step->actor, reader->actor);
+    if (*times) {
+        if (first) *times = 1; /* the true number is not known, and 1 is not drawn */
+        return ENTRY_READ;
+    }
+    if (cell->body == BODY_PRESENT && id_compare(cell->id, reader->position) > 0)
+        return ENTRY_UNREAD;
+    return first ? ENTRY_FORGOTTEN : state_if_never_given(copy, cell);
 }
 
 static const char *owner_of(const StreamCopy *copy, const Pending *pending) {
@@ -102,6 +131,9 @@ static void fill_cell(const StreamCopy *copy, Cell *cell) {
         cell->states[i] = state_of(copy, copy->groups[i], cell);
         cell->owners[i] = owner_of(copy, pending_find(&copy->groups[i]->pending, cell->id));
     }
+    for (int i = 0; i < copy->key_view->reader_count; i++)
+        cell->reader_states[i] =
+            reader_state_of(copy, &copy->readers[i], cell, &cell->times_read[i]);
 }
 
 /* The last change to this stream lately, or with `of_group` the last that concerns a group. */
@@ -144,6 +176,18 @@ static void take_groups(StreamCopy *copy) {
     }
 }
 
+static void take_readers(StreamCopy *copy) {
+    KeyView *key_view = copy->key_view;
+    key_view->reader_count = readers_at(copy->source->history->readers, key_view->name.hash,
+                                        copy->source->step, copy->readers, SNAPSHOT_READERS);
+    for (int i = 0; i < key_view->reader_count; i++) {
+        const ReaderPosition *reader = &copy->readers[i];
+        g_autofree char *name = *reader->actor ? g_strdup(reader->actor) : say("client");
+        key_view->readers[i] =
+            (ReaderView){snapshot_name(copy->snapshot, str_of(name)), reader->position};
+    }
+}
+
 static size_t find_anchors(const StreamCopy *copy, StreamId anchors[MOST_ANCHORS]) {
     size_t count = 0;
     const Selection *selection = &copy->source->selection;
@@ -156,6 +200,8 @@ static size_t find_anchors(const StreamCopy *copy, StreamId anchors[MOST_ANCHORS
     const Change *last = last_change(copy, false);
     if (last) anchors[count++] = last->id;
     for (int i = 0; i < copy->group_count; i++) anchors[count++] = copy->groups[i]->position;
+    for (int i = 0; i < copy->key_view->reader_count; i++)
+        anchors[count++] = copy->readers[i].position;
     for (int i = 0; i < copy->group_count; i++) {
         const Pending *oldest = pending_first(&copy->groups[i]->pending).pending;
         if (oldest) anchors[count++] = oldest->id;
@@ -253,6 +299,7 @@ void snapshot_add_stream(Snapshot *snapshot, const SnapshotSource *source, KeyVi
     StreamCopy copy = {snapshot, source, key_view, stream,
                        .intact_step = (size_t)series_at(intact, source->step)};
     take_groups(&copy);
+    take_readers(&copy);
     pick_cells(&copy);
     for (int i = 0; i < copy.group_count; i++) {
         take_rows(&copy, i);

@@ -15,6 +15,8 @@ return {
   play = function()
     fill("jobs", 15)
     fill("dead", 30)
+    redis.call("XREADGROUP", "GROUP", "mail", "lab", "COUNT", 15, "NOACK", "STREAMS", "jobs", ">")
+    sim.effect("m01 sent", "m01")
     fill("audit")
   end,
   outcome = function()
