@@ -26,8 +26,10 @@ WHOLE_PROGRAM := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,\
 TUNING := -fno-plt $(if $(and $(WHOLE_PROGRAM),$(findstring x86_64,$(shell $(CC) -dumpmachine))),\
           -mstringop-strategy=libcall)
 
-# Lua is linked statically so that the linker can hand two of its calls to sim/lua/repeatable.c.
-LUA_LIBS  := -Wl,--wrap=luaS_hash,--wrap=lua_topointer -l:liblua5.4.a -lm
+# Lua is linked statically so that the linker can hand some of its calls to sim/lua/repeatable.c
+# and library_cost.c.
+LUA_WRAPS := luaS_hash luaS_new lua_topointer lua_geti luaD_throw
+LUA_LIBS  := $(foreach name,$(LUA_WRAPS),-Wl,--wrap=$(name) -u __wrap_$(name)) -l:liblua5.4.a -lm
 CORE_LIBS := $(LUA_LIBS) $(shell pkg-config --libs $(CORE_PACKAGES)) -lcsv
 VIEW_LIBS := $(if $(HEADLESS),,$(shell pkg-config --libs $(VIEW_PACKAGES)) -lgif)
 

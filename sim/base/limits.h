@@ -29,6 +29,14 @@
 #define LIMIT_LAB_ACTIONS INT64_C(200000)
 #define LIMIT_LAB_TRAFFIC_BYTES (32 * MIB)
 #define LIMIT_LAB_OUTPUT_BYTES (1 * MIB)
+/* Each virtual second adds this many actions for each of a student's actors, up to a total. Each of
+ * those brings instructions and traffic with it. */
+#define LIMIT_LAB_ACTIONS_PER_SECOND 600
+#define LIMIT_LAB_EARNED_ACTIONS (3 * MILLION)
+#define LIMIT_LAB_INSTRUCTIONS_PER_ACTION 50
+#define LIMIT_LAB_BYTES_PER_ACTION 100
+/* All that one schedule holds: the student's actors, the server's data and the trace. */
+#define LIMIT_LAB_RUN_BYTES (128 * MIB)
 #define LIMIT_LAB_JOBS 100000
 #define LIMIT_SCHEDULES 10000000
 
@@ -51,6 +59,7 @@
 #define LIMIT_FAULTS 10000
 #define LIMIT_SERVICE_BYTES (1 * MIB)
 #define LIMIT_STUCK_CPU_MS 3000
+#define LIMIT_HUNG_CPU_MS 10000
 
 /* Grading: the zip of a whole class; all the zips of one student together; the roster. */
 #define LIMIT_DOWNLOAD_BYTES (4096 * MIB)

@@ -36,7 +36,7 @@ void session_free(Session *session) {
 
 char *session_prompt(const Session *session) {
     const Actor *actor = world_find_actor(session->world, session->client);
-    bool queueing = actor && actor->client && client_in_transaction(actor->client);
+    bool queueing = actor && actor->link.client && client_in_transaction(actor->link.client);
     return g_strconcat(session->client, queueing ? "(TX)> " : "> ", NULL);
 }
 
@@ -136,10 +136,10 @@ static void list_clients(const Session *session, GString *out) {
     g_string_append_c(out, '\n');
     for (guint i = 0; i < session->world->actors->len; i++) {
         const Actor *actor = session->world->actors->pdata[i];
-        const char *state = !actor->client                         ? "not connected"
-                            : actor->state == ACTOR_WAITING        ? "blocked"
-                            : client_in_transaction(actor->client) ? "inside MULTI"
-                                                                   : "ready";
+        const char *state = !actor->link.client                         ? "not connected"
+                            : actor->state == ACTOR_WAITING             ? "blocked"
+                            : client_in_transaction(actor->link.client) ? "inside MULTI"
+                                                                        : "ready";
         g_string_append_printf(out, "# %s> %s\n", actor->name, state);
     }
 }

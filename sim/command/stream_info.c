@@ -38,10 +38,12 @@ static void add_progress(Map *map, const Group *group) {
     reply_if_known(field(map, "lag"), lag_is_known, lag);
 }
 
-static void reply_pending(GString *out, const PendingList *list, size_t most, bool with_owner) {
+static void reply_pending(Call *call, const PendingList *list, size_t most, bool with_owner) {
+    GString *out = call->out;
     size_t count = MIN(list->length, most);
     reply_array(out, count);
     for (PendingCursor c = pending_first(list); count > 0; count--, pending_next(&c)) {
+        if (client_reply_overflows(call->client)) return;
         reply_array(out, with_owner ? 4 : 3);
         reply_id(out, c.pending->id);
         if (with_owner) reply_bulk(out, c.pending->owner ? c.pending->owner->name : STR(""));
@@ -50,13 +52,15 @@ static void reply_pending(GString *out, const PendingList *list, size_t most, bo
     }
 }
 
-static void reply_full_group(GString *out, const Group *group, size_t most) {
+static void reply_full_group(Call *call, const Group *group, size_t most) {
+    GString *out = call->out;
     Map map = map_open(out);
     reply_bulk(field(&map, "name"), group->name);
     add_progress(&map, group);
     reply_count(field(&map, "pel-count"), group->pending.length);
     reply_count(field(&map, "nacked-count"), group->released);
-    reply_pending(field(&map, "pending"), &group->pending, most, true);
+    field(&map, "pending");
+    reply_pending(call, &group->pending, most, true);
     reply_array(field(&map, "consumers"), (size_t)g_tree_nnodes(group->consumers));
     FOR_EACH (Consumer, consumer, group->consumers) {
         Map inner = map_open(out);
@@ -64,7 +68,8 @@ static void reply_full_group(GString *out, const Group *group, size_t most) {
         reply_int(field(&inner, "seen-time"), consumer->seen_ms);
         reply_int(field(&inner, "active-time"), consumer->active_ms);
         reply_count(field(&inner, "pel-count"), consumer->pending.length);
-        reply_pending(field(&inner, "pending"), &consumer->pending, most, false);
+        field(&inner, "pending");
+        reply_pending(call, &consumer->pending, most, false);
     }
 }
 
@@ -115,7 +120,7 @@ static void info_stream(Call *call) {
     if (full) {
         reply_entries(field(&map, "entries"), first, ID_MAX, most, false);
         reply_array(field(&map, "groups"), (size_t)g_tree_nnodes(stream->groups));
-        FOR_EACH (Group, group, stream->groups) reply_full_group(call->out, group, most);
+        FOR_EACH (Group, group, stream->groups) reply_full_group(call, group, most);
     } else {
         reply_int(field(&map, "groups"), g_tree_nnodes(stream->groups));
         reply_entry_or_nil(field(&map, "first-entry"), first);

@@ -114,6 +114,7 @@ static void reply_filtered(Call *call, const PendingList *list, const Filter *fi
         if (filter->min_idle_ms)
             pending_skip_fresh(&c, filter->end, call->now_ms, filter->min_idle_ms);
         if (!c.pending || id_compare(c.pending->id, filter->end) > 0) break;
+        if (client_reply_overflows(call->client)) break;
         const Consumer *owner = c.pending->owner;
         reply_array(call->out, 4);
         reply_id(call->out, c.pending->id);

@@ -187,8 +187,7 @@ static int sim_effect(lua_State *L) {
     Process *process = process_of(L);
     World *world = process->stage->world;
     Step step = {.kind = STEP_EFFECT, .text = api_check_str(L, 1), .job = api_opt_str(L, 2)};
-    service_announce(process, step.job, 0);
-    process->stage->idle_waits = 0;
+    service_announce(process->waits_in, step.job, 0);
     world_record(world, process->actor, &step);
     event_push(L, trace_step(world->trace, step.number), NULL);
     return 1;

@@ -103,9 +103,9 @@ static int sim_calm(lua_State *L) {
 
 /* The actor's most commands in one second that did nothing, and the step of the last of them. */
 static int sim_fruitless(lua_State *L) {
-    const Process *process = api_check_actor(L, 1)->driver;
-    lua_pushinteger(L, process->fruitless.peak);
-    lua_pushinteger(L, (lua_Integer)process->fruitless.peak_step);
+    const IdlePolls *polls = &api_check_actor(L, 1)->polls;
+    lua_pushinteger(L, polls->peak);
+    lua_pushinteger(L, (lua_Integer)polls->peak_step);
     return 2;
 }
 
@@ -120,8 +120,9 @@ static int stop_awaiting_cue(lua_State *L, G_GNUC_UNUSED int status,
 /* sim.wait(ms): as sim.sleep, but a `cue` fault can end it early. */
 static int sim_wait(lua_State *L) {
     int64_t ms = api_check_ms(L, 1);
-    process_acting(L, "sim.wait")->actor->awaits_cue = true;
-    return process_wait(L, ms, 0, stop_awaiting_cue);
+    Process *process = process_acting(L, "sim.wait");
+    process->actor->awaits_cue = true;
+    return process_then(L, thread_sleep(process->waits_in, ms), stop_awaiting_cue);
 }
 
 static int sim_setbacks(lua_State *L) {

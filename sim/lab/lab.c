@@ -80,7 +80,7 @@ Source *lab_read(const Lab *lab, const char *file, GError **error) {
 static bool load(Lab *lab, lua_CFunction run_file, GError **error) {
     LabCode *code = lab->code;
     if (!(code->source = lab_read(lab, "lab.lua", error))) return false;
-    code->program = program_new(code->source, ROLE_LAB);
+    code->program = api_new_program(code->source, ROLE_LAB);
     code->program->prepare = run_file;
 
     g_autoptr(World) world = world_new(NULL, NULL);

@@ -43,6 +43,7 @@ static void play_lua(Target *target, const Schedule *schedule, const RunOptions 
         run->error_line = stage->error_line;
     }
     run->ran_away = stage->ran_away;
+    run->timed_out = stage->timed_out;
     run->effort = effort_of(stage);
     stage_free(stage);
 }
@@ -92,7 +93,7 @@ static void blame_the_answer(const Target *target, Run *run) {
 
 Run *run_play(Target *target, const Schedule *schedule, const RunOptions *options) {
     Run *run = play(target, schedule, options);
-    if (target->kind == TARGET_LAB && status_of(run->error) == STATUS_BROKEN &&
+    if (target->kind == TARGET_LAB && status_of(run->error) == STATUS_BROKEN && !run->timed_out &&
         lab_works(target->lab, schedule))
         blame_the_answer(target, run);
     return run;

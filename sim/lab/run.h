@@ -71,6 +71,7 @@ typedef struct {
     const Source *error_source; /* and where, if known */
     int error_line;
     bool ran_away;    /* the error is a spent budget, so playing it again is slow */
+    bool timed_out;   /* the error is the watchdog's, so nobody can be blamed for sure */
     ActionLog *log;   /* if it was asked for */
     size_t effort;    /* a count that goes with the time it took: about one for each microsecond */
     char *outcome;    /* a code lab's: what the outside world has seen, one line each */

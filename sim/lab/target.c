@@ -8,9 +8,9 @@
 Target *target_new(TargetKind kind, Lab *lab, Source *source) {
     Target *target = g_new(Target, 1);
     *target = (Target){.kind = kind, .lab = lab, .source = source};
-    if (kind == TARGET_SCRIPT) target->program = program_new(source, ROLE_SCENARIO);
+    if (kind == TARGET_SCRIPT) target->program = api_new_program(source, ROLE_SCENARIO);
     if (kind == TARGET_LAB && lab->kind == LAB_CODE) {
-        target->program = program_new(source, ROLE_STUDENT);
+        target->program = api_new_program(source, ROLE_STUDENT);
         target->program->services = lab->code->services;
     }
     return target;

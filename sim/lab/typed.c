@@ -27,7 +27,7 @@ static bool vet(const Source *answer, Run *run) {
                 "the commands of an answer may total {most} KiB, and these pass that.",
                 PLACE(most, LIMIT_ANSWER_COMMAND_BYTES / KIB));
         Actor *actor = world_actor(run->world, line.client);
-        if (actor->driver)
+        if (actor->driver->runs_program)
             return answer_refuse(run, answer, line.number,
                                  "the lab has a client named '{name}'. Choose another name.",
                                  PLACE(name, line.client));
@@ -37,6 +37,7 @@ static bool vet(const Source *answer, Run *run) {
 }
 
 bool typed_play(Stage *stage, const Source *answer, const RunOptions *options, Run *run) {
-    for (guint i = 0; i < stage->processes->len; i++) process_end(stage->processes->pdata[i]);
+    for (guint i = 0; i < stage->processes->len; i++)
+        actor_end(((Process *)stage->processes->pdata[i])->actor);
     return vet(answer, run) && answer_play(answer, options, run);
 }

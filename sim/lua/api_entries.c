@@ -1,5 +1,7 @@
-/* Readers of replies, so that nobody has to write reply[1][2][1][2]. */
-#include "lua/api.h"
+#include "lua/api_entries.h"
+
+#include "lua/budget.h"
+#include "model/id.h"
 
 /* The names of fields are upvalues of each function here, so that none has to be looked up. */
 typedef enum { ID = 1, CONSUMER, IDLE, DELIVERIES, STREAM, FIELDS, ERR } Name;
@@ -56,7 +58,7 @@ static void push_entry(lua_State *L, int raw, bool is_list, int stream) {
     push_name(L, ID);
     if (!is_list) lua_pushvalue(L, raw);
     if ((is_list ? lua_rawgeti(L, raw, 1) : lua_type(L, raw)) != LUA_TSTRING)
-        luaL_argerror(L, 1, "this reply does not hold entries");
+        luaL_argerror(L, 1, SENTENCE("this reply does not hold entries"));
     lua_rawset(L, -3);
     if (stream) {
         push_name(L, STREAM);
@@ -69,7 +71,8 @@ static void push_entry(lua_State *L, int raw, bool is_list, int stream) {
         copy_field(L, raw, 4, DELIVERIES);
     }
     int body = lua_rawgeti(L, raw, 2);
-    if (body == LUA_TSTRING) luaL_argerror(L, 1, "for XPENDING's reply use redis.pending");
+    if (body == LUA_TSTRING)
+        luaL_argerror(L, 1, SENTENCE("for XPENDING's reply use redis.pending"));
     if (body == LUA_TTABLE) {
         push_name(L, FIELDS);
         push_map(L, raw + 2);
@@ -126,7 +129,8 @@ static int redis_pending(lua_State *L) {
     lua_createtable(L, (int)MIN(length, INT_MAX), 0);
     for (lua_Integer i = 1; i <= length; i++) {
         if (lua_rawgeti(L, 1, i) != LUA_TTABLE || type_at(L, -1, 3) != LUA_TNUMBER)
-            return luaL_argerror(L, 1, "it reads XPENDING with a range: key, group, -, +, count");
+            return luaL_argerror(
+                L, 1, SENTENCE("it reads XPENDING with a range: key, group, -, +, count"));
         lua_createtable(L, 0, DELIVERIES);
         for (Name name = ID; name <= DELIVERIES; name++) copy_field(L, RESULT + 1, name, name);
         lua_rawseti(L, RESULT, i);
@@ -157,7 +161,8 @@ static int redis_flatten(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
     for (lua_pushnil(L); lua_next(L, 1);) {
-        luaL_argcheck(L, lua_type(L, -2) == LUA_TSTRING, 1, "field names must be strings");
+        luaL_argcheck(L, lua_type(L, -2) == LUA_TSTRING, 1,
+                      SENTENCE("field names must be strings"));
         luaL_checkstack(L, 4, "too many fields");
         int key = lua_gettop(L) - 1, place = key;
         while (place > 2 && lua_compare(L, key, place - 2, LUA_OPLT)) place -= 2;
@@ -170,7 +175,7 @@ static int redis_flatten(lua_State *L) {
 
 static StreamId check_id(lua_State *L, int index) {
     StreamId id = ID_MIN;
-    luaL_argcheck(L, id_parse(api_check_str(L, index), 0, &id), index, "not a stream ID");
+    luaL_argcheck(L, id_parse(api_check_str(L, index), 0, &id), index, SENTENCE("not a stream ID"));
     return id;
 }
 

@@ -1,7 +1,8 @@
-/* What any actor may ask about itself and do with its own time. */
+#include "lua/api_process.h"
+
 #include "base/draw.h"
 #include "base/text.h"
-#include "lua/api.h"
+#include "lua/process.h"
 
 static int sim_now(lua_State *L) {
     const World *world = vm_of(L)->stage->world;
@@ -54,7 +55,7 @@ static int print(lua_State *L) {
 /* Each actor has a sequence of its own, which goes on after a restart. */
 static int math_random(lua_State *L) {
     Process *process = process_of(L);
-    uint64_t purpose = str_hash(STR("random")) ^ process->name_hash ^ process->salt;
+    uint64_t purpose = str_hash(STR("random")) ^ process->actor->name_hash ^ process->salt;
     uint64_t drawn = draw(process->stage->world->seed, purpose, process->draws++);
     int count = lua_gettop(L);
     if (count == 0) {

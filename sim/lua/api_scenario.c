@@ -1,7 +1,8 @@
-/* What a scenario or a lab, but never a student's actor, may do to others. */
+#include "lua/api_scenario.h"
+
 #include "base/limits.h"
-#include "lua/api.h"
-#include "lua/parcel.h"
+#include "lua/process.h"
+#include "lua/serialise.h"
 
 const char *api_check_new_name(lua_State *L, int index) {
     Stage *stage = process_of(L)->stage;
@@ -9,12 +10,12 @@ const char *api_check_new_name(lua_State *L, int index) {
     bool is_plain =
         name.length > 0 && name.length <= 64 && g_utf8_validate_len(name.data, name.length, NULL);
     for (size_t i = 0; i < name.length; i++) is_plain &= !g_ascii_iscntrl(name.data[i]);
-    luaL_argcheck(L, is_plain, index, "a name is up to 64 bytes of printable text");
+    luaL_argcheck(L, is_plain, index, SENTENCE("a name is up to 64 bytes of printable text"));
     if (world_find_actor(stage->world, name.data))
-        luaL_error(L, "there is already an actor named '%s'; sim.restart starts it again",
-                   name.data);
+        raise_in(L, "there is already an actor named '{name}'; sim.restart starts it again",
+                 PLACE(name, name));
     if (stage->processes->len >= LIMIT_ACTORS)
-        stage_stop_lua(stage, "too many actors: the limit is %d.", LIMIT_ACTORS);
+        stage_blame(stage, "too many actors: the limit is {count}.", PLACE(count, LIMIT_ACTORS));
     return name.data;
 }
 
@@ -31,21 +32,22 @@ static int sim_spawn(lua_State *L) {
         return luaL_typeerror(L, 2, "function or file name");
 
     budget_spend_action(L);
-    GString *parcel = g_string_truncate(stage->scratch, 0);
+    GString *bytes = g_string_truncate(stage->scratch, 0);
     if (is_forked)
-        parcel_pack_fork(L, 2, parcel);
+        serialise_fork(L, 2, bytes);
     else
-        parcel_pack_data(L, 3, parcel);
+        serialise_data(L, 3, bytes);
     Process *process = process_spawn(stage, name, program);
     process->is_forked = is_forked;
-    buffer_add(process->arguments, parcel->str, parcel->len);
+    buffer_add(process->arguments, bytes->str, bytes->len);
     return 0;
 }
 
 Actor *api_check_actor(lua_State *L, int index) {
     const char *name = luaL_checkstring(L, index);
     Actor *actor = world_find_actor(vm_of(L)->stage->world, name);
-    if (!actor || !actor->driver) luaL_error(L, "there is no actor named '%s'", name);
+    if (!actor || !actor->driver->runs_program)
+        raise_in(L, "there is no actor named '{name}'", PLACE(name, name));
     return actor;
 }
 
@@ -70,15 +72,18 @@ static int sim_stop(lua_State *L) {
 static int sim_restart(lua_State *L) {
     Actor *actor = api_check_actor(L, 1);
     process_acting(L, "sim.restart");
-    if (actor->state == ACTOR_CRASHED || actor->state == ACTOR_FINISHED)
-        actor->hooks->restart(actor);
+    if (actor_is_down(actor)) actor_restart(actor);
     return 0;
 }
 
 static int sim_state(lua_State *L) {
-    static const char *const names[] = {"running", "working", "waiting", "crashed", "finished"};
+    static const char *const names[] = {[ACTOR_RUNNING] = "running",
+                                        [ACTOR_WORKING] = "working",
+                                        [ACTOR_WAITING] = "waiting",
+                                        [ACTOR_CRASHED] = "crashed",
+                                        [ACTOR_FINISHED] = "finished"};
     const Actor *actor = api_check_actor(L, 1);
-    bool is_paused = actor_is_paused(actor) && actor->state < ACTOR_CRASHED;
+    bool is_paused = actor_is_paused(actor) && !actor_is_down(actor);
     lua_pushstring(L, is_paused ? "paused" : names[actor->state]);
     return 1;
 }
@@ -89,7 +94,7 @@ static int sim_fault(lua_State *L) {
     World *world = process_acting(L, "sim.fault")->stage->world;
     if (!fault_parse(api_check_str(L, 1), &fault, &error)) api_raise(L, error);
     if (world->plan->faults->len >= LIMIT_FAULTS)
-        return luaL_error(L, "too many faults: the limit is %d", LIMIT_FAULTS);
+        return raise_in(L, "too many faults: the limit is {count}", PLACE(count, LIMIT_FAULTS));
     plan_add(world, &fault);
     return process_pass(L);
 }

@@ -1,6 +1,6 @@
 #include "lua/arena.h"
 
-#include <sys/mman.h>
+#include "base/os.h"
 
 /* Blocks come in sizes: steps of 16 bytes up to 512, then four to each doubling. */
 enum { STEP = 16, SMALL = 512, LARGE = 1 << 18, SIZES = SMALL / STEP + 4 * 24 };
@@ -9,7 +9,9 @@ enum { STEP = 16, SMALL = 512, LARGE = 1 << 18, SIZES = SMALL / STEP + 4 * 24 };
 enum { LEAST_GAP = 256 };
 
 #define FIRST_BYTES ((size_t)1 << 19)
-#define ALIGNMENT ((uintptr_t)1 << 32)
+/* What an arena keeps between two uses, so that an ordinary run need not ask the system again. */
+#define KEPT_BYTES ((size_t)1 << 22)
+#define MOST_BLOCK_BYTES ((size_t)1 << 31)
 
 /* Stands at the start of the memory that it describes, so the image includes it. */
 typedef struct {
@@ -25,26 +27,13 @@ struct Arena {
     Store *store;
     size_t mapped_bytes, most_bytes;
     Usage usage;
+    size_t saved_bytes; /* how much was in use when the image was taken */
     GString *image;
     GArray *spans; /* of Span: where the image's bytes belong */
 };
 
-static void *map_aligned(size_t bytes) {
-    static uintptr_t next;
-    enum { PLACES = 1 << 15 }; /* as many as a 47-bit address space has */
-    for (int tries = 0; tries < PLACES; tries++) {
-        void *wanted = (void *)((next++ % PLACES + 1) * ALIGNMENT);
-        void *got = mmap(wanted, bytes, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (got == MAP_FAILED) break;
-        if (got == wanted) return got;
-        munmap(got, bytes);
-    }
-    return NULL;
-}
-
 Arena *arena_new(size_t bytes) {
-    Store *store = map_aligned(FIRST_BYTES);
+    Store *store = os_region_new(FIRST_BYTES);
     if (!store) return NULL;
     store->top = (char *)store + (sizeof *store + STEP - 1) / STEP * STEP;
     Arena *arena = g_new(Arena, 1);
@@ -54,7 +43,7 @@ Arena *arena_new(size_t bytes) {
 }
 
 void arena_free(Arena *arena) {
-    munmap(arena->store, arena->mapped_bytes);
+    os_region_free(arena->store, arena->mapped_bytes);
     g_string_free(arena->image, TRUE);
     g_array_unref(arena->spans);
     g_free(arena);
@@ -72,11 +61,10 @@ static inline size_t round_up(size_t *bytes) {
     return SMALL / STEP + 4 * (shift - 7) + (last >> shift) - 4;
 }
 
-/* Nothing else is mapped within 4 GiB, so the arena can grow where it is. */
-static bool reach(Arena *arena, size_t bytes) {
+static bool grow_to(Arena *arena, size_t bytes) {
     if (bytes <= arena->mapped_bytes) return true;
     size_t wanted = MIN((size_t)1 << g_bit_storage(bytes - 1), arena->most_bytes);
-    if (bytes > wanted || mremap(arena->store, arena->mapped_bytes, wanted, 0) == MAP_FAILED)
+    if (bytes > wanted || !os_region_resize(arena->store, arena->mapped_bytes, wanted))
         return false;
     arena->mapped_bytes = wanted;
     return true;
@@ -85,11 +73,11 @@ static bool reach(Arena *arena, size_t bytes) {
 static G_GNUC_NO_INLINE void *allocate_slowly(Arena *arena, size_t bytes) {
     Store *store = arena->store;
     void *block = NULL;
-    if (bytes < ALIGNMENT) {
+    if (bytes < MOST_BLOCK_BYTES) {
         void **list = &store->free[round_up(&bytes)];
         if ((block = *list)) {
             *list = *(void **)block;
-        } else if (reach(arena, (size_t)(store->top - (char *)store) + bytes)) {
+        } else if (grow_to(arena, (size_t)(store->top - (char *)store) + bytes)) {
             block = store->top;
             store->top += bytes;
         }
@@ -135,6 +123,20 @@ void *arena_resize(void *arena, void *block, size_t old_bytes, size_t new_bytes)
     return NULL;
 }
 
+static size_t used_bytes(const Arena *arena) {
+    return (size_t)(arena->store->top - (char *)arena->store);
+}
+
+size_t arena_growth(const Arena *arena) {
+    return arena->saved_bytes ? used_bytes(arena) - arena->saved_bytes : 0;
+}
+
+void arena_shrink(Arena *arena) {
+    size_t kept = MAX(KEPT_BYTES, (size_t)1 << g_bit_storage(arena->saved_bytes));
+    if (arena->mapped_bytes > kept && os_region_resize(arena->store, arena->mapped_bytes, kept))
+        arena->mapped_bytes = kept;
+}
+
 Usage *arena_usage(Arena *arena) {
     return &arena->usage;
 }
@@ -146,7 +148,7 @@ static gint compare_spans(gconstpointer first, gconstpointer second) {
 
 /* Takes every free block out of use, and adds it to `gaps`. */
 static void retire_free_blocks(Store *store, GArray *gaps) {
-    for (size_t bytes = 1; bytes < ALIGNMENT; bytes++) {
+    for (size_t bytes = 1; bytes < MOST_BLOCK_BYTES; bytes++) {
         void **list = &store->free[round_up(&bytes)];
         for (char *block; (block = *list); *list = *(void **)block)
             g_array_append_vals(gaps, &(Span){block, block + bytes}, 1);
@@ -164,6 +166,7 @@ static void save_span(Arena *arena, Span span) {
 
 void arena_save(Arena *arena, Str unused) {
     Store *store = arena->store;
+    arena->saved_bytes = used_bytes(arena);
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Span));
     g_array_append_vals(gaps, &(Span){(char *)unused.data, (char *)unused.data + unused.length}, 1);
     g_array_append_vals(gaps, &(Span){store->top, store->top}, 1);
@@ -183,6 +186,7 @@ void arena_save(Arena *arena, Str unused) {
 }
 
 void arena_restore(Arena *arena) {
+    arena_shrink(arena);
     arena->usage.exhausted = false;
     const char *from = arena->image->str;
     for (guint i = 0; i < arena->spans->len; i++) {

@@ -29,3 +29,7 @@ void *arena_resize(void *arena, void *block, size_t old_bytes, size_t new_bytes)
 /* Remembers the present contents, but for `unused`, a stretch whose bytes do not matter. */
 void arena_save(Arena *arena, Str unused);
 void arena_restore(Arena *arena);
+/* How many bytes more than at arena_save it has come to need. */
+size_t arena_growth(const Arena *arena);
+/* Gives the system back most of that. Only arena_restore and arena_free may follow. */
+void arena_shrink(Arena *arena);

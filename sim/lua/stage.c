@@ -1,9 +1,17 @@
 #include "lua/stage.h"
 
 #include "base/text.h"
-#include "lua/process.h"
-#include "lua/slips.h"
+#include "lua/advice.h"
+#include "lua/watchdog.h"
 #include "world/plan.h"
+
+static void process_free(Process *process) {
+    if (process->actor->context == process) actor_detach(process->actor);
+    process->waits_in->service.runner = NULL;
+    if (process->arguments) g_string_free(process->arguments, TRUE);
+    words_clear(&process->words);
+    g_free(process);
+}
 
 Stage *stage_new(World *world) {
     Stage *stage = g_new(Stage, 1);
@@ -15,6 +23,7 @@ Stage *stage_new(World *world) {
 }
 
 void stage_free(Stage *stage) {
+    stage->world->lab = (WorldLab){0};
     g_ptr_array_unref(stage->processes);
     g_ptr_array_unref(stage->vms);
     g_string_free(stage->scratch, TRUE);
@@ -24,15 +33,11 @@ void stage_free(Stage *stage) {
 }
 
 bool stage_guard(Stage *stage, void (*body)(Stage *stage, void *context), void *context) {
-    sigjmp_buf escape;
+    jmp_buf escape;
     stage->escape = &escape;
-    Stage *outer = budget_mind(stage);
-    switch (sigsetjmp(escape, 0)) {
-    case 0: body(stage, context); break;
-    case ESCAPE_STUCK: budget_stop_stuck(stage);
-    default: break;
-    }
-    budget_mind(outer);
+    const Watched watched = {budget_look_soon, stage}, *outer = watchdog_watch(&watched);
+    if (setjmp(escape) == 0) body(stage, context);
+    watchdog_watch(outer);
     stage->escape = NULL;
     stage->running = NULL;
     stage->current = NULL;
@@ -46,10 +51,9 @@ void stage_play(Stage *stage) {
         if (world_fire_next(stage->world)) continue;
         if (scenario->state == ACTOR_CRASHED) return;
         stage->current = first;
-        stage->running = first->thread;
-        stage_stop_lua(stage,
-                       "blocked for ever: nothing is scheduled that could wake this "
-                       "command. Give BLOCK a timeout, or start an actor that adds entries.");
+        stage->running = first->coroutine;
+        stage_blame(stage, "blocked for ever: nothing is scheduled that could wake this "
+                           "command. Give BLOCK a timeout, or start an actor that adds entries.");
     }
     /* Someone in the viewer may still want to send a command, or to let time pass. */
     while (stage->world->steps >= stage->world->next_fault_step) plan_strike_at_step(stage->world);
@@ -76,12 +80,12 @@ static G_GNUC_NORETURN void escape(Stage *stage, Str told) {
     Actor *actor = stage->current ? stage->current->actor : NULL;
     if (actor && stage->error_source == actor->source) actor->line = stage->error_line;
     world_record(stage->world, actor, &(Step){.kind = STEP_ERROR, .text = told});
-    siglongjmp(*stage->escape, ESCAPE_STOPPED);
+    longjmp(*stage->escape, 1);
 }
 
 void stage_stop(Stage *stage, Status status, const char *message) {
     g_clear_error(&stage->error);
-    status_fail(&stage->error, status, "%s", message);
+    fail_with(&stage->error, status, "{message}", PLACE(message, message));
     escape(stage, str_of(message));
 }
 
@@ -125,9 +129,15 @@ static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread) {
     if (!stage->error_source) stage->error_source = program->source;
 
     g_clear_error(&stage->error);
-    source_fail(&stage->error, program->role == ROLE_LAB ? STATUS_BROKEN : STATUS_WRONG,
-                stage->error_source, stage->error_line, "%s", message);
-    const char *advice = slips_advice(message, source_line(stage->error_source, stage->error_line));
+    bool has_no_verdict =
+        program->role == ROLE_LAB || (program->role == ROLE_STUDENT && stage->timed_out);
+    fail_at(&stage->error, has_no_verdict ? STATUS_BROKEN : STATUS_WRONG, stage->error_source,
+            stage->error_line, "{message}", PLACE(message, message));
+    const Vm *vm = vm_of(thread);
+    const char *advice =
+        vm->advice && g_str_has_suffix(message, vm->raised->str)
+            ? vm->advice
+            : advice_for_error(message, source_line(stage->error_source, stage->error_line));
     if (advice) {
         char *bare = stage->error->message;
         stage->error->message = g_strconcat(bare, "\n", advice, NULL);
@@ -136,24 +146,39 @@ static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread) {
     escape(stage, str_of(message));
 }
 
-void stage_stop_lua(Stage *stage, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_vprintf(stage->scratch, format, arguments);
-    va_end(arguments);
+void stage_blame_sentence(Stage *stage, bool ran_away, const char *sentence, const Place *places) {
+    stage->ran_away = ran_away;
+    say_append(g_string_truncate(stage->scratch, 0), sentence, places);
     blame(stage, stage->running);
+}
+
+/* The text of an error that is not itself text: what its __tostring returns, or else the `err` of
+ * what redis.pcall returned. */
+static int describe_error(lua_State *L) {
+    if (luaL_callmeta(L, 1, "__tostring") || !lua_istable(L, 1)) return 1;
+    lua_pushliteral(L, "err");
+    lua_rawget(L, 1);
+    return 1;
+}
+
+/* The dead coroutine can run nothing, and its stack is still needed, so this takes a new one. The
+ * budget applies there too. If __tostring itself raises an error, that is the text. */
+static lua_State *describe_in_new_coroutine(Stage *stage, lua_State *dead) {
+    lua_State *state = vm_of(dead)->state;
+    lua_State *describer = stage->running = lua_newthread(state);
+    lua_pushcfunction(describer, describe_error);
+    lua_xmove(dead, describer, 1);
+    lua_pcall(describer, 1, 1, 0);
+    return describer;
 }
 
 void stage_stop_on_error(Stage *stage, lua_State *thread) {
     stage->running = thread;
     if (vm_of(thread)->usage->exhausted) budget_spend_instructions(thread, 0);
-    /* error(reply), with what redis.pcall returned. No metamethod may run here. */
-    if (lua_istable(thread, -1) && lua_checkstack(thread, 1)) {
-        lua_pushliteral(thread, "err");
-        lua_rawget(thread, -2);
-    }
-    Str message = STR("error() was called with something that is not a message");
-    if (lua_isstring(thread, -1)) message.data = lua_tolstring(thread, -1, &message.length);
+    lua_State *holder =
+        lua_isstring(thread, -1) ? thread : describe_in_new_coroutine(stage, thread);
+    Str message = str_of(SENTENCE("error() was called with something that is not a message"));
+    if (lua_isstring(holder, -1)) message.data = lua_tolstring(holder, -1, &message.length);
     text_append_short(g_string_truncate(stage->scratch, 0), message, 600);
     blame(stage, thread);
 }

@@ -10,18 +10,33 @@
 #include "lua/budget.h"
 #include "world/world.h"
 
-typedef struct Process Process;
+/* The Lua side of an actor. process.h runs it. */
+typedef struct {
+    Stage *stage;
+    Actor *actor;
+    Thread *waits_in;
+    lua_State *coroutine;
 
-enum { ESCAPE_STOPPED = 1, ESCAPE_STUCK };
+    Program *program; /* NULL for a lab's task, which lives in the lab's state */
+    Vm *vm;
+    GString *arguments;   /* serialised, and unpacked at each start; NULL without a program */
+    bool is_forked;       /* they begin with the function to start, and its globals */
+    uint64_t draws, salt; /* math.random's */
+    Words words;          /* of the command that it is in */
+
+    lua_State *service_coroutine; /* in the lab's state: where its service calls run */
+    int service_coroutine_ref;
+} Process;
 
 struct Stage {
     World *world;
     void (*output)(void *context, Str text); /* takes what is printed; may be NULL */
     void *output_context;
 
-    /* Set for a lab. Students' commands then take time, and the seed decides who goes first. */
+    /* Set for a lab. */
     Vm *lab;
     Program *student;
+    int64_t students; /* how many actors run a student's code */
 
     GPtrArray *processes; /* the first is the scenario, and the run ends when it does */
     GPtrArray *vms;
@@ -30,14 +45,14 @@ struct Stage {
     GString *scratch;
     Words words;
 
-    Spent spent[ROLE_LAB + 1];
-    int64_t instant_ms, commands_at_instant, idle_waits;
+    Spent spent[ROLE_COUNT];
 
-    sigjmp_buf *escape;
+    jmp_buf *escape;
     GError *error;
     const Source *error_source;
     int error_line;
-    bool ran_away; /* the error is a spent budget */
+    bool ran_away;  /* the error is a spent budget */
+    bool timed_out; /* or the watchdog's, which says nothing sure about the student's code */
 };
 
 Stage *stage_new(World *world);
@@ -49,14 +64,18 @@ bool stage_guard(Stage *stage, void (*body)(Stage *stage, void *context), void *
 /* Lets the actors run until the first one ends or the world is over. */
 void stage_play(Stage *stage);
 
-/* Calls the function below the arguments on an idle thread. It may not wait. */
+/* Calls the function below the arguments on an idle coroutine. It may not wait. */
 void stage_call(Stage *stage, lua_State *thread, int arguments, int results);
-/* Resumes a thread. True if it returned, false if it waits. An error stops the stage. */
+/* Resumes a coroutine. True if it returned, false if it waits. An error stops the stage. */
 bool stage_resume(Stage *stage, lua_State *thread, int arguments);
 
-/* These end the run. All but the first blame the running thread's line. */
+/* These end the run. All but the first blame the running coroutine's line:
+ * stage_blame(stage, sentence, places...). */
 G_GNUC_NORETURN void stage_stop(Stage *stage, Status status, const char *message);
-G_GNUC_NORETURN void stage_stop_lua(Stage *stage, const char *format, ...) G_GNUC_PRINTF(2, 3);
-#define stage_stop_runaway(stage, ...)                                                             \
-    stage_stop_lua(((stage)->ran_away = true, stage), __VA_ARGS__)
+#define stage_blame(stage, ...) stage_blame_sentence(stage, false, SENTENCE_AND_PLACES(__VA_ARGS__))
+#define stage_blame_runaway(stage, ...)                                                            \
+    stage_blame_sentence(stage, true, SENTENCE_AND_PLACES(__VA_ARGS__))
+G_GNUC_NORETURN void stage_blame_sentence(Stage *stage, bool ran_away, const char *sentence,
+                                          const Place *places);
+/* The coroutine has died, with the error on top of its stack. */
 G_GNUC_NORETURN void stage_stop_on_error(Stage *stage, lua_State *thread);

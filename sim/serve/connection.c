@@ -9,8 +9,8 @@
 /* How much is read in one turn, and how much output gathers before it is sent in mid-turn. */
 #define BATCH_BYTES ((size_t)(128 * KIB))
 
-static void become_due(Actor *actor) {
-    Connection *connection = actor->driver;
+static void become_due(Link *link) {
+    Connection *connection = link->actor->context;
     if (connection->due_link.data) return;
     connection->due_link.data = connection;
     g_queue_push_tail_link(connection->due, &connection->due_link);
@@ -21,22 +21,21 @@ static void cease_being_due(Connection *connection) {
     connection->due_link.data = NULL;
 }
 
-static void note_disconnection(Actor *actor) {
-    Connection *connection = actor->driver;
+static void note_disconnection(Link *link) {
+    Connection *connection = link->actor->context;
     connection->disconnected = true;
-    become_due(actor);
+    become_due(link);
 }
 
 Connection *connection_new(int socket, Actor *actor, GQueue *due) {
-    static const ActorHooks hooks = {.received = become_due, .disconnected = note_disconnection};
+    static const Driver driver = {.received = become_due, .disconnected = note_disconnection};
     Connection *connection = g_new(Connection, 1);
     *connection = (Connection){.socket = socket,
                                .actor = actor,
                                .input = g_string_new(NULL),
                                .output = g_string_new(NULL),
                                .due = due};
-    actor->hooks = &hooks;
-    actor->driver = connection;
+    actor_attach(actor, &driver, connection);
     return connection;
 }
 
@@ -106,14 +105,14 @@ static void send_output(Connection *connection) {
 /* After each command, because the next one may be a HELLO that changes the protocol. */
 static void encode_inbox(Connection *connection) {
     Actor *actor = connection->actor;
-    if (actor->client) connection->resp3 = client_speaks_resp3(actor->client);
-    resp_encode(connection->output, str_of_buffer(actor->inbox), connection->resp3);
-    actor->inbox->len = 0;
+    if (actor->link.client) connection->resp3 = client_speaks_resp3(actor->link.client);
+    resp_encode(connection->output, str_of_buffer(actor->link.inbox), connection->resp3);
+    actor->link.inbox->len = 0;
     if (connection->disconnected) stop_listening(connection);
 }
 
 static void refuse(Connection *connection, const char *problem) {
-    reply_error(connection->actor->inbox, "ERR Protocol error: %s", problem);
+    reply_error(connection->actor->link.inbox, "ERR Protocol error: %s", problem);
     encode_inbox(connection);
     stop_listening(connection);
 }
@@ -154,7 +153,7 @@ static void run_requests(Connection *connection) {
 
 void connection_work(Connection *connection) {
     if (connection->actor) {
-        bool has_news = connection->actor->inbox->len > 0;
+        bool has_news = connection->actor->link.inbox->len > 0;
         if (has_news && unsent_bytes(connection) > LIMIT_UNREAD_REPLY_BYTES)
             abandon(connection);
         else

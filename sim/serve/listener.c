@@ -70,8 +70,8 @@ static void admit(Listener *listener, int socket, const struct sockaddr_in *peer
     Actor *actor = world_actor(listener->world, name);
     g_autofree char *address =
         g_strdup_printf("%s:%u", inet_ntoa(peer->sin_addr), ntohs(peer->sin_port));
-    actor_connect(actor);
-    client_set_address(actor->client, address);
+    link_connect(&actor->link);
+    client_set_address(actor->link.client, address);
     Connection *connection = connection_new(socket, actor, &listener->due);
     g_hash_table_add(listener->connections, connection);
     work(listener, connection);

@@ -8,12 +8,12 @@ struct Player {
     GPtrArray *receivers; /* of Actor, perhaps repeated: who may have something in the inbox */
 };
 
-static void note_receiver(Actor *actor) {
-    Player *player = actor->driver;
-    g_ptr_array_add(player->receivers, actor);
+static void note_receiver(Link *link) {
+    Player *player = link->actor->context;
+    g_ptr_array_add(player->receivers, link->actor);
 }
 
-static const ActorHooks hooks = {.received = note_receiver};
+static const Driver driver = {.received = note_receiver, .disconnected = link_ignore};
 
 Player *player_new(World *world, const Source *source) {
     Player *player = g_new(Player, 1);
@@ -26,9 +26,7 @@ void player_free(Player *player) {
     if (!player) return;
     for (guint i = 0; i < player->world->actors->len; i++) {
         Actor *actor = player->world->actors->pdata[i];
-        if (actor->driver != player) continue;
-        actor->driver = NULL;
-        actor->hooks = NULL;
+        if (actor->context == player) actor_detach(actor);
     }
     g_ptr_array_unref(player->receivers);
     g_free(player);
@@ -39,7 +37,7 @@ static gint by_name(gconstpointer a, gconstpointer b) {
 }
 
 static bool speaks_resp3(const Actor *actor) {
-    return actor->client && client_speaks_resp3(actor->client);
+    return actor->link.client && client_speaks_resp3(actor->link.client);
 }
 
 static void show(GString *out, Str reply, bool resp3) {
@@ -50,20 +48,20 @@ static void empty_inboxes(Player *player, GString *out) {
     if (player->receivers->len > 1) g_ptr_array_sort(player->receivers, by_name);
     for (guint i = 0; i < player->receivers->len; i++) {
         Actor *actor = player->receivers->pdata[i];
-        for (Str rest = str_of_buffer(actor->inbox); out && rest.length;)
+        for (Str rest = str_of_buffer(actor->link.inbox); out && rest.length;)
             show(g_string_append(g_string_append(out, actor->name), "<\n"), reply_take(&rest),
                  speaks_resp3(actor));
-        actor->inbox->len = 0;
+        actor->link.inbox->len = 0;
     }
     g_ptr_array_set_size(player->receivers, 0);
 }
 
 /* Moves the reply that starts at byte `start` of the inbox to `out`. */
 static void take_reply(Actor *actor, size_t start, bool resp3, GString *out) {
-    Str rest = {actor->inbox->str + start, actor->inbox->len - start};
+    Str rest = {actor->link.inbox->str + start, actor->link.inbox->len - start};
     Str reply = reply_take(&rest);
     if (out) show(out, reply, resp3);
-    g_string_erase(actor->inbox, (gssize)start, (gssize)reply.length);
+    g_string_erase(actor->link.inbox, (gssize)start, (gssize)reply.length);
 }
 
 static bool refuse(const Player *player, const TranscriptLine *line, const char *why,
@@ -96,9 +94,9 @@ static bool refuse_blocked(const Player *player, const TranscriptLine *line, con
 static void end_wait_as_recorded(Actor *actor, const TranscriptLine *line, GString *out) {
     g_autoptr(GString) recorded = g_string_new("\n");
     transcript_peek_replies(line, recorded);
-    size_t start = actor->inbox->len;
+    size_t start = actor->link.inbox->len;
     if (g_str_has_suffix(recorded->str, "\n^C\n")) {
-        actor_disconnect(actor);
+        link_disconnect(&actor->link);
         if (out) g_string_append(out, "^C\n");
         return;
     }
@@ -106,18 +104,18 @@ static void end_wait_as_recorded(Actor *actor, const TranscriptLine *line, GStri
     bool timed_out = g_str_has_prefix(recorded->str, "\n(nil)");
     while (timed_out && actor->state == ACTOR_WAITING && !world_is_over(actor->world))
         timed_out = world_fire_next(actor->world);
-    if (actor->inbox->len > start)
+    if (actor->link.inbox->len > start)
         take_reply(actor, start, speaks_resp3(actor), out);
     else if (out)
         g_string_append(out, "(blocked)\n");
 }
 
 static void send_command(Actor *actor, const TranscriptLine *line, GString *out) {
-    if (line->resp3 && !actor->client) {
-        actor_connect(actor);
-        client_set_resp3(actor->client);
+    if (line->resp3 && !actor->link.client) {
+        link_connect(&actor->link);
+        client_set_resp3(actor->link.client);
     }
-    size_t start = actor->inbox->len;
+    size_t start = actor->link.inbox->len;
     bool spoke_resp3 = speaks_resp3(actor);
     bool is_answered = world_command(actor, line->words, line->word_count);
     /* A transaction that changes the protocol has replies in both. */
@@ -135,12 +133,11 @@ bool player_send(Player *player, const TranscriptLine *line, GString *out, GErro
     if (line->problem) return refuse(player, line, line->problem, error);
     World *world = player->world;
     Actor *actor = world_actor(world, line->client);
-    actor->hooks = &hooks;
-    actor->driver = player;
+    actor_attach(actor, &driver, player);
     if (actor_is_paused(actor)) world_advance(world, actor_free_at_ms(actor) - world->now_ms);
     if (world_is_over(world)) return true;
     /* redis-cli keeps exit and clear to itself. */
-    if (line->reconnects || is_only(line, "EXIT")) actor_disconnect(actor);
+    if (line->reconnects || is_only(line, "EXIT")) link_disconnect(&actor->link);
     if (is_only(line, "EXIT") || (line->prompted && is_only(line, "CLEAR"))) return true;
     bool waiting = actor->state == ACTOR_WAITING;
     if (waiting && (actor->untrusted || !str_is(line->words[0], "SIM")))
@@ -151,7 +148,7 @@ bool player_send(Player *player, const TranscriptLine *line, GString *out, GErro
     actor->line = line->number;
     send_command(actor, line, out);
     if (waiting && actor->state == ACTOR_WAITING) actor->line = waiting_line;
-    if (actor->inbox->len) note_receiver(actor);
+    if (actor->link.inbox->len) note_receiver(&actor->link);
     empty_inboxes(player, out);
     return true;
 }

@@ -76,7 +76,7 @@ static void set_out(ActionLog *log, const Actor *actor, const Action *action) {
 }
 
 static uint32_t entries_handed(const Actor *actor) {
-    const Step *step = trace_step(actor->world->trace, actor->last_step);
+    const Step *step = trace_skim(actor->world->trace, actor->last_step);
     uint32_t entries = 0;
     for (size_t i = 0; i < step->change_count; i++)
         entries |= 1U << draw(step->changes[i].id.ms, step->changes[i].id.seq, 0) % 32;
@@ -92,7 +92,7 @@ void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Ac
     logged->ended = true;
     logged->end_step = (uint32_t)actor->world->steps;
     logged->end_ms = actor->world->now_ms;
-    logged->wrote = !action->is_service && actor->wrote;
+    logged->wrote = action->wrote;
     logged->got_entries = action->got_entries;
     if (action->got_entries) logged->entries = entries_handed(actor);
 }

@@ -1,13 +1,7 @@
 /* Actions: the commands and service calls to which a fault can be anchored. */
 #pragma once
 
-#include "world/world.h"
-
-typedef struct {
-    Str name; /* the command's or the service's */
-    bool is_service;
-    bool got_entries; /* known only afterwards */
-} Action;
+#include "world/actor.h"
 
 /* The actions that a fault's `action` word covers: a class of them, or those with that name. */
 typedef struct {

@@ -2,7 +2,7 @@
  * loses only what was never written. A power cut also loses what was written but not yet synced. */
 #pragma once
 
-#include "world/world.h"
+#include "world/state.h"
 
 /* Lends the world's server an empty disk. */
 Disk *disk_new(World *world);

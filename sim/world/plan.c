@@ -65,14 +65,14 @@ static void lasts(World *world, FaultKind kind, const Actor *victim, int64_t ms)
 
 static void restart(void *subject, uint64_t life) {
     Actor *actor = subject;
-    if (actor->life == life && actor->state == ACTOR_CRASHED) actor->hooks->restart(actor);
+    if (actor->life == life && actor->state == ACTOR_CRASHED) actor_restart(actor);
 }
 
 static void crash(Actor *victim, int64_t down_ms) {
     World *world = victim->world;
     actor_crash(victim);
     tell(world, victim, FAULT_CRASH, "crashes", 0);
-    bool returns = down_ms >= 0 && victim->hooks && victim->hooks->restart;
+    bool returns = down_ms >= 0 && victim->driver->runs_program;
     lasts(world, FAULT_CRASH, victim, returns ? down_ms : 0);
     if (!returns) return;
     timers_add(&world->timers, (Timer){.at_ms = world->now_ms + down_ms,
@@ -89,7 +89,7 @@ static void send_typed(World *world, const char *typed) {
     Actor *sender = world_actor(world, name);
     g_auto(Words) words = {0};
     const char *problem = words_split(&words, str_of(typed + (prompted ? prompt + 1 : 0)), true);
-    if (sender->hooks && sender->hooks->restart)
+    if (sender->driver->runs_program)
         problem = "a running script's connection is its own; use another name";
     else if (sender->state == ACTOR_WAITING && !(words.count && str_is(words.items[0], "SIM")))
         problem = "this client is blocked; use another name";
@@ -99,25 +99,23 @@ static void send_typed(World *world, const char *typed) {
     }
     /* The reply is in the step. Nobody reads this inbox, and a transcript must not find it there.
      */
-    size_t unread = sender->inbox->len;
+    size_t unread = sender->link.inbox->len;
     const Source *source = g_steal_pointer(&sender->source);
     world->plan->striking++;
     world_command(sender, words.items, words.count);
     world->plan->striking--;
     sender->source = source;
-    sender->inbox->len = MIN(unread, sender->inbox->len);
+    sender->link.inbox->len = MIN(unread, sender->link.inbox->len);
 }
 
 static void cue(Actor *actor) {
     if (!actor || !actor->awaits_cue) return;
     actor->awaits_cue = false;
-    actor->hooks->wake(actor);
+    thread_wake_at(&actor->thread, actor->world->now_ms);
 }
 
 void plan_strike(World *world, const Fault *fault, Actor *victim) {
-    if (fault_befalls(fault->kind) == BEFALLS_ACTOR &&
-        (!victim || victim->state == ACTOR_CRASHED || victim->state == ACTOR_FINISHED))
-        return;
+    if (fault_befalls(fault->kind) == BEFALLS_ACTOR && (!victim || actor_is_down(victim))) return;
     switch (fault->kind) {
     case FAULT_CRASH: crash(victim, fault->ms); break;
     case FAULT_PAUSE:

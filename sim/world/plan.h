@@ -4,12 +4,7 @@
 
 #include "base/heap.h"
 #include "world/anchor.h"
-
-/* What will go wrong with the action that is beginning. */
-typedef struct {
-    int64_t extra_ms;
-    bool fails, loses_request, loses_reply;
-} Trouble;
+#include "world/world.h"
 
 typedef struct {
     Fault fault;

@@ -28,7 +28,7 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
         *fault = (Fault){.kind = FAULT_CRASH, .ms = -1};
         *victim = world_find_actor(world, name);
         Client *named = *victim ? NULL : server_find_client(world->server, name);
-        if (named) *victim = client_owner(named);
+        if (named) *victim = ((Link *)client_owner(named))->actor;
         return *victim ? NULL : "no client has that name";
     }
     if (count == 2 && (str_is(verb, "RESTART") || str_is(verb, "POWERCUT"))) {
@@ -41,7 +41,7 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
 /* A script's time passes by its standing aside, so that the other actors move meanwhile. */
 static void advance(Actor *actor, int64_t ms) {
     World *world = actor->world;
-    if (actor->hooks && actor->hooks->restart)
+    if (actor->driver->runs_program)
         actor->paused_until_ms = world->now_ms + ms;
     else if (world->plan->striking)
         world_freeze(world, ms);
@@ -49,7 +49,8 @@ static void advance(Actor *actor, int64_t ms) {
         world_advance(world, ms);
 }
 
-void sim_command(Actor *actor, const Str *words, size_t count) {
+void sim_command(Link *link, const Str *words, size_t count) {
+    Actor *actor = link->actor;
     World *world = actor->world;
     Fault fault = {0};
     Actor *victim = NULL;
@@ -59,11 +60,11 @@ void sim_command(Actor *actor, const Str *words, size_t count) {
         reply_error(reply, "ERR %s", problem);
     else
         reply_ok(reply);
-    buffer_add(actor->inbox, reply->str, reply->len);
+    buffer_add(link->inbox, reply->str, reply->len);
 
     if (!problem && fault.kind != FAULT_FREEZE) {
         /* The fault's step stands for the command, and so points at the sender's line. */
-        if (victim && victim != actor && !(victim->hooks && victim->hooks->restart)) {
+        if (victim && victim != actor && !victim->driver->runs_program) {
             victim->source = actor->source;
             victim->line = actor->line;
         }

@@ -4,4 +4,4 @@
 #include "world/world.h"
 
 /* Appends the reply to the actor's inbox, ahead of anything that the command makes it receive. */
-void sim_command(Actor *actor, const Str *words, size_t count);
+void sim_command(Link *link, const Str *words, size_t count);

@@ -1,5 +1,6 @@
 #include "world/trace.h"
 
+#include "base/draw.h"
 #include "base/limits.h"
 #include "base/words.h"
 
@@ -7,15 +8,28 @@
  * would hand many small blocks back to the system. */
 enum { FIRST_BLOCK_BYTES = 60 * KIB, MOST_DOUBLINGS = 8 };
 
+/* A long run is mostly polls that find nothing. Past this many steps, one that is just like an
+ * earlier one is kept as a reference to that. */
+enum { PLAIN_STEPS = 10000, REMEMBERED_POLLS = 1021 };
+
+typedef struct {
+    Step *step;        /* an earlier one, if this is a repeat */
+    int64_t repeat_ms; /* the time of the repeat, or NO_REPEAT */
+} Slot;
+
+enum { NO_REPEAT = -1 };
+
 /* A kept step and all it points to are copied into blocks that never move. */
 struct Trace {
     bool keep;
     Watcher watcher;
-    GPtrArray *steps, *blocks;
+    GString *slots; /* of Slot */
+    GPtrArray *blocks;
     char *free_at;
-    size_t free_bytes;
+    size_t free_bytes, taken_bytes;
     GString *heard; /* of Change */
     Change last;    /* its names are reused: most changes repeat them */
+    Step **polls;   /* the latest with each hash; NULL until it is needed */
 };
 
 static inline void *take(Trace *trace, size_t bytes) {
@@ -26,6 +40,7 @@ static inline void *take(Trace *trace, size_t bytes) {
         trace->free_at = g_malloc(trace->free_bytes);
         g_ptr_array_add(trace->blocks, trace->free_at);
     }
+    trace->taken_bytes += bytes;
     trace->free_bytes -= bytes;
     trace->free_at += bytes;
     return trace->free_at - bytes;
@@ -49,7 +64,7 @@ Trace *trace_new(bool keep, Watcher watcher) {
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){.keep = keep,
                      .watcher = watcher,
-                     .steps = g_ptr_array_sized_new(256),
+                     .slots = g_string_sized_new(255 * sizeof(Slot)),
                      .blocks = g_ptr_array_new_with_free_func(g_free),
                      .heard = g_string_sized_new(KIB)};
     return trace;
@@ -57,9 +72,10 @@ Trace *trace_new(bool keep, Watcher watcher) {
 
 void trace_free(Trace *trace) {
     if (!trace) return;
-    g_ptr_array_unref(trace->steps);
+    g_string_free(trace->slots, TRUE);
     g_ptr_array_unref(trace->blocks);
     g_string_free(trace->heard, TRUE);
+    g_free(trace->polls);
     g_free(trace);
 }
 
@@ -78,35 +94,88 @@ static const Str *copy_words(Trace *trace, const Step *step) {
                             : NULL;
 }
 
-static Step *keep(Trace *trace, const Step *step) {
+static Step *copy_step(Trace *trace, const Step *step) {
     Step *kept = copy_bytes(trace, step, sizeof *step);
     if (step->kind != STEP_REPLY) kept->words = copy_words(trace, step);
     kept->reply = copy(trace, step->reply);
     kept->text = copy(trace, step->text);
     kept->job = copy(trace, step->job);
     kept->changes = copy_bytes(trace, step->changes, step->change_count * sizeof(Change));
-    g_ptr_array_add(trace->steps, kept);
     return kept;
+}
+
+static bool is_idle_poll(const Step *step) {
+    return (step->kind == STEP_COMMAND || step->kind == STEP_REPLY) && step->word_count &&
+           !step->wrote && !step->change_count;
+}
+
+static bool is_same_poll(const Step *a, const Step *b) {
+    if (a->kind != b->kind || a->actor != b->actor || a->line != b->line ||
+        a->source != b->source || a->word_count != b->word_count || !str_equal(a->reply, b->reply))
+        return false;
+    for (size_t i = 0; i < a->word_count; i++)
+        if (!str_equal(a->words[i], b->words[i])) return false;
+    return true;
+}
+
+/* The earlier poll that the step repeats, or else a copy of it. */
+static Step *find_or_copy_poll(Trace *trace, const Step *step) {
+    if (!trace->polls) trace->polls = g_new0(Step *, REMEMBERED_POLLS);
+    size_t last = step->word_count - 1;
+    uint64_t hash = draw(step->actor_index * 2 + (step->kind == STEP_REPLY),
+                         (uint64_t)step->line * 64 + last, str_hash(step->words[MIN(1, last)]));
+    Step **poll = &trace->polls[hash % REMEMBERED_POLLS];
+    if (!*poll || !is_same_poll(*poll, step)) *poll = copy_step(trace, step);
+    return *poll;
+}
+
+static void keep(Trace *trace, const Step *step) {
+    bool may_repeat = trace_length(trace) >= PLAIN_STEPS && is_idle_poll(step);
+    Step *kept = (may_repeat ? find_or_copy_poll : copy_step)(trace, step);
+    Slot slot = {kept, kept->number == step->number ? NO_REPEAT : step->time_ms};
+    buffer_add(trace->slots, &slot, sizeof slot);
 }
 
 void trace_add(Trace *trace, World *world, Step *step) {
     step->changes = (const Change *)(void *)trace->heard->str;
     step->change_count = trace->heard->len / sizeof(Change);
     trace->heard->len = 0;
-    if (trace->keep) step = keep(trace, step);
+    if (trace->keep) keep(trace, step);
+    if (trace->keep && trace->watcher.see) step = (Step *)trace_step(trace, trace_length(trace));
     if (trace->watcher.see) trace->watcher.see(trace->watcher.context, world, step);
     if (!trace->keep && trace->blocks->len > 1) {
         g_ptr_array_set_size(trace->blocks, 0);
-        trace->free_bytes = 0;
+        trace->free_bytes = trace->taken_bytes = 0;
         trace->last = (Change){0};
     }
 }
 
+size_t trace_bytes(const Trace *trace) {
+    /* What has been heard is about to be copied. */
+    return trace->taken_bytes + trace->slots->len + trace->heard->allocated_len + trace->heard->len;
+}
+
 size_t trace_length(const Trace *trace) {
-    return trace->steps->len;
+    return trace->slots->len / sizeof(Slot);
+}
+
+static Slot *slot_of(const Trace *trace, size_t number) {
+    g_assert(number >= 1 && number <= trace_length(trace));
+    return (Slot *)(void *)trace->slots->str + number - 1;
+}
+
+const Step *trace_skim(const Trace *trace, size_t number) {
+    return slot_of(trace, number)->step;
 }
 
 const Step *trace_step(const Trace *trace, size_t number) {
-    g_assert(number >= 1 && number <= trace->steps->len);
-    return trace->steps->pdata[number - 1];
+    Slot *slot = slot_of(trace, number);
+    if (G_LIKELY(slot->repeat_ms == NO_REPEAT)) return slot->step;
+    /* A repeat is written out when it is first asked for. Nobody can tell, so the trace is const.
+     */
+    slot->step = copy_bytes((Trace *)trace, slot->step, sizeof(Step));
+    slot->step->number = number;
+    slot->step->time_ms = slot->repeat_ms;
+    slot->repeat_ms = NO_REPEAT;
+    return slot->step;
 }

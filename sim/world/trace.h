@@ -62,3 +62,10 @@ void trace_add(Trace *trace, World *world, Step *step);
  * one another. */
 size_t trace_length(const Trace *trace);
 const Step *trace_step(const Trace *trace, size_t number);
+/* For going through a whole run, which may hold millions of polls that found nothing. For such a
+ * poll this may return an earlier one that differs only in its number and time. It takes no memory,
+ * where trace_step does. */
+const Step *trace_skim(const Trace *trace, size_t number);
+
+/* How much memory the trace holds. */
+size_t trace_bytes(const Trace *trace);

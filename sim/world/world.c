@@ -1,15 +1,35 @@
 #include "world/world.h"
 
 #include "base/limits.h"
+#include "base/parallel.h"
 #include "world/disk.h"
 #include "world/plan.h"
 #include "world/sim_command.h"
 
+/* What the server is taken to need for one word of a write, or for one pending entry. The first few
+ * words are the command's own, and not data. */
+enum { ITEM_BYTES = 64, FREE_WORDS = 8 };
+
+bool world_holds_too_much(const World *world) {
+    if (!world->is_lab) return false;
+    int64_t bytes = world->held_bytes + (world->trace ? (int64_t)trace_bytes(world->trace) : 0);
+    if (bytes > MIB) parallel_reserve((size_t)bytes);
+    return bytes > LIMIT_LAB_RUN_BYTES;
+}
+
+static void count_stored_words(World *world, const Str *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        world->held_bytes += (int64_t)words[i].length + (i < FREE_WORDS ? 0 : ITEM_BYTES);
+}
+
 static void hear(void *context, const Change *change) {
     World *world = context;
     if (world->peeking) return;
-    world->handed_entries |= change_hands_entry(change->kind);
-    if (world->trace) trace_hear(world->trace, change);
+    if (change_hands_entry(change->kind)) {
+        world->handed_entries = true;
+        world->held_bytes += ITEM_BYTES;
+    }
+    if (world->trace && !world_holds_too_much(world)) trace_hear(world->trace, change);
 }
 
 static void start_server(World *world) {
@@ -17,18 +37,10 @@ static void start_server(World *world) {
     server_set_time(world->server, world_wall_ms(world));
 }
 
-static void actor_free(void *data) {
-    Actor *actor = data;
-    if (actor->client) client_free(actor->client);
-    g_free(actor->waiting_room);
-    g_string_free(actor->inbox, TRUE);
-    g_free(actor);
-}
-
 World *world_new(const Schedule *schedule, Trace *trace) {
     World *world = g_new(World, 1);
     *world = (World){.seed = schedule ? schedule->seed : 1,
-                     .actors = g_ptr_array_new_full(8, actor_free),
+                     .actors = g_ptr_array_new_full(8, (GDestroyNotify)actor_free),
                      .actors_by_name = g_hash_table_new(g_str_hash, g_str_equal),
                      .names = g_string_chunk_new(128),
                      .trace = trace,
@@ -51,55 +63,8 @@ void world_free(World *world) {
     g_free(world);
 }
 
-Actor *world_find_actor(World *world, const char *name) {
-    return g_hash_table_lookup(world->actors_by_name, name);
-}
-
-Actor *world_actor(World *world, const char *name) {
-    Actor *actor = world_find_actor(world, name);
-    if (actor) return actor;
-    char *kept_name = g_string_chunk_insert(world->names, name);
-    actor = g_new(Actor, 1);
-    *actor = (Actor){.world = world,
-                     .name = kept_name,
-                     .index = world->actors->len,
-                     .inbox = g_string_sized_new(250)};
-    g_ptr_array_add(world->actors, actor);
-    g_hash_table_insert(world->actors_by_name, kept_name, actor);
-    return actor;
-}
-
-void world_remove_actor(World *world, Actor *actor) {
-    Actor *last = world->actors->pdata[world->actors->len - 1];
-    last->index = actor->index;
-    g_hash_table_remove(world->actors_by_name, actor->name);
-    g_ptr_array_remove_index_fast(world->actors, actor->index);
-}
-
-void actor_connect(Actor *actor) {
-    if (!actor->client)
-        actor->client = client_new(actor->world->server, actor->inbox, actor->untrusted, actor);
-}
-
-void actor_disconnect(Actor *actor) {
-    if (actor->client) client_free(g_steal_pointer(&actor->client));
-    if (actor->state == ACTOR_WAITING) actor->state = ACTOR_RUNNING;
-    if (actor->hooks && actor->hooks->disconnected) actor->hooks->disconnected(actor);
-}
-
-void actor_crash(Actor *actor) {
-    actor->state = ACTOR_CRASHED;
-    actor->life++;
-    actor->paused_until_ms = 0;
-    actor->stopping = false;
-    actor_disconnect(actor);
-}
-
 void world_restart_server(World *world, bool power_cut) {
-    for (guint i = 0; i < world->actors->len; i++) {
-        Actor *actor = world->actors->pdata[i];
-        if (actor->client) actor_disconnect(actor);
-    }
+    for (guint i = 0; i < world->actors->len; i++) actor_disconnect(world->actors->pdata[i]);
     server_free(world->server);
     start_server(world);
     disk_restore(world->disk, power_cut);
@@ -110,59 +75,59 @@ void world_shift_clock(World *world, int64_t ms) {
     server_set_time(world->server, world_wall_ms(world));
 }
 
-void world_record(World *world, Actor *actor, Step *step) {
-    world->handed_entries = false;
-    step->number = ++world->steps;
-    if (!world->trace) return;
-    if (actor) actor->last_step = step->number;
-    step->time_ms = world->now_ms;
-    step->actor = actor ? actor->name : "";
-    step->actor_index = actor ? actor->index : 0;
-    step->source = actor ? actor->source : NULL;
-    step->line = step->source ? actor->line : 0;
-    trace_add(world->trace, world, step);
-}
-
-/* The actor's inbox has gained a reply, from byte `start` on, or it has blocked. */
-static void record_reply(Actor *actor, Step *step, size_t start) {
-    actor->got_entries = actor->world->handed_entries;
-    actor->wrote = step->wrote;
-    actor->state = client_is_blocked(actor->client) ? ACTOR_WAITING : ACTOR_RUNNING;
-    step->reply = (Str){actor->inbox->str + start, actor->inbox->len - start};
+/* The link's inbox has gained a reply, from byte `start` on, or it has blocked. */
+static void record_reply(Link *link, Step *step, size_t start) {
+    Actor *actor = link->actor;
+    actor->got_entries = link->got_entries = actor->world->handed_entries;
+    link->wrote = step->wrote;
+    link_set_blocked(link, client_is_blocked(link->client));
+    actor_update_state(actor);
+    step->reply = (Str){link->inbox->str + start, link->inbox->len - start};
+    /* An inbox keeps the size of the longest reply that it has held. */
+    if (step->reply.length > MIB) actor->world->held_bytes += (int64_t)step->reply.length;
     world_record(actor->world, actor, step);
 }
 
-/* The step of the reply will need the words again. A trace that keeps its steps already has them.
- */
-static void note_waiting(Actor *actor, const Step *step) {
-    const Trace *trace = actor->world->trace;
+/* The step of the late reply will show the words again. */
+static void keep_blocked_words(Link *link, const Step *step) {
+    const Trace *trace = link->actor->world->trace;
     if (trace_length(trace)) {
-        actor->waiting_words = trace_step(trace, step->number)->words;
+        link->blocked_words = trace_skim(trace, step->number)->words;
     } else {
-        actor->waiting_room =
-            g_realloc(actor->waiting_room, words_size(step->words, step->word_count));
-        actor->waiting_words = words_place(actor->waiting_room, step->words, step->word_count);
+        link->blocked_copy =
+            g_realloc(link->blocked_copy, words_size(step->words, step->word_count));
+        link->blocked_words = words_place(link->blocked_copy, step->words, step->word_count);
     }
-    actor->waiting_count = step->word_count;
+    link->blocked_count = step->word_count;
 }
 
 /* Where the last whole reply in the inbox starts. */
-static size_t last_reply_start(const Actor *actor) {
-    Str rest = str_of_buffer(actor->inbox), last = rest;
+static size_t last_reply_start(const Link *link) {
+    Str rest = str_of_buffer(link->inbox), last = rest;
     while (rest.length) last = reply_take(&rest);
-    return (size_t)(last.data - actor->inbox->str);
+    return (size_t)(last.data - link->inbox->str);
 }
 
-static void deliver(Actor *actor) {
-    bool waited = actor->state == ACTOR_WAITING;
+/* Whether a blocked command got what it waited for, as opposed to a timeout or an error. */
+static bool was_served(const Link *link, size_t start) {
+    ReplyType type = reply_next(&(Str){link->inbox->str + start, link->inbox->len - start}).type;
+    return type != REPLY_NIL && type != REPLY_NIL_ARRAY && type != REPLY_ERROR;
+}
+
+/* A blocked command has been answered, or a published message has come. */
+static void deliver(Link *link) {
+    Actor *actor = link->actor;
+    bool waited = link->is_blocked;
+    size_t start = waited || actor->world->trace ? last_reply_start(link) : 0;
     Step step = {.kind = STEP_REPLY,
-                 .words = actor->waiting_words,
-                 .word_count = waited ? actor->waiting_count : 0,
-                 .wrote = actor->world->handed_entries};
+                 .words = link->blocked_words,
+                 .word_count = waited ? link->blocked_count : 0,
+                 .wrote = waited && was_served(link, start)};
     ActorState before = actor->state;
-    record_reply(actor, &step, actor->world->trace ? last_reply_start(actor) : 0);
+    if (link->waiter) actor->line = link->waiter->line;
+    record_reply(link, &step, start);
     if (!waited) actor->state = before;
-    if (actor->hooks && actor->hooks->received) actor->hooks->received(actor);
+    link_announce_reply(link);
 }
 
 static G_GNUC_NO_INLINE void serve_and_strike(World *world) {
@@ -171,7 +136,7 @@ static G_GNUC_NO_INLINE void serve_and_strike(World *world) {
         if (world->steps >= world->next_fault_step)
             plan_strike_at_step(world);
         else if ((client = server_poll(world->server)))
-            (client_is_closing(client) ? actor_disconnect : deliver)(client_owner(client));
+            (client_is_closing(client) ? link_disconnect : deliver)(client_owner(client));
         else
             return;
     }
@@ -183,21 +148,24 @@ static inline void settle(World *world) {
         serve_and_strike(world);
 }
 
-bool world_command(Actor *actor, const Str *words, size_t count) {
-    World *world = actor->world;
+bool link_command(Link *link, const Str *words, size_t count) {
+    World *world = link->actor->world;
     bool replied = true;
-    if (!actor->untrusted && str_is(words[0], "SIM")) {
-        sim_command(actor, words, count);
+    if (!link->actor->untrusted && str_is(words[0], "SIM")) {
+        sim_command(link, words, count);
     } else {
-        g_assert(actor->state != ACTOR_WAITING);
-        actor_connect(actor);
-        size_t start = actor->inbox->len;
+        g_assert(!link->is_blocked);
+        link_connect(link);
+        size_t start = link->inbox->len;
         Step step = {.kind = STEP_COMMAND, .words = words, .word_count = count};
-        step.wrote = server_execute(actor->client, words, count);
+        step.wrote = server_execute(link->client, words, count);
         world->commands++;
-        record_reply(actor, &step, start);
-        replied = actor->state != ACTOR_WAITING;
-        if (!replied && world->trace) note_waiting(actor, &step);
+        if (world->is_lab &&
+            (step.wrote || (count > FREE_WORDS && client_in_transaction(link->client))))
+            count_stored_words(world, words, count);
+        record_reply(link, &step, start);
+        replied = !link->is_blocked;
+        if (!replied && world->trace) keep_blocked_words(link, &step);
     }
     settle(world);
     return replied;

@@ -171,7 +171,7 @@ def test_a_verdict_is_the_same_wherever_the_file_is(tmp_path):
     ("local big = ('x'):rep(1 << 20) while true do redis.call('RPUSH', 'l', big) end", "MiB of"),
     ("while true do print('flood') end", "too much output"),
     ("local function f() return 1 + f() end f()", "calls itself|out of memory"),
-    ("print(('a'):rep(40):find(('a*'):rep(30) .. 'b'))", "CPU time"),
+    ("print(('a'):rep(40):find(('a*'):rep(30) .. 'b'))", "pattern backtrack"),
     ("setmetatable({}, { __gc = function() end })", "__gc"),
     ("io.open('/etc/passwd')", "no files"),
     ("load('return 1')", "not available"),

@@ -231,3 +231,73 @@ def test_a_restart_surprises_every_actor_but_the_one_who_asked(lua, fault):
         redis.call("SIM", "{fault}")
         print(redis.call("XLEN", "s")) sim.sleep(5)
     """).stdout == "0\nCONNECTION\n"
+
+
+@pytest.mark.parametrize("code", [
+    "local is_local = true if is_local then n = (n or 0) + 1 end print(n)",
+    "local wait_for = 0 n = (n or 0) + 1 print(n)",
+    "n -- the count\n= (n or 0) + 1 print(n)",
+    "local t = {} n, t.x = (n or 0) + 1, 2 print(n)",
+    "if not n then function n() return 1 end end print(n())",
+    "#!/usr/bin/lua\nlocal function bump() n = (n or 0) + 1 end bump() print(n)",
+])
+def test_any_assignment_declares_a_global(lua, code):
+    assert lua(code).stdout == "1\n"
+
+
+@pytest.mark.parametrize("code", [
+    "print(n) -- n = 1",
+    "print(n, 'n = 1')",
+    "print({ n = 1 }, n)",
+    "do local n\nn = 1 end print(n)",
+    "local function f(n) n = 1 end print(f, n)",
+])
+def test_text_that_only_looks_like_an_assignment_declares_nothing(lua, code):
+    assert "'n' is not declared" in lua(code, status=1).stderr
+
+
+@pytest.mark.parametrize("value, told", [
+    ("setmetatable({}, { __tostring = function() return 'no' .. ' mail' end })", "no mail"),
+    ("setmetatable({ err = 'x' }, { __tostring = function(e) return e.err:rep(3) end })", "xxx"),
+    ("setmetatable({}, { __tostring = function() while true do end end })", "endless loop"),
+    ("setmetatable({}, { __tostring = function() return {} end })", "error() was called with"),
+    ("setmetatable({}, { __tostring = function() sim.sleep(1) end })", "sim.sleep cannot be"),
+    ("nil", "error() was called with"),
+])
+def test_an_error_that_is_an_object_is_told_by_its_tostring(lua, value, told):
+    assert lua(f"-- first\nerror({value})", status=1).stderr.startswith(f"a.lua:2: {told}")
+
+
+def test_every_function_within_reach_has_an_address_that_repeats(lua):
+    code = """
+        local seen = {}
+        local function visit(value)
+          if seen[value] or (type(value) ~= "table" and type(value) ~= "function") then return end
+          seen[value] = true
+          visit(getmetatable(value))
+          for _, inner in next, type(value) == "table" and value or {} do visit(inner) end
+        end
+        visit { _G, getmetatable(""), (pairs {}), (ipairs {}), (utf8.codes ""),
+                (utf8.codes("", true)), (string.gmatch("", "")) }
+        for value in pairs(seen) do print(value) end
+        print(pairs {} == next, ipairs {} == ipairs {})
+    """
+    first = lua(code).stdout
+    assert [lua(code).stdout for _ in range(5)] == [first] * 5
+    assert len(set(first.splitlines())) == len(first.splitlines()) > 100
+    assert first.endswith("true\ttrue\n")
+
+
+def test_counted_library_functions_do_what_they_always_did(lua):
+    assert lua("""
+        print(("a.b"):find(".", 1, true), ("k=v"):match("(%w+)=(%w+)"))
+        print(("abc"):gsub("%w", { a = 1 }), ("abc"):find("b", -9), ("abc"):find("", 9))
+        for word, at in ("one two"):gmatch("(%a+)()", 2) do print(word, at) end
+        print(("ab"):rep(2, "-"), ("abc"):byte(-2, -1), tonumber("z", 36), utf8.len("邮件"))
+        print(select(2, pcall(string.find, "a", "[a")), select(2, pcall(string.rep)))
+        for k in pairs(setmetatable({}, { __pairs = function() sim.sleep(1) return next, {7} end }))
+        do print(k) end
+    """).stdout.splitlines() == [
+        "2\tk\tv", "1bc\t2\tnil", "ne\t4", "two\t8", "ab-ab\t98\t35\t2",
+        "malformed pattern (missing ']')\t"
+        "bad argument #1 to 'string.rep' (string expected, got no value)", "1"]

@@ -5,11 +5,11 @@
 
 /* Appends the values from `first` to the top of the stack. They must be plain data: a function, or
  * more than LIMIT_SERVICE_BYTES, is a Lua error. Metatables are left behind. */
-void parcel_pack_data(lua_State *L, int first, GString *parcel);
+void serialise_data(lua_State *L, int first, GString *bytes);
 
 /* The same for a function and its arguments, as fork() would: with copies of all that they can
  * reach, the file's own globals included. Only a state of the same program can unpack it. */
-void parcel_pack_fork(lua_State *L, int first, GString *parcel);
+void serialise_fork(lua_State *L, int first, GString *bytes);
 
 /* Pushes the values, and returns how many there are. */
-int parcel_unpack(lua_State *L, Str parcel);
+int deserialise(lua_State *L, Str bytes);

@@ -1,0 +1,269 @@
+#include "lua/serialise.h"
+
+#include "base/limits.h"
+
+enum { MOST_DEPTH = 100, STACK_PER_LEVEL = 6 };
+
+typedef enum {
+    TAG_NIL,
+    TAG_FALSE,
+    TAG_TRUE,
+    TAG_INTEGER,
+    TAG_FLOAT,
+    TAG_STRING,
+    TAG_TABLE, /* its size, keys and values, then in a fork its metatable */
+    /* Only in a fork, where tables, functions and upvalues are numbered as they first appear. */
+    TAG_FORK,
+    TAG_LUA_FUNCTION, /* its code, then its upvalues */
+    TAG_C_FUNCTION,
+    TAG_SEEN,
+    TAG_SHARED_UPVALUE, /* the number of a function, and which of that one's upvalues it is */
+} Tag;
+
+typedef struct {
+    lua_State *L;
+    GString *out;
+    Str rest;
+    int seen; /* in a fork, the stack index of the table of numbered things; else 0 */
+    lua_Integer numbered;
+} Copier;
+
+static void put(Copier *copier, Tag tag, const void *bytes, size_t length) {
+    *buffer_extend(copier->out, 1) = (char)tag;
+    buffer_add(copier->out, bytes, length);
+}
+
+static void put_integer(Copier *copier, Tag tag, lua_Integer number) {
+    put(copier, tag, &number, sizeof number);
+}
+
+static void pack(Copier *copier, int index, int depth);
+
+static void pack_top(Copier *copier, int depth) {
+    pack(copier, lua_gettop(copier->L), depth + 1);
+    lua_pop(copier->L, 1);
+}
+
+static void pack_table(Copier *copier, int index, int depth) {
+    lua_State *L = copier->L;
+    lua_Integer size = 0;
+    put_integer(copier, TAG_TABLE, size);
+    size_t size_at = copier->out->len - sizeof size;
+    for (lua_pushnil(L); lua_next(L, index); size++) {
+        pack(copier, lua_gettop(L) - 1, depth + 1);
+        pack_top(copier, depth);
+    }
+    memcpy(copier->out->str + size_at, &size, sizeof size);
+    if (!copier->seen) return;
+    if (!lua_getmetatable(L, index)) lua_pushnil(L);
+    pack_top(copier, depth);
+}
+
+static int write_code(G_GNUC_UNUSED lua_State *L, const void *bytes, size_t length, void *out) {
+    buffer_add(out, bytes, length);
+    return 0;
+}
+
+static void pack_function(Copier *copier, int index, int depth) {
+    lua_State *L = copier->L;
+    lua_Integer number = copier->numbered, upvalues = 0;
+    for (; lua_getupvalue(L, index, (int)upvalues + 1); lua_pop(L, 1)) upvalues++;
+    lua_CFunction code = lua_tocfunction(L, index);
+    put_integer(copier, code ? TAG_C_FUNCTION : TAG_LUA_FUNCTION, upvalues);
+    if (code) {
+        buffer_add(copier->out, &code, sizeof code);
+    } else {
+        lua_Integer length = 0;
+        buffer_add(copier->out, &length, sizeof length);
+        size_t start = copier->out->len;
+        lua_pushvalue(L, index);
+        lua_dump(L, write_code, copier->out, false);
+        lua_pop(L, 1);
+        length = (lua_Integer)(copier->out->len - start);
+        memcpy(copier->out->str + start - sizeof length, &length, sizeof length);
+    }
+    for (int i = 1; i <= upvalues; i++) {
+        const void *identity = lua_upvalueid(L, index, i);
+        if (lua_rawgetp(L, copier->seen, identity) != LUA_TNIL) {
+            put_integer(copier, TAG_SHARED_UPVALUE, lua_tointeger(L, -1));
+        } else {
+            lua_pushinteger(L, number << 8 | i);
+            lua_rawsetp(L, copier->seen, identity);
+            lua_getupvalue(L, index, i);
+            pack_top(copier, depth);
+        }
+        lua_pop(L, 1);
+    }
+}
+
+/* Packs a table or function by its number if it has one; else gives it one. */
+static bool pack_as_seen(Copier *copier, int index) {
+    lua_State *L = copier->L;
+    lua_pushvalue(L, index);
+    bool seen = lua_rawget(L, copier->seen) != LUA_TNIL;
+    if (seen) {
+        put_integer(copier, TAG_SEEN, lua_tointeger(L, -1));
+    } else {
+        lua_pushvalue(L, index);
+        lua_pushinteger(L, ++copier->numbered);
+        lua_rawset(L, copier->seen);
+    }
+    lua_pop(L, 1);
+    return seen;
+}
+
+static void pack(Copier *copier, int index, int depth) {
+    lua_State *L = copier->L;
+    int type = lua_type(L, index);
+    Str text = {0};
+    if (type == LUA_TSTRING) text.data = lua_tolstring(L, index, &text.length);
+    size_t limit = copier->seen ? LIMIT_SCRIPT_BYTES : LIMIT_SERVICE_BYTES;
+    if (depth > MOST_DEPTH) raise_in(L, "these tables nest too deeply to be copied");
+    if (copier->out->len + text.length > limit)
+        raise_in(L, "this is too much to copy: the limit is {size} MiB", PLACE(size, limit / MIB));
+
+    if (type == LUA_TNIL) {
+        put(copier, TAG_NIL, NULL, 0);
+    } else if (type == LUA_TBOOLEAN) {
+        put(copier, lua_toboolean(L, index) ? TAG_TRUE : TAG_FALSE, NULL, 0);
+    } else if (type == LUA_TSTRING) {
+        put_integer(copier, TAG_STRING, (lua_Integer)text.length);
+        buffer_add(copier->out, text.data, text.length);
+    } else if (lua_isinteger(L, index)) {
+        put_integer(copier, TAG_INTEGER, lua_tointeger(L, index));
+    } else if (type == LUA_TNUMBER) {
+        put(copier, TAG_FLOAT, &(lua_Number){lua_tonumber(L, index)}, sizeof(lua_Number));
+    } else if (type != LUA_TTABLE && (type != LUA_TFUNCTION || !copier->seen)) {
+        raise_in(L, "a {type} cannot be passed here: only strings, numbers, booleans and tables",
+                 PLACE(type, lua_typename(L, type)));
+    } else {
+        luaL_checkstack(L, STACK_PER_LEVEL, NULL);
+        if (copier->seen && pack_as_seen(copier, index)) return;
+        (type == LUA_TTABLE ? pack_table : pack_function)(copier, index, depth);
+    }
+}
+
+void serialise_data(lua_State *L, int first, GString *bytes) {
+    Copier copier = {.L = L, .out = bytes};
+    for (int i = first, last = lua_gettop(L); i <= last; i++) pack(&copier, i, 0);
+}
+
+void serialise_fork(lua_State *L, int first, GString *bytes) {
+    int last = lua_gettop(L);
+    lua_newtable(L);
+    Copier copier = {.L = L, .out = bytes, .seen = last + 1};
+    put(&copier, TAG_FORK, NULL, 0);
+    /* The globals are number 1. The libraries among them are copied like any other table. */
+    lua_pushglobaltable(L);
+    pack_as_seen(&copier, last + 2);
+    pack_table(&copier, last + 2, 0);
+    for (int i = first; i <= last; i++) pack(&copier, i, 0);
+    lua_settop(L, last);
+}
+
+static const char *take(Copier *copier, size_t length) {
+    copier->rest.data += length;
+    copier->rest.length -= length;
+    return copier->rest.data - length;
+}
+
+static lua_Integer take_integer(Copier *copier) {
+    lua_Integer number;
+    memcpy(&number, take(copier, sizeof number), sizeof number);
+    return number;
+}
+
+static void unpack(Copier *copier);
+
+static void number_top(Copier *copier) {
+    if (!copier->seen) return;
+    lua_pushvalue(copier->L, -1);
+    lua_rawseti(copier->L, copier->seen, ++copier->numbered);
+}
+
+static void fill_table(Copier *copier, lua_Integer size) {
+    number_top(copier);
+    for (; size > 0; size--) {
+        unpack(copier);
+        unpack(copier);
+        lua_rawset(copier->L, -3);
+    }
+    if (!copier->seen) return;
+    unpack(copier);
+    lua_setmetatable(copier->L, -2);
+}
+
+static void unpack_function(Copier *copier, Tag tag) {
+    lua_State *L = copier->L;
+    int upvalues = (int)take_integer(copier);
+    if (tag == TAG_C_FUNCTION) {
+        lua_CFunction code;
+        memcpy(&code, take(copier, sizeof code), sizeof code);
+        lua_settop(L, lua_gettop(L) + upvalues);
+        lua_pushcclosure(L, code, upvalues);
+    } else {
+        size_t length = (size_t)take_integer(copier);
+        if (luaL_loadbufferx(L, take(copier, length), length, "=", "b") != LUA_OK) lua_error(L);
+    }
+    number_top(copier);
+    for (int i = 1; i <= upvalues; i++) {
+        if (copier->rest.data[0] != TAG_SHARED_UPVALUE) {
+            unpack(copier);
+            lua_setupvalue(L, -2, i);
+            continue;
+        }
+        take(copier, 1);
+        lua_Integer shared = take_integer(copier);
+        lua_rawgeti(L, copier->seen, shared >> 8);
+        lua_upvaluejoin(L, -2, i, -1, (int)(shared & 0xff));
+        lua_pop(L, 1);
+    }
+}
+
+static void unpack(Copier *copier) {
+    lua_State *L = copier->L;
+    Tag tag = (Tag)*take(copier, 1);
+    if (tag >= TAG_TABLE) luaL_checkstack(L, STACK_PER_LEVEL, NULL);
+    lua_Number number;
+    lua_Integer size;
+    switch (tag) {
+    case TAG_NIL: lua_pushnil(L); break;
+    case TAG_FALSE:
+    case TAG_TRUE: lua_pushboolean(L, tag == TAG_TRUE); break;
+    case TAG_INTEGER: lua_pushinteger(L, take_integer(copier)); break;
+    case TAG_FLOAT:
+        memcpy(&number, take(copier, sizeof number), sizeof number);
+        lua_pushnumber(L, number);
+        break;
+    case TAG_STRING:
+        size = take_integer(copier);
+        lua_pushlstring(L, take(copier, (size_t)size), (size_t)size);
+        break;
+    case TAG_TABLE:
+        size = take_integer(copier);
+        lua_createtable(L, 0, (int)size);
+        fill_table(copier, size);
+        break;
+    case TAG_SEEN: lua_rawgeti(L, copier->seen, take_integer(copier)); break;
+    default: unpack_function(copier, tag);
+    }
+}
+
+int deserialise(lua_State *L, Str bytes) {
+    Copier copier = {.L = L, .rest = bytes};
+    if (bytes.length && bytes.data[0] == TAG_FORK) {
+        take(&copier, 2); /* and the globals' TAG_TABLE */
+        lua_newtable(L);
+        copier.seen = lua_gettop(L);
+        lua_pushglobaltable(L);
+        fill_table(&copier, take_integer(&copier));
+        lua_pop(L, 1);
+    }
+    int count = 0;
+    for (; copier.rest.length; count++) {
+        luaL_checkstack(L, STACK_PER_LEVEL, NULL);
+        unpack(&copier);
+    }
+    if (copier.seen) lua_remove(L, copier.seen);
+    return count;
+}
