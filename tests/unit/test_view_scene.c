@@ -408,6 +408,18 @@ static void the_script_is_never_cut_at_the_side(G_GNUC_UNUSED void **state) {
     assert_in_range(lines, 10, 40);
 }
 
+static void what_a_range_found_is_lit(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = sandbox(FOUR_JOBS "\nXREVRANGE s 3 - COUNT 2");
+    g_autoptr(Scene) scene = layout_scene(viewer, &measurer, 1280, 800, 1);
+    g_autoptr(GString) lit = g_string_new(NULL);
+    for (guint i = 0; i < scene->items->len; i++) {
+        const Item *item = &g_array_index(scene->items, Item, i);
+        if (item->look.fill == INK_NOW_SOFT && item->look.edge == INK_NOW)
+            g_string_append_printf(lit, "%s;", item[1].line.text);
+    }
+    assert_string_equal(lit->str, "2-1;3-1;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_has_a_word_for_each_state),
@@ -432,6 +444,7 @@ int main(void) {
         cmocka_unit_test(a_key_shows_its_time_to_live),
         cmocka_unit_test(an_effect_is_in_the_life_of_the_entry_that_caused_it),
         cmocka_unit_test(the_script_is_never_cut_at_the_side),
+        cmocka_unit_test(what_a_range_found_is_lit),
         cmocka_unit_test(a_large_step_is_told_whole_and_kept_in_part),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

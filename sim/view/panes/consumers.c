@@ -81,6 +81,7 @@ static void draw_count(Frame *frame, Rect *row, const Card *card) {
 static void draw_card(Frame *frame, Rect rect, const Card *card, CardSize size) {
     Scene *scene = frame->scene;
     Sign sign = part_activity(frame, card->activity);
+    if (card->is_stopping) sign = (Sign){sign.icon, INK_PENDING, scene_say(scene, "stopping")};
     bool crashed = card->activity == ACTIVITY_CRASHED, acting = is_acting(frame, card);
     bool picked = card->actor && !g_strcmp0(card->actor, frame->viewer->actor);
     Look look = {.fill = crashed ? INK_WRONG_SOFT : INK_WELL, .radius = 8, .thick = true};

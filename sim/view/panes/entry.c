@@ -47,6 +47,8 @@ static Sign tell(const Frame *frame, const EntryEvent *event) {
     const Change *change = event->change;
     const char *actor = *event->step->actor ? scene_safe(scene, str_of(event->step->actor), 24)
                                             : scene_say(scene, "a client");
+    if (!change && event->step->kind == STEP_FAULT)
+        return (Sign){ICON_BOLT, INK_WRONG, part_sentence(frame, event->step)};
     if (!change)
         return (Sign){ICON_DOT, INK_DONE,
                       scene_say(scene, "{actor}: {effect}", PLACE(actor, actor),
@@ -66,6 +68,7 @@ static const char *detail(const Frame *frame, const EntryEvent *event, bool futu
     const char *text =
         scene_say(scene, future ? SENTENCE("later: step {step}") : SENTENCE("step {step}"),
                   PLACE(step, scene_count(scene, event->step->number)));
+    if (!change && event->step->kind == STEP_FAULT) return text;
     if (!change)
         return scene_format(scene, "%s · %s", text, scene_say(scene, "seen by the outside world"));
     if (change->group.length)

@@ -112,9 +112,12 @@ static void draw_script(Frame *frame, Rect room) {
     Intent wheel = {.kind = INTENT_SCROLL, .least = 1 - followed, .most = last_page - followed};
     scene_hit(scene, room, wheel);
     int first = followed + CLAMP(frame->viewer->scroll, wheel.least, wheel.most), number = first;
-    for (Rect left = inside; left.h >= scene_leading(FONT_CODE) && number <= lines; number++)
-        draw_script_line(&listing, rect_cut_top(&left, height_of(&listing, number)), number,
+    for (Rect left = inside; number <= lines; number++) {
+        double height = height_of(&listing, number);
+        if (left.h + 0.001 < (number == first ? scene_leading(FONT_CODE) : height)) break;
+        draw_script_line(&listing, rect_cut_top(&left, height), number,
                          number == place.line ? place.ink : INK_NONE);
+    }
     draw_thumb(frame, inside, first - 1, number - first, lines);
 }
 

@@ -132,7 +132,10 @@ static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
     Frame *frame = layout->frame;
     uint64_t key = layout->key_view->name.hash;
     bool present = cell->body == BODY_PRESENT, selected = part_selected(frame, key, cell->id);
-    bool touched = part_touched(frame, key, 0, cell->id);
+    bool touched =
+        part_touched(frame, key, 0, cell->id) ||
+        (present && frame->landed &&
+         history_is_in_range(frame->recording->history, key, cell->id, frame->viewer->step));
     Look look = {.fill = present ? INK_PANEL : INK_NONE,
                  .edge = INK_FAINT,
                  .radius = 7,

@@ -9,6 +9,11 @@ enum { SORTED_LANES = 100, MOST_LOOKED_AT = 64 };
 /* What an array or a table's element costs besides its contents, in counting memory. */
 enum { UPKEEP_BYTES = 64 };
 
+typedef struct {
+    uint64_t key;
+    StreamId first, last; /* as they come in the reply */
+} Range;
+
 static Series *series_new(History *history) {
     history->bytes += 2 * UPKEEP_BYTES;
     return g_array_new(FALSE, FALSE, sizeof(Sample));
@@ -101,6 +106,8 @@ History *history_new(bool is_late) {
                   .descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     history->faults = series_new(history);
     history->gaps = series_new(history);
+    history->range_steps = series_new(history);
+    history->ranges = g_array_new(FALSE, FALSE, sizeof(Range));
     if (is_late) series_add(history, history->gaps, 0, 0);
     return history;
 }
@@ -115,6 +122,8 @@ void history_free(History *history) {
     g_tree_unref(history->lives);
     g_hash_table_unref(history->jobs);
     g_array_unref(history->gaps);
+    g_array_unref(history->range_steps);
+    g_array_unref(history->ranges);
     g_hash_table_unref(history->descriptions);
     step_log_free(history->steps);
     readers_free(history->readers);
@@ -265,10 +274,11 @@ static size_t last_handed(const Life *life, const char *actor) {
     return 0;
 }
 
-/* An effect names a job, and a job may have been added twice or forwarded. The effect goes to the
- * entry of that job which its actor was handed last; failing that, to the newest. */
+/* An effect, or a service that fails, names a job, and a job may have been added twice or
+ * forwarded. The effect goes to the entry of that job which its actor was handed last; failing
+ * that, to the newest. */
 static void see_effect(History *history, const Step *step) {
-    if (step->kind != STEP_EFFECT) return;
+    if ((step->kind != STEP_EFFECT && step->kind != STEP_FAULT) || !step->job.length) return;
     size_t count, latest = 0;
     const EntryRef *entries = history_entries_of(history, step->job, step->number, &count);
     Life *chosen = NULL;
@@ -321,12 +331,40 @@ static void see_publish(History *history, const Step *step) {
     series_add(history, ((Channel *)channels->pdata[i])->messages, step->number, heard.integer);
 }
 
+/* These two commands change nothing, so only their reply tells which entries they found. */
+static void see_range(History *history, const Step *step, size_t number) {
+    if (step->kind != STEP_COMMAND || !step->reply.length ||
+        (!str_is(step->words[0], "XRANGE") && !str_is(step->words[0], "XREVRANGE")))
+        return;
+    Str rest = step->reply;
+    size_t count = reply_next(&rest).count;
+    if (count == 0) return;
+    Range range = {.key = str_hash(step->words[1])};
+    for (size_t i = 0; i < count; i++) {
+        Str entry = reply_take(&rest);
+        reply_next(&entry);
+        if (i == 0 || i + 1 == count) id_parse(reply_next(&entry).text, 0, &range.last);
+        if (i == 0) range.first = range.last;
+    }
+    series_add(history, history->range_steps, number, 0);
+    g_array_append_val(history->ranges, range);
+    history->bytes += sizeof range;
+}
+
+bool history_is_in_range(const History *history, uint64_t key, StreamId id, size_t step) {
+    size_t count = series_count(history->range_steps, step);
+    if (!count || g_array_index(history->range_steps, Sample, count - 1).step != step) return false;
+    const Range *range = &g_array_index(history->ranges, Range, count - 1);
+    return range->key == key && id_compare(id, range->first) * id_compare(id, range->last) <= 0;
+}
+
 void history_add(History *history, World *world, const Step *whole) {
     const Step *step = step_log_add(history->steps, whole);
     if (step->change_count < whole->change_count)
         series_add(history, history->gaps, step->number, 0);
     see_changes(history, world->server, step);
     see_effect(history, step);
+    see_range(history, whole, step->number);
     readers_add(history->readers, world, whole, step->number);
     see_actor(history, world, step);
     see_publish(history, step);

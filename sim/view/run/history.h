@@ -43,10 +43,10 @@ typedef struct {
     Series *messages; /* a sample for each PUBLISH: how many heard it */
 } Channel;
 
-/* Something that befell an entry: a change, or else an effect that its job had. */
+/* Something that befell an entry: a change, or else an effect or a failure of its job. */
 typedef struct {
     const Step *step;
-    const Change *change; /* NULL for an effect */
+    const Change *change; /* NULL unless it is a change */
     const char *fields;   /* when it is added: see history_describe */
     guint age;            /* how many events the entry has had since it was added */
 } EntryEvent;
@@ -78,7 +78,9 @@ typedef struct {
     GPtrArray *lanes; /* the first to appear, then by name */
     GPtrArray *channels;
     Series *faults;
-    Series *gaps; /* a sample wherever changes to entries went unrecorded */
+    Series *range_steps; /* a sample for each XRANGE or XREVRANGE that found something */
+    GArray *ranges;      /* of Range, one for each of those */
+    Series *gaps;        /* a sample wherever changes to entries went unrecorded */
     GHashTable *lanes_by_actor, *measures;
     GTree *lives;
     GHashTable *jobs;         /* a value of the field "job" -> the entries that have it */
@@ -108,6 +110,8 @@ const EntryEvent *history_life(const History *history, uint64_t key, StreamId id
 bool history_knows_all(const History *history, uint64_t key, StreamId id, size_t step);
 /* The entries added up to that step whose field "job", a lab's business key, has this value. */
 const EntryRef *history_entries_of(const History *history, Str job, size_t step, size_t *count);
+/* Whether that step is an XRANGE or an XREVRANGE whose reply spans this ID. */
+bool history_is_in_range(const History *history, uint64_t key, StreamId id, size_t step);
 /* The nearest other ID with a life in that stream, above (+1) or below (-1). */
 bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction);
 

@@ -138,6 +138,7 @@ typedef struct {
     const char *actor; /* who runs under that name, or NULL */
     Activity activity;
     bool is_consumer;
+    bool is_stopping; /* it has been asked to shut down, and is still running */
     size_t pending;
     EntryView held[SNAPSHOT_HELD];
 } Card;

@@ -62,6 +62,7 @@ static void add_actor(const CardMaker *maker, const Actor *actor) {
     if (!card) card = card_for(snapshot, str_of(actor->name));
     card->actor = g_string_chunk_insert(snapshot->strings, actor->name);
     card->activity = activity_of(actor);
+    card->is_stopping = actor->stopping && card->activity != ACTIVITY_FINISHED;
 }
 
 static int card_compare(const void *a, const void *b) {
