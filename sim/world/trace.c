@@ -28,8 +28,9 @@ struct Trace {
     char *free_at;
     size_t free_bytes, taken_bytes;
     GString *heard; /* of Change */
-    Change last;    /* its names are reused: most changes repeat them */
-    Step **polls;   /* the latest with each hash; NULL until it is needed */
+    size_t most_heard_bytes, left_out;
+    Change last;  /* its names are reused: most changes repeat them */
+    Step **polls; /* the latest with each hash; NULL until it is needed */
 };
 
 static inline void *take(Trace *trace, size_t bytes) {
@@ -63,6 +64,7 @@ static Str copy_name(Trace *trace, Str name, Str *last) {
 Trace *trace_new(bool keep, Watcher watcher) {
     Trace *trace = g_new(Trace, 1);
     *trace = (Trace){.keep = keep,
+                     .most_heard_bytes = SIZE_MAX,
                      .watcher = watcher,
                      .slots = g_string_sized_new(255 * sizeof(Slot)),
                      .blocks = g_ptr_array_new_with_free_func(g_free),
@@ -79,7 +81,15 @@ void trace_free(Trace *trace) {
     g_free(trace);
 }
 
+void trace_limit_changes(Trace *trace, size_t most) {
+    trace->most_heard_bytes = most * sizeof(Change);
+}
+
 void trace_hear(Trace *trace, const Change *change) {
+    if (G_UNLIKELY(trace->heard->len >= trace->most_heard_bytes)) {
+        trace->heard->len -= sizeof(Change);
+        trace->left_out++;
+    }
     Change kept = *change;
     kept.key = copy_name(trace, change->key, &trace->last.key);
     kept.group = copy_name(trace, change->group, &trace->last.group);
@@ -139,7 +149,8 @@ static void keep(Trace *trace, const Step *step) {
 void trace_add(Trace *trace, World *world, Step *step) {
     step->changes = (const Change *)(void *)trace->heard->str;
     step->change_count = trace->heard->len / sizeof(Change);
-    trace->heard->len = 0;
+    step->changes_left_out = trace->left_out;
+    trace->heard->len = trace->left_out = 0;
     if (trace->keep) keep(trace, step);
     if (trace->keep && trace->watcher.see) step = (Step *)trace_step(trace, trace_length(trace));
     if (trace->watcher.see) trace->watcher.see(trace->watcher.context, world, step);

@@ -36,6 +36,7 @@ typedef struct {
     Str job; /* the business key that a service call or an effect is about */
     const Change *changes;
     size_t change_count;
+    size_t changes_left_out; /* see trace_limit_changes */
 } Step;
 
 /* Called at each step, while the world is exactly as that step left it. It must not change it. */
@@ -50,6 +51,9 @@ typedef struct Trace Trace;
 /* Without `keep`, a step lasts only until its watcher returns. */
 Trace *trace_new(bool keep, Watcher watcher);
 void trace_free(Trace *trace);
+
+/* From now on a step holds at most this many changes: its first ones, and its last. */
+void trace_limit_changes(Trace *trace, size_t most);
 
 /* Holds a change for the next step. */
 void trace_hear(Trace *trace, const Change *change);

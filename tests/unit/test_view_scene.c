@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "base/limits.h"
 #include "explore/verdict.h"
 #include "view/control/keyboard.h"
 #include "view/panes/layout.h"
@@ -420,6 +421,19 @@ static void what_a_range_found_is_lit(G_GNUC_UNUSED void **state) {
     assert_string_equal(lit->str, "2-1;3-1;");
 }
 
+static void a_live_step_of_any_size_is_counted_but_not_kept(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = viewer_new(recording_live());
+    g_autoptr(GString) keys = g_string_new("XREAD STREAMS"), ids = g_string_new(NULL);
+    for (int i = 0; i < 400; i++) {
+        enter(viewer, "XADD s * n 1");
+        g_string_append(keys, " s");
+        g_string_append(ids, " 0");
+    }
+    enter(viewer, g_string_append(keys, ids->str)->str);
+    assert_int_equal(recording_step(viewer->recording, 401)->change_count, LIMIT_VIEW_CHANGES);
+    assert_shows(viewer, "touches 160000 entries");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_entry_has_a_word_for_each_state),
@@ -445,6 +459,7 @@ int main(void) {
         cmocka_unit_test(an_effect_is_in_the_life_of_the_entry_that_caused_it),
         cmocka_unit_test(the_script_is_never_cut_at_the_side),
         cmocka_unit_test(what_a_range_found_is_lit),
+        cmocka_unit_test(a_live_step_of_any_size_is_counted_but_not_kept),
         cmocka_unit_test(a_large_step_is_told_whole_and_kept_in_part),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -360,7 +360,7 @@ bool history_is_in_range(const History *history, uint64_t key, StreamId id, size
 
 void history_add(History *history, World *world, const Step *whole) {
     const Step *step = step_log_add(history->steps, whole);
-    if (step->change_count < whole->change_count)
+    if (whole->changes_left_out || step->change_count < whole->change_count)
         series_add(history, history->gaps, step->number, 0);
     see_changes(history, world->server, step);
     see_effect(history, step);

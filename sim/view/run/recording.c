@@ -120,6 +120,7 @@ Recording *recording_live(void) {
     recording->world = world_new(NULL, NULL);
     recording->history = history_new(false);
     recording->world->trace = trace_new(false, (Watcher){see_live, recording});
+    trace_limit_changes(recording->world->trace, LIMIT_VIEW_CHANGES);
     keep_live_snapshot(recording);
     return recording;
 }

@@ -79,7 +79,11 @@ static size_t bytes_of(const Step *step) {
 
 static void keep_sentence(StepLog *log, const Step *copy, const Step *whole) {
     g_autoptr(GString) sentence = g_string_new(NULL);
-    story_append_sentence(sentence, whole);
+    if (whole->changes_left_out)
+        say_to(sentence, "This step touches {count} entries, which is too many to follow.",
+               PLACE(count, whole->change_count + whole->changes_left_out));
+    else
+        story_append_sentence(sentence, whole);
     g_hash_table_insert(log->sentences, (Step *)copy,
                         g_strndup(sentence->str, MIN(sentence->len, SENTENCE_BYTES)));
     log->bytes += MIN(sentence->len, SENTENCE_BYTES);
@@ -90,7 +94,8 @@ const Step *step_log_add(StepLog *log, const Step *step) {
     Str words[STEP_LOG_WORDS + 1];
     cut.number = step_log_length(log) + 1;
     cut.word_count = MIN(step->word_count, G_N_ELEMENTS(words));
-    bool is_cut = cut.word_count < step->word_count || step->change_count > LIMIT_VIEW_CHANGES;
+    bool is_cut = cut.word_count < step->word_count ||
+                  step->change_count + step->changes_left_out > LIMIT_VIEW_CHANGES;
     for (size_t i = 0; i < cut.word_count; i++) words[i] = start_of(step->words[i], &is_cut);
     cut.words = words;
     if (step->kind == STEP_REPLY) {
