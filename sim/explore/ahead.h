@@ -10,9 +10,10 @@
 typedef struct {
     bool is_routine; /* it was made, and no check failed that had not failed before */
     Played played;
+    Attempts attempts;
 } TrialReport;
 
 /* Reports on `count` trials from `first` on, for the caller to free, or NULL if one core would be
  * as quick. It begins no more once one has news, or once they have taken about `most_effort`. */
-TrialReport *ahead_make(const Explorer *explorer, const Survey *survey, size_t first, size_t count,
-                        size_t most_effort);
+TrialReport *ahead_make(const Explorer *explorer, const Survey *survey, const Tried *tried,
+                        size_t first, size_t count, size_t most_effort);

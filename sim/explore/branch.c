@@ -19,6 +19,7 @@ void branch_free(Branch *branch) {
 static Branch *child_of(const Branch *parent) {
     Branch *child = branch_new(schedule_copy(parent->schedule));
     g_array_append_vals(child->added, parent->added->data, parent->added->len);
+    child->attempt = parent->attempt;
     return child;
 }
 
@@ -174,17 +175,18 @@ static Fault draw_fault(const Branch *parent, const AllowedFault *allowed, guint
     return fault;
 }
 
-static Branch *add_fault(const Branch *parent, const Bounds *bounds, const AllowedFault *allowed,
-                         const Added *again, Dice *dice) {
-    Room room = room_for(parent, bounds, allowed);
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-    if (room.strikes > 0) placement_list(parent->places, &allowed->most, room.after, found);
-    if (found->len == 0) return NULL;
-    guint place = draw_place(parent, &allowed->most, again, found, dice);
-    Fault fault = draw_fault(parent, allowed, place, room.strikes, dice);
+static Attempt attempt_at(const Branch *parent, const Fault *allowed, guint place) {
+    return attempt_of(allowed,
+                      placement_needs_action(allowed) ? parent->places->situations[place] : 0,
+                      parent->attempt);
+}
 
+static Branch *add_fault_at(const Branch *parent, const AllowedFault *allowed, guint place,
+                            int64_t most_strikes, Dice *dice) {
+    Fault fault = draw_fault(parent, allowed, place, most_strikes, dice);
     Branch *child = child_of(parent);
     Added added = {allowed, .index = child->schedule->faults->len};
+    child->attempt = attempt_at(parent, &fault, place);
     if (placement_needs_action(&fault)) {
         const LoggedAction *action = places_action(parent->places, place);
         added.name = action->name;
@@ -196,6 +198,70 @@ static Branch *add_fault(const Branch *parent, const Bounds *bounds, const Allow
     g_array_append_val(child->schedule->faults, fault);
     g_array_append_val(child->added, added);
     return child;
+}
+
+static Branch *add_fault(const Branch *parent, const Bounds *bounds, const AllowedFault *allowed,
+                         const Added *again, Dice *dice) {
+    Room room = room_for(parent, bounds, allowed);
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (room.strikes > 0) placement_list(parent->places, &allowed->most, room.after, found);
+    if (found->len == 0) return NULL;
+    guint place = draw_place(parent, &allowed->most, again, found, dice);
+    return add_fault_at(parent, allowed, place, room.strikes, dice);
+}
+
+Branch *branch_grow_rare(const Branch *parent, const Bounds *bounds, const Tried *tried,
+                         Dice *dice) {
+    struct {
+        uint64_t score; /* with a draw in its lower half, to break ties */
+        const AllowedFault *allowed;
+        guint place;
+        int64_t strikes;
+    } best = {.score = UINT64_MAX};
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < bounds->faults->len; i++) {
+        const AllowedFault *allowed = &g_array_index(bounds->faults, AllowedFault, i);
+        Room room = room_for(parent, bounds, allowed);
+        g_array_set_size(found, 0);
+        if (room.strikes > 0) placement_list(parent->places, &allowed->most, room.after, found);
+        /* Each fault draws once too, so that one with few places is not crowded out. */
+        uint64_t turn = dice_roll(dice) >> 48 << 16;
+        for (guint j = 0; j < found->len; j++) {
+            guint place = g_array_index(found, guint, j);
+            uint64_t score = (uint64_t)tried_score(tried, attempt_at(parent, &allowed->most, place))
+                                 << 32 |
+                             turn | dice_roll(dice) >> 48;
+            if (score >= best.score) continue;
+            best.score = score;
+            best.allowed = allowed;
+            best.place = place;
+            best.strikes = room.strikes;
+        }
+    }
+    return best.allowed ? add_fault_at(parent, best.allowed, best.place, best.strikes, dice) : NULL;
+}
+
+void branch_copy_fault(Branch *root, const AllowedFault *allowed, const Places *other, guint place,
+                       Dice *dice) {
+    g_assert(root->added->len == 0);
+    Fault fault = placement_fault(other, &allowed->most, place, true, false);
+    Added added = {allowed, .index = root->schedule->faults->len};
+    if (placement_needs_action(&fault)) {
+        const LoggedAction *action = places_action(other, place);
+        added.name = action->name;
+        if (action->got_entries && fault.anchor == ANCHOR_AFTER &&
+            action_pattern(allowed->most.action).kind != ACTION_NAMED) {
+            fault.action = g_intern_static_string("delivery");
+            fault.nth = 1;
+        }
+        root->attempt = attempt_of(&fault, other->situations[place], root->attempt);
+    }
+    if (dice && root->schedule->jobs != 1 && fault.anchor != ANCHOR_TIME)
+        fault.nth += dice_below(dice, 4) / 2 * dice_below(dice, 3);
+    if (dice && allowed->least.ms > 0)
+        fault.ms = dice_within(dice, allowed->least.ms, allowed->most.ms);
+    g_array_append_val(root->schedule->faults, fault);
+    g_array_append_val(root->added, added);
 }
 
 Branch *branch_grow(const Branch *parent, const Bounds *bounds, const GPtrArray *faults,

@@ -4,6 +4,7 @@
 
 #include "explore/dice.h"
 #include "explore/placement.h"
+#include "explore/tried.h"
 
 /* A fault that the explorer has added to a schedule. */
 typedef struct {
@@ -15,8 +16,9 @@ typedef struct {
 
 typedef struct {
     Schedule *schedule;
-    GArray *added;  /* of Added */
-    Places *places; /* NULL until it has been played */
+    GArray *added;   /* of Added */
+    Attempt attempt; /* its latest fault, in its situation */
+    Places *places;  /* NULL until it has been played */
 } Branch;
 
 /* Takes the schedule. */
@@ -27,3 +29,11 @@ void branch_free(Branch *branch);
  * if the dice chose something that the lab's bounds or this run leave no room for. */
 Branch *branch_grow(const Branch *parent, const Bounds *bounds, const GPtrArray *faults,
                     Dice *dice);
+/* The same, with whichever fault and place the search has tried least. */
+Branch *branch_grow_rare(const Branch *parent, const Bounds *bounds, const Tried *tried,
+                         Dice *dice);
+
+/* Gives a new branch a fault like one at this place of another run: on the first such action of
+ * anyone, and as long as it can be. With dice, it may come a little later, and be shorter. */
+void branch_copy_fault(Branch *root, const AllowedFault *allowed, const Places *other, guint place,
+                       Dice *dice);

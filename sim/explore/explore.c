@@ -13,7 +13,8 @@ enum {
     /* An answer may take this much effort, and so much more for each schedule. */
     FIRST_EFFORT = 150000,
     EFFORT_PER_SCHEDULE = 1200,
-    MOST_TRIALS_AHEAD = 10000,
+    FIRST_ROUND = 12, /* trials; each round is as long as all before it, up to: */
+    LONGEST_ROUND = 4096,
 };
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
     size_t budget; /* of schedules */
     Survey survey;
     size_t trials; /* made so far */
+    /* The trials of one round all see what had been tried when it began. */
+    size_t round_end;
+    Tried tried_before, tried;
 } Search;
 
 static size_t patience_for(size_t schedules) {
@@ -71,21 +75,29 @@ static void add_played(Played *total, const Played *more) {
     total->effort += more->effort;
 }
 
+static void count_trial(Search *search, const Attempts *attempts) {
+    for (size_t i = 0; i < attempts->count; i++) tried_add(&search->tried, attempts->attempts[i]);
+    if (++search->trials < search->round_end) return;
+    search->round_end += MIN(search->round_end, LONGEST_ROUND);
+    search->tried_before = search->tried;
+}
+
 /* Takes, in order, as many of the trials made ahead as the search would itself have made whole and
  * found nothing in. False if that was not all of them. */
 static bool take_trials_made_ahead(Search *search) {
     Played *played = &search->explorer->played;
-    size_t in_trials = played->by_way[WAY_SINGLE] + played->by_way[WAY_DRAWN];
+    size_t in_trials =
+        played->by_way[WAY_SINGLE] + played->by_way[WAY_DRAWN] - search->survey.singles_played;
     size_t room = room_left(search), patience = patience_for(played->schedules + room);
     size_t count = room * (search->trials + 1) / (in_trials + SCHEDULES_PER_TRIAL);
-    count = MIN(count, MOST_TRIALS_AHEAD);
+    count = MIN(count, search->round_end - search->trials);
     g_autofree TrialReport *reports =
-        ahead_make(search->explorer, &search->survey, search->trials, count,
+        ahead_make(search->explorer, &search->survey, &search->tried_before, search->trials, count,
                    MAX(patience, 2 * played->effort) - played->effort);
     for (size_t i = 0; reports && i < count; i++) {
         if (!reports[i].is_routine || reports[i].played.schedules > room_left(search)) return false;
         add_played(played, &reports[i].played);
-        search->trials++;
+        count_trial(search, &reports[i].attempts);
     }
     return reports != NULL;
 }
@@ -95,9 +107,13 @@ static void search_code(Search *search) {
     if (what_failed(search).suffices || !survey_plain(&search->survey, explorer)) return;
     for (guint i = 0; i < explorer->target->lab->code->bounds.ranges->len; i++)
         survey_range(&search->survey, explorer, i, room_left(search));
-    while (room_left(search) > 0)
-        if (!take_trials_made_ahead(search) && room_left(search) > 0)
-            trial_make(explorer, &search->survey, search->trials++, room_left(search));
+    while (room_left(search) > 0 && survey_next_single(&search->survey, explorer)) continue;
+    while (room_left(search) > 0) {
+        if (take_trials_made_ahead(search) || room_left(search) == 0) continue;
+        Attempts attempts = trial_make(explorer, &search->survey, &search->tried_before,
+                                       search->trials, room_left(search));
+        count_trial(search, &attempts);
+    }
 }
 
 /* These are there for known mistakes, so they are played whatever the budget. */
@@ -115,7 +131,8 @@ static void play_scripted(Search *search) {
 
 SearchEnd explore(Explorer *explorer, SearchOptions options) {
     Search search = {explorer, options,
-                     .budget = options.schedules ? options.schedules : USUAL_SCHEDULES};
+                     .budget = options.schedules ? options.schedules : USUAL_SCHEDULES,
+                     .round_end = FIRST_ROUND};
     play_scripted(&search);
     SearchEnd end = {.is_cut_short = explorer->has_erred};
     if (explorer->target->lab->kind != LAB_CODE) return end;

@@ -38,6 +38,10 @@ Schedule *explorer_plain(const Explorer *explorer, uint64_t seed) {
     return schedule;
 }
 
+const Bounds *explorer_bounds(const Explorer *explorer) {
+    return &explorer->target->lab->code->bounds;
+}
+
 void finding_clear(Finding *finding) {
     g_clear_pointer(&finding->schedule, schedule_free);
     g_clear_pointer(&finding->run, run_free);

@@ -1,6 +1,7 @@
 /* What a search has found and spent so far, and the one way in which it plays a schedule. */
 #pragma once
 
+#include "lab/bounds.h"
 #include "lab/run.h"
 
 /* The first schedule on which a check failed. */
@@ -38,5 +39,7 @@ Run *explorer_try(Explorer *explorer, const Schedule *schedule, Way way);
 
 /* The lab's plain setting, with this seed. */
 Schedule *explorer_plain(const Explorer *explorer, uint64_t seed);
+
+const Bounds *explorer_bounds(const Explorer *explorer);
 
 void finding_clear(Finding *finding);

@@ -1,5 +1,6 @@
 #include "explore/placement.h"
 
+#include "base/draw.h"
 #include "world/plan.h"
 
 /* Polls that find nothing repeat one another. Of each command, an actor's first few after anything
@@ -46,6 +47,21 @@ static GArray *list_worthwhile(const Places *places) {
     return worthwhile;
 }
 
+static uint32_t *list_situations(const Places *places) {
+    enum { BITS_PER_ACTION = 11 }; /* so about three of them fit */
+    uint32_t *situations = g_new(uint32_t, places->actions->len);
+    g_autofree uint32_t *latest = g_new0(uint32_t, places->actor_count);
+    for (guint i = 0; i < places->actions->len; i++) {
+        const LoggedAction *action = places_action(places, i);
+        uint64_t outcome = (uint64_t)action->ended << 4 | (uint64_t)action->wrote << 3 |
+                           (uint64_t)action->got_entries << 2 | (uint64_t)action->got_several << 1 |
+                           action->got_used;
+        uint32_t own = draw_mix(outcome ^ str_hash(str_of(action->name))) % (1 << BITS_PER_ACTION);
+        situations[i] = latest[action->actor] = latest[action->actor] << BITS_PER_ACTION | own;
+    }
+    return situations;
+}
+
 Places *places_new(const Run *run, uint32_t jobs) {
     g_assert(run->log);
     const GPtrArray *actors = run->world->actors;
@@ -62,6 +78,7 @@ Places *places_new(const Run *run, uint32_t jobs) {
         places->cue_until[i] = actor->awaits_cue ? SIZE_MAX : actor->last_cue_step;
     }
     places->worthwhile = list_worthwhile(places);
+    places->situations = list_situations(places);
     return places;
 }
 
@@ -70,6 +87,7 @@ void places_free(Places *places) {
     g_array_unref(places->actions);
     g_array_unref(places->worthwhile);
     g_array_unref(places->faults);
+    g_free(places->situations);
     g_free(places->actors);
     g_free(places->cue_until);
     g_free(places);

@@ -7,8 +7,11 @@
 
 /* What is kept of a run for this: far less than the run. */
 typedef struct {
-    GArray *actions;     /* of LoggedAction */
-    GArray *worthwhile;  /* of guint: the indexes of those that are places */
+    GArray *actions;    /* of LoggedAction */
+    GArray *worthwhile; /* of guint: the indexes of those that are places */
+    /* By action, a hash of its situation: its actor's last three actions, and what came of each.
+     * Lines play no part, so the layout of a file cannot change its verdict. */
+    uint32_t *situations;
     const char **actors; /* their names, by index */
     size_t *cue_until;   /* by actor: the last step at which a cue could wake it */
     guint actor_count;

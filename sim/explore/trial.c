@@ -1,6 +1,5 @@
 #include "explore/trial.h"
 
-#include "explore/branch.h"
 #include "explore/workload.h"
 #include "lab/code.h"
 
@@ -10,90 +9,18 @@ enum {
     TRIAL_EFFORT = 12000,  /* a trial of costly schedules plays fewer */
     COSTLY_EFFORT = 60000, /* and a workload that takes this much gets no faults */
     TRIES_TO_GROW = 8,
+    TELLING_PER_TOP = 3, /* the top of each range meets so many of the most telling faults */
 };
 
-typedef struct {
-    guint allowed, place;
-    guint rank; /* how many places before it have the same fault and the same action */
-} Single;
-
-static const Bounds *bounds_of(const Explorer *explorer) {
-    return &explorer->target->lab->code->bounds;
-}
-
 static const AllowedFault *allowed_at(const Explorer *explorer, guint index) {
-    return &g_array_index(bounds_of(explorer)->faults, AllowedFault, index);
-}
-
-static int compare_ranks(const void *a, const void *b) {
-    guint first = ((const Single *)a)->rank, second = ((const Single *)b)->rank;
-    return (first > second) - (first < second);
-}
-
-static GArray *list_singles(const Explorer *explorer, const Places *places) {
-    GArray *singles = g_array_new(FALSE, FALSE, sizeof(Single));
-    for (guint i = 0; i < bounds_of(explorer)->faults->len; i++) {
-        const Fault *allowed = &allowed_at(explorer, i)->most;
-        g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
-        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        placement_list(places, allowed, 0, found);
-        for (guint j = 0; j < found->len; j++) {
-            guint place = g_array_index(found, guint, j);
-            const char *name =
-                placement_needs_action(allowed) ? places_action(places, place)->name : NULL;
-            Single single = {i, place, GPOINTER_TO_UINT(g_hash_table_lookup(seen, name))};
-            g_hash_table_insert(seen, (char *)name, GUINT_TO_POINTER(single.rank + 1));
-            g_array_append_val(singles, single);
-        }
-    }
-    g_array_sort(singles, compare_ranks); /* it is stable */
-    return singles;
-}
-
-bool survey_plain(Survey *survey, Explorer *explorer) {
-    g_autoptr(Schedule) plain = explorer_plain(explorer, explorer->seed);
-    g_autoptr(Run) run = explorer_try(explorer, plain, WAY_SCRIPTED);
-    if (!run) return false;
-    survey->plain = places_new(run, lab_jobs(explorer->target->lab, plain));
-    survey->plain_effort = run->effort;
-    survey->singles = list_singles(explorer, survey->plain);
-    survey->costs = g_new0(size_t, bounds_of(explorer)->ranges->len);
-    return true;
-}
-
-void survey_range(Survey *survey, Explorer *explorer, guint index, size_t room) {
-    const Range *range = &g_array_index(bounds_of(explorer)->ranges, Range, index);
-    for (size_t end = workload_ends(range); end-- > 0 && room-- > 0;) {
-        g_autoptr(Schedule) schedule = explorer_plain(explorer, explorer->seed);
-        workload_set_end(schedule, range, end);
-        g_autoptr(Run) run = explorer_try(explorer, schedule, WAY_END);
-        if (run && end + 1 == workload_ends(range))
-            survey->costs[index] = run->effort / survey->plain_effort;
-    }
-}
-
-void survey_clear(Survey *survey) {
-    g_clear_pointer(&survey->plain, places_free);
-    g_clear_pointer(&survey->singles, g_array_unref);
-    g_clear_pointer(&survey->costs, g_free);
-}
-
-static void try_singles(Explorer *explorer, const Survey *survey, size_t first, size_t room) {
-    for (size_t i = first; i < MIN(first + room, survey->singles->len); i++) {
-        const Single *single = &g_array_index(survey->singles, Single, i);
-        g_autoptr(Schedule) schedule = explorer_plain(explorer, explorer->seed);
-        Fault fault = placement_fault(survey->plain, &allowed_at(explorer, single->allowed)->most,
-                                      single->place, false, false);
-        g_array_append_val(schedule->faults, fault);
-        run_free(explorer_try(explorer, schedule, WAY_SINGLE));
-    }
+    return &g_array_index(explorer_bounds(explorer)->faults, AllowedFault, index);
 }
 
 /* A few kinds of fault at a time: with all of them at once, none would come often enough to matter.
  */
 static GPtrArray *draw_faults(const Explorer *explorer, Dice *dice) {
     GPtrArray *faults = g_ptr_array_new();
-    guint count = bounds_of(explorer)->faults->len;
+    guint count = explorer_bounds(explorer)->faults->len;
     bool is_chosen[FAULT_KINDS] = {false};
     for (guint i = 0; i < count; i++) is_chosen[allowed_at(explorer, i)->most.kind] = true;
     FaultKind kinds[FAULT_KINDS];
@@ -113,51 +40,83 @@ static GPtrArray *draw_faults(const Explorer *explorer, Dice *dice) {
     return faults;
 }
 
+/* The schedules of one trial: each but the first has grown from an earlier one. */
+typedef struct {
+    Explorer *explorer;
+    Dice dice;
+    Tried tried;
+    GPtrArray *faults;   /* of AllowedFault: those that this trial favours */
+    GPtrArray *branches; /* of Branch */
+} Tree;
+
 /* Mostly it goes on from the latest schedule, and otherwise from any earlier one. */
-static Branch *next_branch(const Explorer *explorer, const GPtrArray *tree, const GPtrArray *faults,
-                           Dice *dice) {
+static Branch *next_branch(Tree *tree) {
+    const Bounds *bounds = explorer_bounds(tree->explorer);
+    guint count = tree->branches->len;
     Branch *child = NULL;
-    for (int tries = 0; !child && faults->len && tries < TRIES_TO_GROW; tries++) {
-        bool goes_on = tries == 0 && dice_chance(dice, 65);
-        const Branch *parent = tree->pdata[goes_on ? tree->len - 1 : dice_below(dice, tree->len)];
-        child = branch_grow(parent, bounds_of(explorer), faults, dice);
+    for (int tries = 0; !child && tree->faults->len && tries < TRIES_TO_GROW; tries++) {
+        bool goes_on = tries == 0 && dice_chance(&tree->dice, 60);
+        const Branch *parent =
+            tree->branches->pdata[goes_on ? count - 1 : dice_below(&tree->dice, count)];
+        child = dice_chance(&tree->dice, 45)
+                    ? branch_grow_rare(parent, bounds, &tree->tried, &tree->dice)
+                    : branch_grow(parent, bounds, tree->faults, &tree->dice);
     }
     return child;
 }
 
-/* Takes the schedule, and plays it and then others that grow from it. */
-static void try_tree(Explorer *explorer, Schedule *root, size_t room, Dice *dice) {
-    g_autoptr(GPtrArray) tree = g_ptr_array_new_with_free_func((GDestroyNotify)branch_free);
-    g_autoptr(GPtrArray) faults = draw_faults(explorer, dice);
+static Attempts play_tree(Tree *tree, Branch *root, size_t room) {
+    Attempts attempts = {0};
     size_t effort = 0;
-    for (Branch *branch = branch_new(root); branch;
-         branch = next_branch(explorer, tree, faults, dice)) {
-        g_ptr_array_add(tree, branch);
-        g_autoptr(Run) run = explorer_try(explorer, branch->schedule, WAY_DRAWN);
-        if (!run || tree->len == room) return;
+    for (Branch *branch = root; branch; branch = next_branch(tree)) {
+        g_ptr_array_add(tree->branches, branch);
+        tried_add(&tree->tried, attempts.attempts[attempts.count++] = branch->attempt);
+        g_autoptr(Run) run = explorer_try(tree->explorer, branch->schedule, WAY_DRAWN);
+        if (!run || attempts.count == room) break;
         effort += run->effort;
-        if (effort > (tree->len < 3 ? COSTLY_EFFORT : TRIAL_EFFORT)) return;
-        branch->places = places_new(run, lab_jobs(explorer->target->lab, branch->schedule));
+        if (effort > (attempts.count < 3 ? COSTLY_EFFORT : TRIAL_EFFORT)) break;
+        branch->places = places_new(run, lab_jobs(tree->explorer->target->lab, branch->schedule));
     }
+    return attempts;
 }
 
-void trial_make(Explorer *explorer, const Survey *survey, size_t number, size_t room) {
+static void add_telling(Branch *root, const Survey *survey, size_t index, Dice *dice) {
+    const Single *single = &g_array_index(survey->telling, Single, index);
+    branch_copy_fault(root, single->allowed, survey->plain, single->place, dice);
+}
+
+/* `top` counts through the ranges once for each of the most telling faults. Past those, and where
+ * it is SIZE_MAX, the workload is drawn. */
+static Branch *draw_root(const Explorer *explorer, const Survey *survey, size_t top, Dice *dice) {
+    Branch *root = branch_new(explorer_plain(explorer, dice_roll(dice) >> (64 - SEED_BITS)));
+    const GArray *ranges = explorer_bounds(explorer)->ranges;
+    size_t telling = survey->telling->len;
+    if (top < ranges->len * CLAMP(telling, 1, TELLING_PER_TOP)) {
+        const Range *range = &g_array_index(ranges, Range, top % ranges->len);
+        workload_set_end(root->schedule, range, workload_ends(range) - 1);
+        if (telling) add_telling(root, survey, top / ranges->len, NULL);
+    } else {
+        workload_draw(root->schedule, explorer_bounds(explorer), survey->costs, dice);
+        if (telling && dice_chance(dice, 45))
+            add_telling(root, survey, dice_below(dice, telling), dice);
+    }
+    return root;
+}
+
+Attempts trial_make(Explorer *explorer, const Survey *survey, const Tried *tried, size_t number,
+                    size_t room) {
     g_assert(room > 0);
     room = MIN(room, SCHEDULES_PER_TRIAL);
     size_t round = number / SINGLES_EVERY, turn = number % SINGLES_EVERY;
-    if (turn == 0 && round * SCHEDULES_PER_TRIAL < survey->singles->len) {
-        try_singles(explorer, survey, round * SCHEDULES_PER_TRIAL, room);
-        return;
+    size_t single = survey->singles_played + round * SCHEDULES_PER_TRIAL;
+    if (turn == SINGLES_EVERY - 1 && single < survey->singles->len) {
+        for (size_t i = single; i < MIN(single + room, survey->singles->len); i++)
+            run_free(survey_try_single(survey, explorer, (guint)i));
+        return (Attempts){0};
     }
     Dice dice = {draw(explorer->seed, str_hash(STR("trial")), number)};
-    Schedule *root = explorer_plain(explorer, dice_roll(&dice) >> (64 - SEED_BITS));
-    const GArray *ranges = bounds_of(explorer)->ranges;
-    if (turn == SINGLES_EVERY - 1 &&
-        round < ranges->len) { /* each top meets faults at least once */
-        const Range *range = &g_array_index(ranges, Range, round);
-        workload_set_end(root, range, workload_ends(range) - 1);
-    } else {
-        workload_draw(root, bounds_of(explorer), survey->costs, &dice);
-    }
-    try_tree(explorer, root, room, &dice);
+    Branch *root = draw_root(explorer, survey, turn == 1 ? round : SIZE_MAX, &dice);
+    g_autoptr(GPtrArray) faults = draw_faults(explorer, &dice);
+    g_autoptr(GPtrArray) branches = g_ptr_array_new_with_free_func((GDestroyNotify)branch_free);
+    return play_tree(&(Tree){explorer, dice, *tried, faults, branches}, root, room);
 }

@@ -75,12 +75,15 @@ static void set_out(ActionLog *log, const Actor *actor, const Action *action) {
     g_array_index(log->latest, guint, actor->index) = log->actions->len;
 }
 
-static uint32_t entries_handed(const Actor *actor) {
+static void note_entries(LoggedAction *logged, const Actor *actor) {
     const Step *step = trace_skim(actor->world->trace, actor->last_step);
-    uint32_t entries = 0;
-    for (size_t i = 0; i < step->change_count; i++)
-        entries |= 1U << draw(step->changes[i].id.ms, step->changes[i].id.seq, 0) % 32;
-    return entries;
+    logged->entries = 0;
+    logged->got_several = step->change_count > 1;
+    for (size_t i = 0; i < step->change_count; i++) {
+        const Change *change = &step->changes[i];
+        logged->entries |= 1U << draw(change->id.ms, change->id.seq, 0) % 32;
+        logged->got_used |= change->deliveries > 1;
+    }
 }
 
 void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Action *action) {
@@ -94,7 +97,7 @@ void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Ac
     logged->end_ms = actor->world->now_ms;
     logged->wrote = action->wrote;
     logged->got_entries = action->got_entries;
-    if (action->got_entries) logged->entries = entries_handed(actor);
+    if (action->got_entries) note_entries(logged, actor);
 }
 
 void action_log_begin(ActionLog *log, const Actor *actor) {

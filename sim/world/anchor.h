@@ -26,6 +26,7 @@ typedef struct {
     uint32_t entries; /* one bit for each entry that the actor was last handed, chosen by its ID */
     int64_t time_ms, end_ms;
     bool is_service : 1, began : 1, blocked : 1, ended : 1, got_entries : 1, wrote : 1;
+    bool got_several : 1, got_used : 1; /* more than one entry; one that was delivered before */
 } LoggedAction;
 
 typedef struct {
