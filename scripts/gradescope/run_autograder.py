@@ -41,6 +41,10 @@ def tests_of(mark: Json, visibility: str) -> list[Json]:
 def results_of(student: Json, visibility: str) -> Json:
     notes = [f"{mark['lab']}: {mark['note']}" for mark in student["labs"] if "note" in mark]
     notes.append(f"Graded by streamlab {student['version']}.")
+    if student["total"] is None:  # A zero would pass for the student's.
+        notes.insert(0, "This submission has no score yet. Mend what is said below and submit "
+                        "again, or tell your teacher.")
+        return {"output": "\n".join(notes), "output_format": "text"}
     return {"score": student["total"],
             "output": "\n".join(notes),
             "output_format": "text",

@@ -1,163 +1,402 @@
-/* Choosing among a student's files. */
 #include "grade/answer.h"
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "grade/names.h"
+#include "grade/report_files.h"
+#include "lab/course.h"
 
-enum { MOST_NAMED = 5, MOST_COMPARED = 20, PATH_SHOWN = 120, LONGEST_NAME = 255 };
+enum { MOST_LISTED = 5, MOST_CHECKED = 5, MOST_READ = 100, PATH_SHOWN = 120, LONGEST_NAME = 255 };
 
+/* Why a file might be the answer. Only the files with the best reason are candidates. */
+typedef enum {
+    REASON_NONE,
+    REASON_ANY_TEXT,   /* answer.txt, when one lab is graded */
+    REASON_ANY_SCRIPT, /* main.lua, likewise */
+    REASON_HINT,       /* its folder or its first line names the lab */
+    REASON_NAMED_TEXT, /* 13-xclaim.txt */
+    REASON_NAMED,      /* 13-xclaim.lua */
+} Reason;
+
+typedef enum { FORM_SCRIPT, FORM_TEXT, FORM_OTHER } Form;
+
+/* A file that might be the answer. */
 typedef struct {
     const File *file;
-    Fit fit;
-    uint64_t copy;
-} Script;
+    Reason reason;
+    Form form;
+    char *stem;
+    GBytes *bytes;
+    char *problem;        /* if it has no bytes */
+    const char *began_as; /* the other lab that its first line names, or NULL */
+} Found;
+
+typedef struct {
+    const Assignments *assignments;
+    const Assignment *assignment;
+    const char *encoding;
+    GHashTable *feedback_folders; /* the folders in which we returned feedback */
+    GArray *edited, *starters;    /* of Found */
+    GPtrArray *unplaced;          /* of File: neither this lab's nor another's */
+    GPtrArray *others;            /* of File: other labs' */
+    const char *other_lab;
+    size_t read;
+} Search;
 
 static const char *base_name(const File *file) {
     const char *slash = strrchr(listing_own_path(file), '/');
     return slash ? slash + 1 : listing_own_path(file);
 }
 
-static bool cut_suffix(char *name, const char *suffix) {
-    if (!g_str_has_suffix(name, suffix)) return false;
-    name[strlen(name) - strlen(suffix)] = '\0';
-    return true;
+static char *folder_of(const File *file) {
+    return g_strndup(listing_own_path(file), (size_t)(base_name(file) - listing_own_path(file)));
 }
 
-bool answer_is_script(const File *file, const Wanted *wanted, Fit *fit, uint64_t *copy) {
-    g_autofree char *stem = g_ascii_strdown(base_name(file), -1);
-    cut_suffix(stem, ".txt"); /* Notepad adds it, and Explorer hides it */
-    if (!cut_suffix(stem, wanted->suffix)) return false;
+/* Returns the name without its endings. Notepad adds ".txt" to a script's, and whatever numbers a
+ * copy then puts the number between the two: "13-xclaim.lua (1).txt". */
+static char *split_name(const File *file, const char *suffix, Form *form) {
     /* No one types a longer name, and a zip can hold one that takes minutes to compare. */
-    if (strlen(stem) > LONGEST_NAME) *stem = '\0';
-    *fit = name_fit(stem, wanted->lab_name, copy);
-    return true;
-}
-
-static void append_path(GString *out, const File *file) {
-    const char *own = listing_own_path(file);
-    text_append_short(out, str_of(*own ? own : file->path), PATH_SHOWN);
-}
-
-static void append_paths(GString *out, const GPtrArray *files) {
-    for (guint i = 0; i < MIN(files->len, MOST_NAMED); i++) {
-        if (i) g_string_append(out, ", ");
-        append_path(out, files->pdata[i]);
+    bool too_long = strlen(base_name(file)) > LONGEST_NAME;
+    char *name = g_ascii_strdown(too_long ? "" : base_name(file), -1);
+    char *ending = g_strrstr(name, suffix), *dot = strrchr(name, '.');
+    const char *after = ending ? ending + strlen(suffix) : "";
+    if (ending && (!after[strspn(after, "0123456789.-_ ()")] ||
+                   (!g_ascii_isalpha(*after) && g_str_has_suffix(after, ".txt")))) {
+        *form = FORM_SCRIPT;
+        dot = ending;
+    } else {
+        static const char *const texts[] = {".txt", ".text", ".lua", ".redis", ".faults", NULL};
+        *form = !too_long && (!dot || g_strv_contains(texts, dot)) ? FORM_TEXT : FORM_OTHER;
     }
-    if (files->len > MOST_NAMED)
-        g_string_append_printf(out, " and %u more", files->len - MOST_NAMED);
-    g_string_append(out, ". ");
+    if (dot) *dot = '\0';
+    return name;
 }
 
-static void append_unreadable(GString *out, const File *file, const char *cause) {
-    append_path(out, file);
-    g_string_append_printf(out, " cannot be read: %s. ", cause);
+bool answer_is_script(const File *file, const Assignments *assignments) {
+    for (guint i = 0; i < assignments->graded->len; i++) {
+        const Assignment *assignment = assignments->graded->pdata[i];
+        Form form;
+        g_autofree char *stem = split_name(file, assignment->suffix, &form);
+        if (form == FORM_SCRIPT ||
+            (form == FORM_TEXT && name_fit(stem, assignment->name) == FIT_WHOLE))
+            return true;
+    }
+    return false;
 }
 
-static bool same_folder(const File *a, const File *b) {
-    Str folder_a = {listing_own_path(a), (size_t)(base_name(a) - listing_own_path(a))};
-    Str folder_b = {listing_own_path(b), (size_t)(base_name(b) - listing_own_path(b))};
-    return str_equal(folder_a, folder_b);
+bool answer_has_lab_name(const File *file, const Assignments *assignments) {
+    for (guint i = 0; i < assignments->graded->len; i++) {
+        const Assignment *assignment = assignments->graded->pdata[i];
+        Form form;
+        g_autofree char *stem = split_name(file, assignment->suffix, &form);
+        g_autofree char *plain = name_without_copy_number(stem);
+        if (form != FORM_OTHER && (name_is_only_lab(stem, assignment->name, "") ||
+                                   name_is_only_lab(plain, assignment->name, "")))
+            return true;
+    }
+    return false;
 }
 
-/* Whether `a` is plainly the one to grade: better named, or handed in again under the lab's name.
+/* The lab that the text names best, or NULL. The one being looked for wins a tie. */
+static const char *lab_named_by(const Search *search, const char *text, Fit *fit) {
+    const char *best = search->assignment->name;
+    *fit = name_fit(text, best);
+    for (guint i = 0; *fit != FIT_WHOLE && i < search->assignments->known->len; i++) {
+        Fit other = name_fit(text, search->assignments->known->pdata[i]);
+        if (other > *fit) *fit = other, best = search->assignments->known->pdata[i];
+    }
+    return *fit == FIT_NONE ? NULL : best;
+}
+
+static bool is_wanted(const Search *search, const char *lab) {
+    return lab && strcmp(lab, search->assignment->name) == 0;
+}
+
+/* The lab that the first line names. A private lab that was copied from another may keep its line.
  */
-static bool replaces(const Script *a, const Script *b) {
-    if (a->fit != b->fit || a->fit != FIT_EXACT) return a->fit > b->fit;
-    if (a->file->upload != b->file->upload) return a->file->upload > b->file->upload;
-    return a->copy > b->copy && same_folder(a->file, b->file);
+static const char *lab_by_heading(const Search *search, const Source *source) {
+    const char *heading = source ? assignments_heading_of(search->assignments, source) : NULL;
+    return heading && heading == search->assignment->heading ? search->assignment->name : heading;
 }
 
-static GArray *find_scripts(const GPtrArray *files, const Wanted *wanted) {
-    GArray *scripts = g_array_new(FALSE, FALSE, sizeof(Script));
-    for (guint i = 0; i < files->len; i++) {
-        Script script = {.file = files->pdata[i]};
-        if (answer_is_script(script.file, wanted, &script.fit, &script.copy) &&
-            (script.fit != FIT_NONE || wanted->alone))
-            g_array_append_val(scripts, script);
+static const char *lab_by_essence(const Search *search, const Source *source) {
+    g_autofree char *essence = source ? assignment_essence(search->assignment, source) : NULL;
+    return essence ? g_hash_table_lookup(search->assignments->owners, essence) : NULL;
+}
+
+static const char *lab_by_folder(const Search *search, const File *file) {
+    g_autofree char *folder = folder_of(file);
+    g_autofree char *name = g_path_get_basename(folder);
+    Fit fit;
+    const char *lab = strlen(name) > LONGEST_NAME ? NULL : lab_named_by(search, name, &fit);
+    return lab && (fit == FIT_WHOLE || strpbrk(name, "0123456789")) ? lab : NULL;
+}
+
+static void found_clear(gpointer pointer) {
+    Found *found = pointer;
+    g_free(found->stem);
+    g_bytes_unref(found->bytes);
+    g_free(found->problem);
+}
+
+/* Sets the bytes or the problem. Returns the text, if it is text. */
+static Source *read_found(Search *search, Found *found) {
+    g_autoptr(GError) error = NULL;
+    search->read++;
+    found->bytes = listing_read(found->file, LIMIT_ANSWER_BYTES, &error);
+    if (!found->bytes) {
+        found->problem = g_strdup(error->message);
+        return NULL;
     }
-    return scripts;
+    Str bytes = str_of_bytes(found->bytes);
+    size_t length;
+    char *converted = search->encoding && !source_utf16_order(bytes) &&
+                              !g_utf8_validate_len(bytes.data, bytes.length, NULL)
+                          ? g_convert(bytes.data, (gssize)bytes.length, "UTF-8", search->encoding,
+                                      NULL, &length, NULL)
+                          : NULL;
+    if (converted) {
+        g_bytes_unref(found->bytes);
+        found->bytes = g_bytes_new_take(converted, length);
+    }
+    return source_new("answer", str_of_bytes(found->bytes), NULL);
+}
+
+/* Reads the file. Returns the other lab that it is for; or else NULL, with its reason set. */
+static const char *look_inside(Search *search, Found *found, const char *named, bool *untouched) {
+    g_autoptr(Source) source = read_found(search, found);
+    const char *heading = lab_by_heading(search, source), *owner = lab_by_essence(search, source);
+    bool script = found->form == FORM_SCRIPT, alone = search->assignments->graded->len == 1;
+    *untouched = source && assignment_is_starter(search->assignment, source);
+    if (is_wanted(search, named)) {
+        found->reason = script ? REASON_NAMED : REASON_NAMED_TEXT;
+        found->began_as = is_wanted(search, heading) ? NULL : heading;
+        return found->began_as == owner && !*untouched ? owner : NULL;
+    }
+    const char *folder = lab_by_folder(search, found->file);
+    if (is_wanted(search, owner) && !*untouched) owner = NULL; /* being right is no reason */
+    const char *hinted = heading ? heading : named ? named : script && folder ? folder : owner;
+    if (script && is_wanted(search, folder) && !named) hinted = folder;
+    if (is_wanted(search, hinted) && (!named || alone))
+        found->reason = REASON_HINT;
+    else if (hinted)
+        return named ? named : hinted;
+    else if (alone)
+        found->reason = script ? REASON_ANY_SCRIPT : REASON_ANY_TEXT;
+    return NULL;
+}
+
+/* A folder, an opened zip, what `start` wrote beside the answers, or what `grade` gave back. */
+static bool is_no_candidate(const Search *search, const File *file) {
+    static const char *const ours[] = {REPORT_FEEDBACK, REPORT_RESULT, REPORT_JUNIT,
+                                       WORKSPACE_COURSE_FILE, NULL};
+    g_autofree char *folder = folder_of(file);
+    if (*folder && g_hash_table_contains(search->feedback_folders, folder)) return true;
+    return !file->problem &&
+           (!*base_name(file) || listing_is_zip(file) || g_strv_contains(ours, base_name(file)) ||
+            file_has_suffix(base_name(file), ".md"));
+}
+
+static void place_file(Search *search, const File *file) {
+    if (is_no_candidate(search, file)) return;
+    Found found = {.file = file};
+    found.stem = split_name(file, search->assignment->suffix, &found.form);
+    Fit fit;
+    const char *named = lab_named_by(search, found.stem, &fit), *other = NULL;
+    bool untouched = false;
+    if (fit == FIT_WHOLE && !is_wanted(search, named))
+        other = named;
+    else if (found.form != FORM_OTHER &&
+             search->read < (is_wanted(search, named) ? 2 * MOST_READ : MOST_READ))
+        other = look_inside(search, &found, named, &untouched);
+
+    if (other) {
+        g_ptr_array_add(search->others, (File *)file);
+        if (!search->other_lab) search->other_lab = other;
+    } else if (found.reason == REASON_NONE || (found.reason == REASON_ANY_TEXT && found.problem)) {
+        g_ptr_array_add(search->unplaced, (File *)file);
+    } else {
+        g_array_append_val(untouched ? search->starters : search->edited, found);
+        return;
+    }
+    found_clear(&found);
+}
+
+static char *shown_path(const File *file) {
+    GString *path = g_string_new(NULL);
+    const char *own = listing_own_path(file);
+    text_append_short(path, str_of(*own ? own : file->path), PATH_SHOWN);
+    return g_string_free(path, FALSE);
+}
+
+/* Adds a sentence whose {files} lists them, and whose {name} is what the answer should be called.
+ */
+static void note_files(Answer *answer, const Search *search, const char *sentence,
+                       const GPtrArray *files) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(files->len, MOST_LISTED); i++) {
+        g_autofree char *path = shown_path(files->pdata[i]);
+        g_string_append_printf(list, "%s%s", i ? ", " : "", path);
+    }
+    if (files->len > MOST_LISTED) g_string_append_printf(list, " (+%u)", files->len - MOST_LISTED);
+    g_autofree char *name = g_strconcat(search->assignment->name, search->assignment->suffix, NULL);
+    say_to(answer->note, sentence, PLACE(files, list->str), PLACE(name, name));
+    g_string_append_c(answer->note, ' ');
+}
+
+static void note_unreadable(Answer *answer, const File *file, const char *problem) {
+    g_autofree char *path = shown_path(file);
+    say_to(answer->note, "{file} cannot be read. {cause} ", PLACE(file, path),
+           PLACE(cause, problem));
 }
 
 /* Names the first file that might have held the answer but could not be looked into. */
-static bool note_unopened(GString *note, const GPtrArray *files, const Wanted *wanted) {
-    for (guint i = 0; i < files->len; i++) {
-        const File *file = files->pdata[i];
-        Fit fit;
-        if (!file->problem || answer_is_script(file, wanted, &fit, NULL)) continue;
-        append_unreadable(note, file, file->problem);
+static bool note_unopened(Answer *answer, const Search *search) {
+    for (guint i = 0; i < search->unplaced->len; i++) {
+        const File *file = search->unplaced->pdata[i];
+        if (!file->problem) continue;
+        note_unreadable(answer, file, file->problem);
         return true;
     }
     return false;
 }
 
-static void note_missing(GString *note, const GPtrArray *files, const Wanted *wanted) {
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (guint i = 0; i < files->len; i++)
-        if (*base_name(files->pdata[i])) g_ptr_array_add(others, files->pdata[i]);
-    g_string_append_printf(note, "%s%s is missing. ", wanted->lab_name, wanted->suffix);
-    g_string_append(note, others->len ? "Handed in: " : "No file was handed in.");
-    if (others->len) append_paths(note, others);
-}
-
-static bool all_alike(const GPtrArray *files) {
-    if (files->len > MOST_COMPARED) return false;
-    g_autoptr(GBytes) first = listing_read(files->pdata[0], LIMIT_ANSWER_BYTES, NULL);
-    for (guint i = 1; i < files->len; i++) {
-        g_autoptr(GBytes) other = listing_read(files->pdata[i], LIMIT_ANSWER_BYTES, NULL);
-        if (!first || !other || !g_bytes_equal(first, other)) return false;
+/* Canvas numbers its uploads, so a file that was handed in again under its name is the later. */
+static bool was_handed_in_again(const Found *found, const GArray *all) {
+    g_autofree char *name = name_without_copy_number(found->stem);
+    for (guint i = 0; found->reason == REASON_NAMED && i < all->len; i++) {
+        const Found *other = &g_array_index(all, Found, i);
+        if (other->reason != found->reason || other->file->upload <= found->file->upload) continue;
+        g_autofree char *other_name = name_without_copy_number(other->stem);
+        if (strcmp(name, other_name) == 0) return true;
     }
-    return true;
+    return false;
 }
 
-static AnswerState choose(Answer *answer, const GArray *scripts, const Wanted *wanted) {
-    const Script *all = &g_array_index(scripts, Script, 0), *best = all;
-    for (guint i = 1; i < scripts->len; i++)
-        if (replaces(&all[i], best)) best = &all[i];
-    g_autoptr(GPtrArray) tied = g_ptr_array_new();
+static void add_candidate(Answer *answer, const Found *found, bool untouched) {
+    for (guint i = 0; i < answer->candidates->len; i++)
+        if (g_bytes_equal(g_array_index(answer->candidates, Candidate, i).bytes, found->bytes))
+            return;
+    Candidate candidate = {shown_path(found->file), g_bytes_ref(found->bytes),
+                           found->form != FORM_SCRIPT, untouched};
+    g_array_append_val(answer->candidates, candidate);
+}
+
+static GradeState choose_among_edited(Answer *answer, const Search *search) {
+    const Found *all = &g_array_index(search->edited, Found, 0);
+    Reason best = REASON_NONE;
+    for (guint i = 0; i < search->edited->len; i++) best = MAX(best, all[i].reason);
+    g_autoptr(GPtrArray) taken = g_ptr_array_new();
     g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
-    for (guint i = 0; i < scripts->len; i++) {
-        if (!replaces(best, &all[i])) g_ptr_array_add(tied, (File *)all[i].file);
-        if (&all[i] != best && all[i].fit != FIT_NONE)
-            g_ptr_array_add(passed_over, (File *)all[i].file);
+    /* A file with no name to speak for it is not enough, while an archive stays shut. */
+    bool unreadable = note_unopened(answer, search) && best < REASON_HINT;
+    for (const Found *found = all; found < all + search->edited->len; found++) {
+        if (found->reason < best || was_handed_in_again(found, search->edited)) {
+            if (found->reason >= REASON_HINT) g_ptr_array_add(passed_over, (File *)found->file);
+            continue;
+        }
+        g_ptr_array_add(taken, (File *)found->file);
+        if (found->bytes) add_candidate(answer, found, false);
+        if (found->problem && !unreadable) note_unreadable(answer, found->file, found->problem);
+        unreadable |= found->problem != NULL;
+        if (found->began_as && taken->len == 1)
+            say_to(answer->note, "Its first line names another lab, {lab}. ",
+                   PLACE(lab, found->began_as));
     }
-    if (tied->len > 1 && !all_alike(tied)) {
-        if (best->fit == FIT_NONE) g_string_append(answer->note, "No file has the lab's name. ");
-        g_string_append(answer->note, "More than one file could be the answer, and they differ: ");
-        append_paths(answer->note, tied);
-        g_string_append_printf(answer->note, "Keep one, as %s%s.", wanted->lab_name,
-                               wanted->suffix);
-        return ANSWER_DOUBLED;
+    if (unreadable) return GRADE_UNREADABLE;
+    if (answer->candidates->len > MOST_CHECKED || search->read >= 2 * MOST_READ ||
+        (search->read >= MOST_READ && best < REASON_NAMED_TEXT)) {
+        note_files(answer, search,
+                   SENTENCE("Too many files could be the answer: {files}. Keep one, as {name}."),
+                   taken);
+        return GRADE_DOUBLED;
     }
-
-    g_autoptr(GError) error = NULL;
-    answer->path = g_strdup(listing_own_path(best->file));
-    answer->bytes = listing_read(best->file, LIMIT_ANSWER_BYTES, &error);
-    if (error) append_unreadable(answer->note, best->file, error->message);
     if (passed_over->len) {
-        g_string_append(answer->note, "There is more than one file for this lab. Took ");
-        append_path(answer->note, best->file);
-        g_string_append(answer->note, ", not ");
-        append_paths(answer->note, passed_over);
+        note_files(answer, search, SENTENCE("Took {files}."), taken);
+        note_files(answer, search, SENTENCE("Also for this lab, and not graded: {files}."),
+                   passed_over);
+    } else if (search->starters->len && best < REASON_HINT) {
+        note_files(answer, search, SENTENCE("Took {files}, since the starter is untouched."),
+                   taken);
     }
-    return error ? ANSWER_UNREADABLE : ANSWER_FOUND;
+    return GRADE_CHECKED;
 }
 
-Answer answer_pick(const GPtrArray *files, const Wanted *wanted) {
-    Answer answer = {.note = g_string_new(NULL)};
-    g_autoptr(GArray) scripts = find_scripts(files, wanted);
-    if (scripts->len)
-        answer.state = choose(&answer, scripts, wanted);
+static GradeState choose_without_edited(Answer *answer, const Search *search) {
+    answer->might_be_there = search->unplaced->len > 0;
+    answer->other_lab = search->other_lab;
+    if (note_unopened(answer, search)) return GRADE_UNREADABLE;
+    if (search->starters->len) {
+        const Found *starter = &g_array_index(search->starters, Found, 0);
+        g_autofree char *path = shown_path(starter->file);
+        say_to(answer->note, "{file} holds no work: it is the starter, untouched. ",
+               PLACE(file, path));
+        if (!answer->might_be_there) {
+            add_candidate(answer, starter, true);
+            return GRADE_CHECKED;
+        }
+    } else {
+        note_files(answer, search, SENTENCE("{name} is missing."), search->others);
+    }
+    if (search->unplaced->len)
+        note_files(answer, search, SENTENCE("The answer may be in {files}."), search->unplaced);
+    else if (search->others->len)
+        note_files(answer, search, SENTENCE("Handed in for other labs: {files}."), search->others);
     else
-        answer.state = ANSWER_MISSING;
-    if (note_unopened(answer.note, files, wanted) && !scripts->len)
-        answer.state = ANSWER_UNREADABLE;
-    if (answer.state == ANSWER_MISSING) note_missing(answer.note, files, wanted);
-    g_string_truncate(answer.note, text_trim(str_of_buffer(answer.note)).length);
+        say_to(answer->note, "No script was handed in.");
+    return GRADE_MISSING;
+}
+
+static GHashTable *find_feedback_folders(const GPtrArray *files) {
+    GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) pages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < files->len; i++)
+        if (strcmp(base_name(files->pdata[i]), REPORT_FEEDBACK) == 0)
+            g_hash_table_add(pages, folder_of(files->pdata[i]));
+    for (guint i = 0; i < files->len; i++) {
+        if (strcmp(base_name(files->pdata[i]), REPORT_RESULT) != 0) continue;
+        g_autofree char *folder = folder_of(files->pdata[i]);
+        if (g_hash_table_contains(pages, folder))
+            g_hash_table_add(folders, g_steal_pointer(&folder));
+    }
+    return folders;
+}
+
+static void candidate_clear(gpointer pointer) {
+    Candidate *candidate = pointer;
+    g_free(candidate->path);
+    g_bytes_unref(candidate->bytes);
+}
+
+Answer answer_pick(const GPtrArray *files, const Assignments *assignments, size_t lab,
+                   const char *encoding) {
+    g_autoptr(GHashTable) feedback_folders = find_feedback_folders(files);
+    g_autoptr(GArray) edited = g_array_new(FALSE, FALSE, sizeof(Found));
+    g_autoptr(GArray) starters = g_array_new(FALSE, FALSE, sizeof(Found));
+    g_autoptr(GPtrArray) unplaced = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    g_array_set_clear_func(edited, found_clear);
+    g_array_set_clear_func(starters, found_clear);
+    Search search = {.assignments = assignments,
+                     .assignment = assignments->graded->pdata[lab],
+                     .encoding = encoding,
+                     .feedback_folders = feedback_folders,
+                     .edited = edited,
+                     .starters = starters,
+                     .unplaced = unplaced,
+                     .others = others};
+    for (guint i = 0; i < files->len; i++) place_file(&search, files->pdata[i]);
+
+    Answer answer = {.candidates = g_array_new(FALSE, FALSE, sizeof(Candidate)),
+                     .note = g_string_new(NULL)};
+    g_array_set_clear_func(answer.candidates, candidate_clear);
+    answer.state = edited->len ? choose_among_edited(&answer, &search)
+                               : choose_without_edited(&answer, &search);
     return answer;
 }
 
 void answer_clear(Answer *answer) {
-    g_free(answer->path);
-    g_bytes_unref(answer->bytes);
-    if (answer->note) g_string_free(answer->note, TRUE);
+    g_array_unref(answer->candidates);
+    g_string_free(answer->note, TRUE);
 }

@@ -1,28 +1,37 @@
-/* Which of a student's files is the answer to a lab. Where that is not plain, nothing is guessed in
- * silence: the answer carries a note, or is no answer and says why. */
+/* Which of a student's files is the answer to a lab. An untouched starter and another lab's file
+ * are put aside first. Where what is left is not plain, nothing is guessed. */
 #pragma once
 
+#include "grade/assignment.h"
 #include "grade/listing.h"
-#include "grade/names.h"
+#include "report/gradebook.h"
 
-/* What to look for. */
+/* A file to check. */
 typedef struct {
-    const char *lab_name, *suffix;
-    bool alone; /* the only lab being graded, so that a script of any name will do */
-} Wanted;
-
-typedef enum { ANSWER_FOUND, ANSWER_MISSING, ANSWER_DOUBLED, ANSWER_UNREADABLE } AnswerState;
+    char *path; /* as the student named it */
+    GBytes *bytes;
+    bool maybe_prose; /* its name does not end as a script's does */
+    bool untouched;
+} Candidate;
 
 typedef struct {
-    AnswerState state;
-    char *path;    /* as the student named it, or NULL */
-    GBytes *bytes; /* if found */
+    GradeState state;
+    /* With GRADE_CHECKED, one Candidate, or a few that differ: if those all earn the same score, it
+     * does not matter which was meant. */
+    GArray *candidates;
     GString *note; /* why there is no answer, or what the teacher should know about it */
+
+    /* With GRADE_MISSING. */
+    bool might_be_there;   /* in a file that we could not place */
+    const char *other_lab; /* one that was handed in instead, or NULL */
 } Answer;
 
-/* `files` are one student's, with their zips already opened. */
-Answer answer_pick(const GPtrArray *files, const Wanted *wanted);
+/* `files` are one student's, with their zips already opened. `encoding` may be NULL. */
+Answer answer_pick(const GPtrArray *files, const Assignments *assignments, size_t lab,
+                   const char *encoding);
 void answer_clear(Answer *answer);
 
-/* False unless the file's name ends in the suffix. Then `fit` says how it names the lab. */
-bool answer_is_script(const File *file, const Wanted *wanted, Fit *fit, uint64_t *copy);
+/* Whether it is named as a script for one of the labs being graded: "ann.lua". */
+bool answer_is_script(const File *file, const Assignments *assignments);
+/* Whether its name is a lab's, and so nobody's: "13-xclaim.lua", "lab13 (2).lua". */
+bool answer_has_lab_name(const File *file, const Assignments *assignments);

@@ -1,8 +1,9 @@
-/* Opening the labs to be graded, once, before any process is forked. */
+#include "grade/assignment.h"
+
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "grade/likeness.h"
-#include "grade/marks.h"
 
 static void assignment_free(gpointer pointer) {
     Assignment *assignment = pointer;
@@ -10,59 +11,151 @@ static void assignment_free(gpointer pointer) {
     g_free(assignment->folder);
     lab_free(assignment->lab);
     g_free(assignment->trouble);
-    json_decref(assignment->solutions);
+    g_hash_table_unref(assignment->solutions);
     g_free(assignment);
 }
 
-static char *safe_copy(const char *text) {
+void assignments_free(Assignments *assignments) {
+    if (!assignments) return;
+    g_ptr_array_unref(assignments->graded);
+    g_ptr_array_unref(assignments->known);
+    g_hash_table_unref(assignments->owners);
+    g_free(assignments);
+}
+
+static char *safe_base_name(const char *path) {
     GString *safe = g_string_new(NULL);
-    text_append_safe(safe, str_of(text));
+    text_append_safe(safe, str_of(strrchr(path, '/') + 1));
     return g_string_free(safe, FALSE);
 }
 
-static json_t *read_solutions(const Lab *lab) {
-    json_t *solutions = json_object();
-    if (lab->kind == LAB_PREDICT) return solutions; /* every right prediction reads the same */
-    g_auto(GStrv) paths = lab_files(lab, "solutions");
-    for (char **path = paths; *path; path++) {
-        g_autoptr(Source) source = source_read(*path, LIMIT_ANSWER_BYTES, NULL);
-        if (!source) continue; /* `streamlab test` is what reports that */
-        g_autofree char *essence = likeness_essence(source->text, lab->kind == LAB_CODE);
-        g_autofree char *name = safe_copy(strrchr(*path, '/') + 1);
-        json_object_set_new(solutions, essence, json_sprintf("solutions/%s", name));
-    }
-    return solutions;
+char *assignment_essence(const Assignment *assignment, const Source *source) {
+    return likeness_essence(source->text, strcmp(assignment->suffix, ".lua") == 0);
 }
 
-static bool add_assignment(GPtrArray *assignments, const char *given, GError **error) {
+/* NULL if the file cannot be read: `streamlab test` is what reports that. */
+static char *essence_of_file(const char *path) {
+    g_autoptr(Source) source = source_read(path, LIMIT_ANSWER_BYTES, NULL);
+    return source ? likeness_essence(source->text, file_has_suffix(path, ".lua")) : NULL;
+}
+
+static void read_solutions(Assignment *assignment) {
+    if (assignment->lab->kind == LAB_PREDICT) return; /* every right prediction reads the same */
+    g_auto(GStrv) paths = lab_files(assignment->lab, "solutions");
+    for (char **path = paths; *path; path++) {
+        char *essence = essence_of_file(*path);
+        g_autofree char *name = safe_base_name(*path);
+        if (essence)
+            g_hash_table_insert(assignment->solutions, essence,
+                                g_strconcat("solutions/", name, NULL));
+    }
+}
+
+static bool add_assignment(GPtrArray *graded, const char *given, GError **error) {
     g_autofree char *folder = g_canonicalize_filename(given, NULL);
-    g_autofree char *name = safe_copy(strrchr(folder, '/') + 1);
-    for (guint i = 0; i < assignments->len; i++) {
-        const Assignment *earlier = assignments->pdata[i];
+    g_autofree char *name = safe_base_name(folder);
+    for (guint i = 0; i < graded->len; i++) {
+        const Assignment *earlier = graded->pdata[i];
         if (strcmp(earlier->name, name) != 0) continue;
         return strcmp(earlier->folder, folder) == 0 ||
-               status_fail(error, STATUS_USAGE, "Two labs are called %s: %s and %s. Rename one.",
-                           name, earlier->folder, folder);
+               fail_with(error, STATUS_USAGE,
+                         "Two labs are called {name}: {first} and {second}. Rename one.",
+                         PLACE(name, name), PLACE(first, earlier->folder), PLACE(second, folder));
     }
     g_autoptr(GError) trouble = NULL;
     Lab *lab = lab_load(given, &trouble);
     Assignment *assignment = g_new(Assignment, 1);
     *assignment =
-        (Assignment){g_steal_pointer(&name), g_steal_pointer(&folder), lab,
-                     lab ? NULL : safe_copy(trouble->message), lab ? read_solutions(lab) : NULL};
-    g_ptr_array_add(assignments, assignment);
+        (Assignment){.name = g_steal_pointer(&name),
+                     .folder = g_steal_pointer(&folder),
+                     .suffix = lab ? lab_suffix(lab) : ".lua",
+                     .lab = lab,
+                     .trouble = lab ? NULL : g_strdup(trouble->message),
+                     .solutions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    for (guint i = 0; lab && i < lab->checks->len; i++)
+        assignment->max_score += ((const Check *)lab->checks->pdata[i])->points;
+    if (lab) read_solutions(assignment);
+    g_ptr_array_add(graded, assignment);
     return true;
 }
 
-GPtrArray *assignments_open(char **names, GError **error) {
-    g_autoptr(GPtrArray) assignments = g_ptr_array_new_with_free_func(assignment_free);
+static void learn_file(Assignments *assignments, const char *path, char *lab_name) {
+    g_autofree char *essence = essence_of_file(path);
+    if (essence && *essence && !g_hash_table_contains(assignments->owners, essence))
+        g_hash_table_insert(assignments->owners, g_steal_pointer(&essence), lab_name);
+}
+
+static void learn_lab(Assignments *assignments, const char *folder) {
+    g_autofree char *found = safe_base_name(folder);
+    if (g_ptr_array_find_with_equal_func(assignments->known, found, g_str_equal, NULL)) return;
+    char *name = g_steal_pointer(&found);
+    g_ptr_array_add(assignments->known, name);
+    g_autofree char *solutions = g_build_filename(folder, "solutions", NULL);
+    g_auto(GStrv) solved = file_list(solutions);
+    g_auto(GStrv) paths = file_list(folder);
+    for (char **path = solved; *path; path++) learn_file(assignments, *path, name);
+    for (char **path = paths; *path; path++)
+        if (g_str_has_prefix(strrchr(*path, '/'), "/starter."))
+            learn_file(assignments, *path, name);
+}
+
+static void learn_course(Assignments *assignments, const char *course) {
+    g_auto(GStrv) folders = lab_list(course);
+    for (char **folder = folders; *folder; folder++) learn_lab(assignments, *folder);
+}
+
+/* The labs being graded come first, so that a file which two labs share counts as theirs. */
+static void learn_labs(Assignments *assignments) {
+    Assignment **graded = (Assignment **)assignments->graded->pdata;
+    guint count = assignments->graded->len;
+    for (guint i = 0; i < count; i++) learn_lab(assignments, graded[i]->folder);
+    for (guint i = 0; i < count; i++) {
+        g_autofree char *course = g_path_get_dirname(graded[i]->folder);
+        learn_course(assignments, course);
+    }
+    learn_course(assignments, NULL);
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(Source) starter = graded[i]->lab ? lab_starter(graded[i]->lab, 1, NULL) : NULL;
+        graded[i]->heading = starter ? assignments_heading_of(assignments, starter) : NULL;
+    }
+}
+
+Assignments *assignments_open(char **names, GError **error) {
+    g_autoptr(Assignments) assignments = g_new(Assignments, 1);
+    *assignments = (Assignments){g_ptr_array_new_with_free_func(assignment_free),
+                                 g_ptr_array_new_with_free_func(g_free),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (; *names; names++) {
         g_auto(GStrv) course = g_file_test(*names, G_FILE_TEST_IS_DIR) ? lab_list(*names) : NULL;
         for (char **folder = course; folder && *folder; folder++)
-            if (!add_assignment(assignments, *folder, error)) return NULL;
+            if (!add_assignment(assignments->graded, *folder, error)) return NULL;
         if (course && *course) continue;
         g_autofree char *folder = lab_find(*names, error);
-        if (!folder || !add_assignment(assignments, folder, error)) return NULL;
+        if (!folder || !add_assignment(assignments->graded, folder, error)) return NULL;
     }
+    learn_labs(assignments);
     return g_steal_pointer(&assignments);
+}
+
+const char *assignments_heading_of(const Assignments *assignments, const Source *source) {
+    const char *after_sign = source->text + strspn(source->text, "-# ");
+    for (guint i = 0; after_sign > source->text && i < assignments->known->len; i++) {
+        const char *name = assignments->known->pdata[i];
+        if (g_str_has_prefix(after_sign, name) && after_sign[strlen(name)] == '.') return name;
+    }
+    return NULL;
+}
+
+bool assignment_is_starter(const Assignment *assignment, const Source *source) {
+    /* A predict lab's starter depends on the seed that it names. */
+    const char *seed = strstr(source->text, "seed: ");
+    g_autoptr(Source) starter =
+        assignment->lab
+            ? lab_starter(assignment->lab, seed ? g_ascii_strtoull(strchr(seed, ' '), NULL, 10) : 1,
+                          NULL)
+            : NULL;
+    if (!starter) return false;
+    g_autofree char *theirs = assignment_essence(assignment, source);
+    g_autofree char *ours = assignment_essence(assignment, starter);
+    return strcmp(theirs, ours) == 0;
 }

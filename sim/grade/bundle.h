@@ -1,12 +1,8 @@
-/* Which files a graded class becomes. docs/grading.md lists them for users. */
+/* Making the files of a report (grade/report_files.h) from a gradebook. */
 #pragma once
 
-#include <jansson.h>
-
-#include "grade/class.h"
 #include "grade/publish.h"
-#include "grade/sheet.h"
+#include "report/gradebook.h"
 
-/* `template` is markup_load_template's; `roster` is the sheet that was filled in, or NULL. */
-void bundle_add(Publication *publication, const char *template, const json_t *gradebook,
-                const Class *class, const Sheet *roster);
+/* `template` is markup_load_template's. */
+void bundle_add(Publication *publication, const char *template, const Gradebook *book);

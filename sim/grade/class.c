@@ -3,8 +3,12 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "grade/names.h"
 
-enum { FOLDER_NAME_BYTES = 80 };
+typedef struct {
+    const Download *download;
+    const Assignments *assignments;
+} Reader;
 
 /* The first part of what is left of a file's path: a name at the top of the download. */
 static Str top_of(const File *file) {
@@ -17,14 +21,6 @@ static bool is_inside_folder(const File *file) {
 
 static bool leads_outside(const File *file) {
     return top_of(file).length == 0 || str_equal(top_of(file), STR(".."));
-}
-
-/* Whether it is a script for one of the labs whose name fits that lab at least so well. */
-static bool is_script(const Download *download, const File *file, Fit least) {
-    Fit fit;
-    for (size_t i = 0; i < download->lab_count; i++)
-        if (answer_is_script(file, &download->labs[i], &fit, NULL) && fit >= least) return true;
-    return false;
 }
 
 static size_t count_named_by(const GPtrArray *files, Platform platform) {
@@ -46,7 +42,7 @@ typedef struct {
     bool platform;     /* a name that Canvas or Moodle gave */
 } Top;
 
-static Top survey(const Download *download, const GPtrArray *files) {
+static Top survey(const Reader *reader, const GPtrArray *files) {
     Top top = {.platform = count_named_by(files, PLATFORM_CANVAS) > 0 ||
                            count_named_by(files, PLATFORM_MOODLE) > 0};
     Str last = {0};
@@ -57,8 +53,8 @@ static Top survey(const Download *download, const GPtrArray *files) {
         if (is_inside_folder(file) || listing_is_zip(file)) {
             if (top.containers++ == 0) top.first = file;
         } else {
-            top.scripts |= is_script(download, file, FIT_NONE);
-            top.answer |= is_script(download, file, FIT_EXACT);
+            top.scripts |= answer_is_script(file, reader->assignments);
+            top.answer |= answer_has_lab_name(file, reader->assignments);
         }
     }
     return top;
@@ -67,24 +63,25 @@ static Top survey(const Download *download, const GPtrArray *files) {
 /* Zipping and unzipping leave a class inside one more folder or zip. That is told from a class of
  * one by what it holds: a platform's names, or several folders and no answer beside them. If so,
  * moves each file's `own` past the wrapping and returns true. */
-static bool unwrap(const Download *download, GPtrArray *files, int depth) {
-    Top top = survey(download, files);
+static bool unwrap(const Reader *reader, GPtrArray *files, int depth) {
+    Top top = survey(reader, files);
     if (top.platform || (top.containers > 1 && !top.answer)) return true;
     if (top.containers != 1 || top.scripts || depth == LIMIT_UPLOAD_DEPTH) return false;
 
     Str wrapper = top_of(top.first);
     Allowance allowance = {LIMIT_UPLOAD_BYTES, LIMIT_UPLOAD_FILES};
     bool zipped = !is_inside_folder(top.first);
-    g_autoptr(GPtrArray) inner = zipped ? listing_unzip(top.first, &allowance) : g_ptr_array_new();
+    g_autoptr(GPtrArray) inner =
+        zipped ? listing_unzip(top.first, reader->download->encoding, &allowance)
+               : g_ptr_array_new();
     for (guint i = 0; !zipped && i < files->len; i++)
         if (str_equal(top_of(files->pdata[i]), wrapper)) g_ptr_array_add(inner, files->pdata[i]);
 
     for (guint i = 0; i < inner->len; i++) ((File *)inner->pdata[i])->own += wrapper.length + 1;
-    g_autofree char *given = g_path_get_basename(download->path);
+    g_autofree char *given = g_path_get_basename(reader->download->path);
     g_autofree char *as_zip = g_strdup_printf("%.*s.zip", STR_ARG(wrapper));
     bool named_as_wrapper = str_is(wrapper, "SUBMISSIONS") || strcmp(given, as_zip) == 0;
-    if (!unwrap(download, inner, depth + 1) &&
-        !(named_as_wrapper && !survey(download, inner).answer)) {
+    if (!unwrap(reader, inner, depth + 1) && !(named_as_wrapper && !survey(reader, inner).answer)) {
         for (guint i = 0; i < inner->len; i++) ((File *)inner->pdata[i])->own -= wrapper.length + 1;
         return false;
     }
@@ -95,64 +92,76 @@ static bool unwrap(const Download *download, GPtrArray *files, int depth) {
     return true;
 }
 
-/* A student is a platform's prefix, or else a folder, an archive or a script with their name. */
-static bool find_sender(Sender *sender, const Download *download, const File *file,
-                        Platform usual) {
+/* "ann_13-xclaim" and "ann_12-crash" are one student's files. */
+static char *without_lab_name(const char *stem, const Assignments *assignments) {
+    g_autofree char *lower = g_ascii_strdown(stem, -1);
+    for (guint i = 0; i < assignments->known->len; i++) {
+        const char *lab = assignments->known->pdata[i], *found = strstr(lower, lab);
+        if (!found) continue;
+        size_t before = (size_t)(found - lower);
+        const char *after = stem + before + strlen(lab);
+        while (before && strchr("-_. ", stem[before - 1])) before--;
+        return before ? g_strndup(stem, before) : g_strdup(after + strspn(after, "-_. "));
+    }
+    return NULL;
+}
+
+/* A student is a platform's prefix, or else a folder, an archive or a script with their name. Moves
+ * the file's `own` past whatever is not the student's name for it. */
+static bool find_sender(Sender *sender, const Reader *reader, File *file, Platform usual) {
     Platform other = usual == PLATFORM_CANVAS ? PLATFORM_MOODLE : PLATFORM_CANVAS;
     const char *path = listing_own_path(file);
-    if (sender_parse(sender, usual, path) || sender_parse(sender, other, path)) return true;
-    if (leads_outside(file)) return false;
-
-    Str top = top_of(file);
-    if (is_inside_folder(file)) {
-        *sender = (Sender){.name = g_strndup(top.data, top.length), .length = top.length + 1};
+    if (sender_parse(sender, usual, path) || sender_parse(sender, other, path)) {
+        file->own += strlen(sender->prefix);
+        file->upload = sender->upload;
         return true;
     }
-    bool script = is_script(download, file, FIT_NONE) && !is_script(download, file, FIT_EXACT);
+    if (leads_outside(file)) return false;
+
+    g_autofree char *top = g_strndup(path, top_of(file).length);
+    if (is_inside_folder(file)) {
+        *sender = (Sender){.name = g_strdup(top), .prefix = g_strdup(top)};
+        file->own += strlen(top) + 1;
+        return true;
+    }
+    bool script = answer_is_script(file, reader->assignments) &&
+                  !answer_has_lab_name(file, reader->assignments);
     if (!script && !listing_is_zip(file) && !file->problem) return false;
-    const char *dot = strrchr(path, '.');
-    *sender = (Sender){.name = g_strndup(path, dot ? (size_t)(dot - path) : top.length)};
+    const char *dot = strrchr(top, '.');
+    g_autofree char *stem = g_strndup(top, dot ? (size_t)(dot - top) : strlen(top));
+    g_autofree char *name = script ? without_lab_name(stem, reader->assignments) : NULL;
+    if (name && !*name) return false;
+    *sender = (Sender){.name = g_strdup(name ? name : stem), .prefix = g_strdup(name ? name : top)};
     return true;
 }
 
-static void student_free(gpointer pointer) {
-    Student *student = pointer;
-    sender_clear(&student->sender);
-    g_free(student->label);
-    g_free(student->folder);
-    g_array_unref(student->answers);
-    g_free(student);
+static void submission_free(gpointer pointer) {
+    Submission *submission = pointer;
+    sender_clear(&submission->sender);
+    g_array_unref(submission->answers);
+    if (submission->files) g_ptr_array_unref(submission->files);
+    g_free(submission);
 }
 
-/* A student, and what is needed only while the download is being read. */
-typedef struct {
-    Student *student;
-    char *mark; /* what tells them from a namesake */
-    GPtrArray *files;
-} Pile;
-
-static Pile *pile_new(Class *class, Sender *sender, const char *mark) {
-    Student *student = g_new0(Student, 1);
-    student->sender = *sender;
-    *sender = (Sender){0};
-    student->answers = g_array_new(FALSE, FALSE, sizeof(Answer));
-    g_array_set_clear_func(student->answers, (GDestroyNotify)answer_clear);
-    g_ptr_array_add(class->students, student);
-    Pile *pile = g_new(Pile, 1);
-    *pile = (Pile){student, g_strdup(mark), g_ptr_array_new()};
-    return pile;
+/* Takes the sender. */
+static Submission *add_submission(Class *class, Sender sender) {
+    Submission *submission = g_new(Submission, 1);
+    *submission = (Submission){.sender = sender,
+                               .answers = g_array_new(FALSE, FALSE, sizeof(Answer)),
+                               .files = g_ptr_array_new()};
+    g_array_set_clear_func(submission->answers, (GDestroyNotify)answer_clear);
+    g_ptr_array_add(class->submissions, submission);
+    return submission;
 }
 
-static void pile_free(gpointer pointer) {
-    Pile *pile = pointer;
-    g_free(pile->mark);
-    g_ptr_array_unref(pile->files);
-    g_free(pile);
+char *sender_key(const Sender *sender) {
+    if (sender->id) return g_strdup_printf("%d/%s/%s", sender->platform, sender->name, sender->id);
+    return g_strdup_printf("%d/%s//%s", sender->platform, sender->name,
+                           sender->platform == PLATFORM_NONE ? sender->prefix : "");
 }
 
-static void sort_into_piles(Class *class, GPtrArray *piles, const Download *download,
-                            GPtrArray *files) {
-    unwrap(download, files, 0);
+static void sort_by_sender(Class *class, const Reader *reader, GPtrArray *files) {
+    unwrap(reader, files, 0);
     Platform usual = count_named_by(files, PLATFORM_CANVAS) > count_named_by(files, PLATFORM_MOODLE)
                          ? PLATFORM_CANVAS
                          : PLATFORM_MOODLE;
@@ -160,135 +169,105 @@ static void sort_into_piles(Class *class, GPtrArray *piles, const Download *down
     for (guint i = 0; i < files->len; i++) {
         File *file = files->pdata[i];
         Sender sender = {0};
-        if (!find_sender(&sender, download, file, usual)) {
+        if (!find_sender(&sender, reader, file, usual)) {
             if (*listing_own_path(file)) g_ptr_array_add(class->strays, g_strdup(file->path));
             continue;
         }
-        Str top = top_of(file);
-        g_autofree char *mark = sender.id ? g_strdup(sender.id) : g_strndup(top.data, top.length);
-        g_autofree char *key = g_strdup_printf("%d/%s/%s", sender.platform, sender.name, mark);
-        file->own += sender.length;
-        file->upload = sender.upload;
-        Pile *pile = g_hash_table_lookup(known, key);
-        if (!pile) {
-            pile = pile_new(class, &sender, mark);
-            g_ptr_array_add(piles, pile);
-            g_hash_table_insert(known, g_steal_pointer(&key), pile);
+        g_autofree char *key = sender_key(&sender);
+        Submission *submission = g_hash_table_lookup(known, key);
+        if (submission) {
+            Sender *kept = &submission->sender;
+            bool late = kept->late || sender.late;
+            /* Feedback goes back under the prefix of the latest upload. */
+            bool later = sender.upload > kept->upload;
+            sender_clear(later ? kept : &sender);
+            if (later) *kept = sender;
+            kept->late = late;
+        } else {
+            submission = add_submission(class, sender);
+            g_hash_table_insert(known, g_steal_pointer(&key), submission);
         }
-        pile->student->sender.late |= sender.late;
-        g_ptr_array_add(pile->files, file);
-        sender_clear(&sender);
+        g_ptr_array_add(submission->files, file);
     }
 }
 
-/* Opens the student's zips, level by level, and reads nothing else but the answers. */
-static void pick_answers(Pile *pile, const Download *download) {
+/* Opens the student's zips, level by level, and keeps nothing but the answers. */
+static void pick_answers(Submission *submission, const Reader *reader) {
+    g_autoptr(GPtrArray) files = g_steal_pointer(&submission->files);
     g_autoptr(GPtrArray) unzipped =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     Allowance allowance = {LIMIT_UPLOAD_BYTES, LIMIT_UPLOAD_FILES};
     guint next = 0;
     for (int depth = 0; depth <= LIMIT_UPLOAD_DEPTH; depth++)
-        for (guint end = pile->files->len; next < end; next++) {
-            File *file = pile->files->pdata[next];
+        for (guint end = files->len; next < end; next++) {
+            File *file = files->pdata[next];
             if (!listing_is_zip(file)) continue;
             if (depth == LIMIT_UPLOAD_DEPTH) {
-                file->problem = g_strdup_printf("it is inside %d other zips", depth);
+                file->problem = say("It is inside {count} other zips.", PLACE(count, depth));
                 continue;
             }
-            GPtrArray *inner = listing_unzip(file, &allowance);
-            g_ptr_array_extend(pile->files, inner, NULL, NULL);
+            GPtrArray *inner = listing_unzip(file, reader->download->encoding, &allowance);
+            g_ptr_array_extend(files, inner, NULL, NULL);
             g_ptr_array_add(unzipped, inner);
         }
-    for (size_t i = 0; i < download->lab_count; i++) {
-        Answer answer = answer_pick(pile->files, &download->labs[i]);
-        g_array_append_val(pile->student->answers, answer);
+    for (guint lab = 0; lab < reader->assignments->graded->len; lab++) {
+        Answer answer = answer_pick(files, reader->assignments, lab, reader->download->encoding);
+        g_array_append_val(submission->answers, answer);
     }
 }
 
-/* `name`, or if that is taken in any case, `name` with the first free number. */
-static char *claim_name(GHashTable *taken, const char *name) {
-    char *free_name = g_strdup(name);
-    for (int n = 2; !g_hash_table_add(taken, g_utf8_casefold(free_name, -1)); n++) {
-        g_free(free_name);
-        free_name = g_strdup_printf("%s-%d", name, n);
+/* The lab that the download is for, if it holds answers to that and none to those being graded. */
+static const char *lab_instead(const Class *class) {
+    const char *instead = NULL;
+    for (guint i = 0; i < class->submissions->len; i++) {
+        const GArray *answers = ((Submission *)class->submissions->pdata[i])->answers;
+        for (guint lab = 0; lab < answers->len; lab++) {
+            const Answer *answer = &g_array_index(answers, Answer, lab);
+            if (answer->state != GRADE_MISSING) return NULL;
+            if (!instead) instead = answer->other_lab;
+        }
     }
-    return free_name;
+    return instead;
 }
 
-static char *folder_for(const char *label) {
-    GString *folder = g_string_new(NULL);
-    bool gap = false;
-    for (const char *at = label; *at && folder->len < FOLDER_NAME_BYTES;
-         at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        bool kept = g_unichar_isalnum(c) || g_unichar_ismark(c) || c == '_';
-        if (kept && gap && folder->len) g_string_append_c(folder, '-');
-        if (kept) g_string_append_unichar(folder, c);
-        gap = !kept;
-    }
-    if (!folder->len) g_string_append(folder, "student");
-    return g_string_free(folder, FALSE);
-}
-
-static void label_students(const GPtrArray *piles) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < piles->len; i++) {
-        char *name = ((Pile *)piles->pdata[i])->student->sender.name;
-        if (!g_hash_table_add(seen, name) || !strcmp(name, "anon") || !*name)
-            g_hash_table_add(shared, name);
-    }
-    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < piles->len; i++) {
-        const Pile *pile = piles->pdata[i];
-        Student *student = pile->student;
-        const char *name = student->sender.name;
-        bool marked = g_hash_table_contains(shared, name) && strcmp(name, pile->mark) != 0;
-        student->label = marked ? g_strdup_printf("%s%s(%s)", name, *name ? " " : "", pile->mark)
-                                : g_strdup(name);
-        g_autofree char *folder = folder_for(student->label);
-        student->folder = claim_name(folders, folder);
-    }
-}
-
-static gint compare_labels(gconstpointer a, gconstpointer b) {
-    return g_ascii_strcasecmp((*(Student *const *)a)->label, (*(Student *const *)b)->label);
-}
-
-Class *class_read(const Download *download, GError **error) {
-    g_autoptr(GPtrArray) files = listing_new(download->path, download->skip, error);
+Class *class_read(const Download *download, const Assignments *assignments, GError **error) {
+    g_autoptr(GPtrArray) files = listing_new(download, error);
     if (!files) return NULL;
+    Reader reader = {download, assignments};
     g_autoptr(Class) class = g_new(Class, 1);
-    class->students = g_ptr_array_new_with_free_func(student_free);
-    class->strays = g_ptr_array_new_with_free_func(g_free);
-
-    g_autoptr(GPtrArray) piles = g_ptr_array_new_with_free_func(pile_free);
+    *class = (Class){.submissions = g_ptr_array_new_with_free_func(submission_free),
+                     .strays = g_ptr_array_new_with_free_func(g_free),
+                     .named_by_teacher = download->student != NULL};
     if (download->student) {
         GString *name = g_string_new(NULL);
         text_append_short(name, str_of(download->student), G_MAXINT);
-        Sender sender = {.name = g_string_free(name, FALSE)};
-        Pile *pile = pile_new(class, &sender, "");
-        g_ptr_array_extend(pile->files, files, NULL, NULL);
-        g_ptr_array_add(piles, pile);
+        Sender sender = {.name = g_string_free(name, FALSE), .prefix = g_strdup("")};
+        g_ptr_array_extend(add_submission(class, sender)->files, files, NULL, NULL);
     } else {
-        sort_into_piles(class, piles, download, files);
+        sort_by_sender(class, &reader, files);
     }
-    if (!piles->len) {
-        status_fail(error, STATUS_USAGE,
-                    "%s: there is no student in it. It should hold a folder for each, or be a "
-                    "download from Canvas or Moodle. For one student's work, add --student NAME.",
-                    download->path);
-        return NULL;
-    }
-    for (guint i = 0; i < piles->len; i++) pick_answers(piles->pdata[i], download);
-    label_students(piles);
-    g_ptr_array_sort(class->students, compare_labels);
-    return g_steal_pointer(&class);
+    for (guint i = 0; i < class->submissions->len; i++)
+        pick_answers(class->submissions->pdata[i], &reader);
+
+    const char *instead = download->student ? NULL : lab_instead(class);
+    if (!class->submissions->len)
+        fail_with(error, STATUS_USAGE,
+                  "{path}: there is no student in it. It should hold a folder for each, or be a "
+                  "download from Canvas or Moodle. For one student's work, add --student NAME.",
+                  PLACE(path, download->path));
+    else if (instead)
+        fail_with(error, STATUS_USAGE,
+                  "{path} holds answers to {lab}, and none to what --lab names. Nothing was "
+                  "graded. Is this the right download?",
+                  PLACE(path, download->path), PLACE(lab, instead));
+    else
+        return g_steal_pointer(&class);
+    return NULL;
 }
 
 void class_free(Class *class) {
     if (!class) return;
-    g_ptr_array_unref(class->students);
+    g_ptr_array_unref(class->submissions);
     g_ptr_array_unref(class->strays);
     g_free(class);
 }

@@ -5,26 +5,21 @@
 #include "grade/answer.h"
 
 typedef struct {
-    Sender sender;   /* with PLATFORM_NONE, the name of a folder or file, and no id */
-    char *label;     /* the name, with an id if a classmate shares it */
-    char *folder;    /* unique, and safe as a file name on any system */
-    GArray *answers; /* of Answer, one for each lab wanted */
-} Student;
+    Sender sender;
+    GArray *answers;  /* of Answer, one for each lab that is graded */
+    GPtrArray *files; /* of File, only while the download is being read */
+} Submission;
 
 typedef struct {
-    GPtrArray *students; /* of Student, by label */
-    GPtrArray *strays;   /* the paths that belong to no student */
+    GPtrArray *submissions; /* of Submission */
+    GPtrArray *strays;      /* the paths that belong to no student */
+    bool named_by_teacher;  /* with --student */
 } Class;
 
-typedef struct {
-    const char *path;    /* a folder or a zip */
-    const char *skip;    /* a folder inside it to leave out */
-    const char *student; /* if set, all of it is this one student's work */
-    const Wanted *labs;
-    size_t lab_count;
-} Download;
-
-/* Fails if the download cannot be read or holds no student. */
-Class *class_read(const Download *download, GError **error);
+/* Fails if the download cannot be read, holds no student, or is of another lab. */
+Class *class_read(const Download *download, const Assignments *assignments, GError **error);
 void class_free(Class *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
+
+/* The same for all of one sender's files, and for nobody else's. The caller frees it. */
+char *sender_key(const Sender *sender);

@@ -1,187 +1,177 @@
-/* Matching students with rows: by the platform's own number if the download came from the same
- * platform, and otherwise by any name, login or address in the row. */
 #include "grade/fill.h"
 
-#include "base/text.h"
-#include "report/gradebook.h"
+#include <math.h>
 
-#define SEVERAL (ROSTER_NONE - 1)
+#include "grade/roster_columns.h"
+#include "report/grade_files.h"
 
-/* An index from a key to the one row that has it, or to SEVERAL. */
-static void index_add(GHashTable *index, char *key, size_t row) {
-    gpointer earlier;
-    bool clash = g_hash_table_lookup_extended(index, key, NULL, &earlier) &&
-                 GPOINTER_TO_SIZE(earlier) != row;
-    g_hash_table_insert(index, key, GSIZE_TO_POINTER(clash ? SEVERAL : row));
+static int points_of(const Gradebook *book, const Column *column) {
+    if (column->lab == COLUMN_TOTAL) return gradebook_max_total(book);
+    return ((GradedLab *)book->labs->pdata[column->lab])->max_score;
 }
 
-static size_t index_find(GHashTable *index, const char *key) {
-    gpointer row;
-    return *key && g_hash_table_lookup_extended(index, key, NULL, &row) ? GPOINTER_TO_SIZE(row)
-                                                                        : ROSTER_NONE;
+static const char *source_of(const Gradebook *book, const Column *column) {
+    if (column->lab == COLUMN_TOTAL && book->labs->len > 1) return SENTENCE("the total");
+    return ((GradedLab *)book->labs->pdata[column->lab == COLUMN_TOTAL ? 0 : column->lab])->name;
 }
 
-/* A name's letters and digits alone: Canvas writes "Zhang, Wei" as "zhangwei". */
-static char *squash(const char *name) {
-    g_autofree char *words = name_words(name);
-    g_auto(GStrv) parts = g_strsplit(words, " ", -1);
-    return g_strjoinv("", parts);
-}
-
-static void index_name(GHashTable *index, const char *cell, size_t row) {
-    g_autofree char *before_at = g_strndup(cell, strcspn(cell, "@"));
-    index_add(index, squash(cell), row);
-    index_add(index, squash(before_at), row);
-    const char *gap = strchr(cell, ',') ? strchr(cell, ',') : strrchr(cell, ' ');
-    if (!gap) return;
-    g_autofree char *turned = g_strdup_printf("%s %.*s", gap + 1, (int)(gap - cell), cell);
-    index_add(index, squash(turned), row);
-}
-
-/* The row's person as people would write it, with Canvas's "LastName" and "FirstName" joined. */
-static char *person_of(const Roster *roster, size_t row) {
-    const Sheet *sheet = roster->sheet;
-    size_t name = roster->name_column;
-    if (g_ascii_strcasecmp(sheet_text(sheet, roster->header, name + 1), "FirstName") != 0)
-        return g_strdup(sheet_text(sheet, row, name));
-    return g_strconcat(sheet_text(sheet, row, name), ", ", sheet_text(sheet, row, name + 1), NULL);
-}
-
-G_GNUC_PRINTF(2, 3) static void add_line(json_t *lines, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autoptr(GString) safe = g_string_new(NULL);
-    text_append_short(safe, str_of(line), G_MAXINT);
-    json_array_append_new(lines, json_string(safe->str));
-}
-
-/* For each student their row, ROSTER_NONE or SEVERAL. */
-static size_t *find_rows(const Roster *roster, const Class *class) {
-    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < roster->people->len; i++) {
-        size_t row = g_array_index(roster->people, size_t, i);
-        g_autofree char *person = person_of(roster, row);
-        index_add(ids, g_strdup_printf("%.*s", STR_ARG(roster_id(roster, row))), row);
-        index_name(names, person, row);
-        for (size_t column = roster->id_column; column < roster->identity_end; column++)
-            index_name(names, sheet_text(roster->sheet, row, column), row);
-    }
-    size_t *rows = g_new(size_t, class->students->len);
-    for (guint i = 0; i < class->students->len; i++) {
-        const Sender *sender = &((Student *)class->students->pdata[i])->sender;
-        g_autofree char *name = squash(sender->name);
-        rows[i] = sender->platform == roster->platform ? index_find(ids, sender->id)
-                                                       : index_find(names, name);
-    }
-    return rows;
-}
-
-/* For each row its student, ROSTER_NONE or SEVERAL. */
-static size_t *match(const Roster *roster, const Class *class, json_t *lines) {
-    g_autofree size_t *rows = find_rows(roster, class);
-    size_t *students = g_new(size_t, roster->sheet->rows->len);
-    for (guint row = 0; row < roster->sheet->rows->len; row++) students[row] = ROSTER_NONE;
-    for (guint i = 0; i < class->students->len; i++)
-        if (rows[i] < SEVERAL) students[rows[i]] = students[rows[i]] == ROSTER_NONE ? i : SEVERAL;
-
-    for (guint i = 0; i < class->students->len; i++) {
-        const char *label = ((Student *)class->students->pdata[i])->label;
-        if (rows[i] == ROSTER_NONE)
-            add_line(lines, "Not in the roster: %s", label);
-        else if (rows[i] == SEVERAL)
-            add_line(lines, "Not filled in, since several rows match: %s", label);
-        else if (students[rows[i]] == SEVERAL)
-            add_line(lines, "Not filled in, since another submission matches the same row: %s",
-                     label);
-    }
-    for (guint i = 0; i < roster->people->len; i++) {
-        size_t row = g_array_index(roster->people, size_t, i);
-        g_autofree char *person = person_of(roster, row);
-        if (students[row] == ROSTER_NONE)
-            add_line(lines, "No submission matched, left as it was: %s (%.*s)", person,
-                     STR_ARG(roster_id(roster, row)));
-    }
-    return students;
-}
-
-static long long points_of(const json_t *gradebook, const Column *column) {
-    if (column->lab == ROSTER_NONE) return number_at(gradebook, "max_total");
-    return number_at(item_at(gradebook, "labs", column->lab), "max_score");
-}
-
-static const char *source_of(const json_t *gradebook, const Column *column) {
-    if (column->lab == ROSTER_NONE) return "the total";
-    return text_at(item_at(gradebook, "labs", column->lab), "lab");
-}
-
-/* What the platform grades this cell out of: 10 of 10 here must not become 10 of 100 there. */
-static double scale_of(const Roster *roster, size_t row, const Column *column, long long points) {
+/* What the platform grades this cell out of, or 0 if nobody has said: 10 of 10 here must not become
+ * 10 of 100 there. */
+static double stated_maximum(const Roster *roster, size_t row, const Column *column) {
     double most;
-    bool stated =
-        !column->added && roster_number(roster_maximum(roster, row, column->index), &most);
-    return stated && most > 0 ? most : (double)points;
+    if (!column->added && roster_number(roster_maximum(roster, row, column->index), &most) &&
+        most > 0)
+        return most;
+    return roster->options->out_of && roster_number(roster->options->out_of, &most) ? most : 0;
 }
 
-static void fill_cell(Roster *roster, size_t row, const Column *column, const json_t *gradebook,
-                      const json_t *student) {
-    const json_t *score = column->lab == ROSTER_NONE
-                              ? json_object_get(student, "total")
-                              : json_object_get(item_at(student, "labs", column->lab), "score");
-    if (json_is_null(score)) {
-        if (column->added) sheet_set(roster->sheet, row, column->index, "");
-        return;
-    }
-    long long points = points_of(gradebook, column);
-    double scaled = json_number_value(score) * scale_of(roster, row, column, points);
-    long long hundredths = (long long)(scaled * 100 / (double)MAX(points, 1) + 0.5);
-    g_autofree char *text = g_strdup_printf("%.12g", (double)hundredths / 100);
-    if (strchr(roster_maximum(roster, row, column->index), ',')) g_strdelimit(text, ".", ',');
-    sheet_set(roster->sheet, row, column->index, text);
+static char *number_text(double value) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strdup(g_ascii_formatd(text, sizeof text, "%.12g", round(value * 100) / 100));
+}
+
+/* Moodle's gradebook writes "-" for a grade that has not been given. */
+static bool is_empty(const Roster *roster, const char *cell) {
+    return !*cell || (roster->kind == ROSTER_MOODLE_GRADEBOOK && strcmp(cell, "-") == 0);
+}
+
+static bool is_locked(const Roster *roster, size_t row) {
+    size_t column = sheet_find(roster->sheet, roster->header, "Grade can be changed");
+    return column != SHEET_NONE && strcmp(sheet_text(roster->sheet, row, column), "No") == 0;
+}
+
+/* Returns whether the cell now holds the student's grade. */
+static bool fill_cell(Roster *roster, Gradebook *book, size_t row, const Column *column,
+                      const Student *student) {
+    int score = column->lab == COLUMN_TOTAL ? student_total(student)
+                                            : grade_at(student, column->lab)->score;
+    if (score == SCORE_BLANK) return false;
+    double most = stated_maximum(roster, row, column), held;
+    double value = most > 0 ? score * most / MAX(points_of(book, column), 1) : score;
+    g_autofree char *grade = number_text(value);
+    if (strchr(roster_maximum(roster, row, column->index), ',')) g_strdelimit(grade, ".", ',');
+
+    const char *cell = sheet_text(roster->sheet, row, column->index), *sentence = NULL;
+    bool number = roster_number(cell, &held), writes = false;
+    if (number && fabs(held - value) < 0.00501) return true;
+    if (is_locked(roster, row))
+        sentence = SENTENCE("{person} earned {grade}, but Moodle has locked that grade. Unlock it, "
+                            "and download the worksheet again.");
+    else if (is_empty(roster, cell))
+        writes = true;
+    else if (!number)
+        sentence =
+            SENTENCE("Kept '{cell}' for {person} in '{heading}'; the work earned {grade}. To "
+                     "put that there, empty the cell.");
+    else if ((writes = student->replaces))
+        sentence = SENTENCE("Replaced {cell} by {grade} for {person} in '{heading}'.");
+    else
+        sentence = SENTENCE("Kept {cell} for {person} in '{heading}'; the work earned {grade}. To "
+                            "put that there, add --replace.");
+    g_autofree char *person = matcher_person(roster, row);
+    if (sentence)
+        gradebook_tell(book, writes ? NOTICE_CAUTION : NOTICE_UNFILLED, sentence, PLACE(cell, cell),
+                       PLACE(person, person), PLACE(grade, grade),
+                       PLACE(heading, roster_heading(roster, column->index)));
+    if (writes) sheet_set(roster->sheet, row, column->index, grade);
+    return writes;
 }
 
 /* A new column runs down the whole table, with its heading and its points. */
-static void extend_row(Roster *roster, size_t row, const Column *column, const json_t *gradebook) {
-    g_autofree char *points = g_strdup_printf("%lld", points_of(gradebook, column));
-    const char *text = row == roster->header       ? source_of(gradebook, column)
+static void extend_row(Roster *roster, const Gradebook *book, size_t row, const Column *column) {
+    double most = stated_maximum(roster, row, column);
+    g_autofree char *points = number_text(most > 0 ? most : points_of(book, column));
+    const char *text = row == roster->header       ? source_of(book, column)
                        : row == roster->points_row ? points
                                                    : "";
-    sheet_set(roster->sheet, row, column->index, text);
+    if (!*sheet_text(roster->sheet, row, column->index))
+        sheet_set(roster->sheet, row, column->index, text);
 }
 
-static void describe(json_t *lines, const Roster *roster, const Column *column,
-                     const json_t *gradebook) {
-    const char *source = source_of(gradebook, column);
-    long long points = points_of(gradebook, column);
-    size_t row = roster->people->len ? g_array_index(roster->people, size_t, 0) : roster->header;
-    const char *heading = sheet_text(roster->sheet, roster->header, column->index);
-    double scale = scale_of(roster, row, column, points);
-    if (column->added)
-        add_line(lines,
-                 "Added a column for %s, which Canvas will make a new assignment. To fill in an "
-                 "existing one, use --column.",
-                 source);
-    else if (scale != (double)points)
-        add_line(lines, "Filled in '%s' with %s, scaled from %lld points to its %g.", heading,
-                 source, points, scale);
-    else
-        add_line(lines, "Filled in '%s' with %s, out of %lld points.", heading, source, points);
+static void describe(Gradebook *book, const Roster *roster, const Column *column) {
+    size_t row = roster->people->len ? roster_person_row(roster, 0) : roster->header;
+    double most = stated_maximum(roster, row, column);
+    int points = points_of(book, column);
+    bool new_assignment = column->added && roster->kind == ROSTER_CANVAS;
+    bool unscaled = !column->added && most <= 0;
+    const char *sentence =
+        new_assignment
+            ? SENTENCE("Added a column for {source}, which Canvas will make a new assignment. To "
+                       "fill in an existing one, use --column.")
+        : column->added ? SENTENCE("Added a column for {source}, out of {most} points.")
+        : unscaled ? SENTENCE("Filled in '{heading}' with {source}, out of {points} points. The "
+                              "file does not say what that column is out of: if it is not "
+                              "{points}, give --out-of.")
+        : most != points
+            ? SENTENCE(
+                  "Filled in '{heading}' with {source}, scaled from {points} points to its {most}.")
+            : SENTENCE("Filled in '{heading}' with {source}, out of {points} points.");
+    g_autofree char *most_text = number_text(most > 0 ? most : points);
+    gradebook_tell(book, new_assignment || unscaled ? NOTICE_CAUTION : NOTICE_DONE, sentence,
+                   PLACE(heading, roster_heading(roster, column->index)),
+                   PLACE(source, source_of(book, column)), PLACE(points, points),
+                   PLACE(most, most_text));
 }
 
-json_t *fill_roster(Roster *roster, const Class *class, const json_t *gradebook) {
-    json_t *lines = json_array();
-    const Column *columns = &g_array_index(roster->columns, Column, 0);
+/* A worksheet's status is "Submitted for grading", and then perhaps " - 2 hours late", in the
+ * site's language. Whatever else it says with a number, such as an extension, is passed on. */
+static void read_status(const Roster *roster, Gradebook *book, size_t row, Student *student) {
+    size_t grade = g_array_index(roster->columns, Column, 0).index;
+    for (size_t column = roster->name_column + 1; column < grade; column++) {
+        const char *cell = sheet_text(roster->sheet, row, column), *more = strstr(cell, " - ");
+        if (!more || !strpbrk(more, "0123456789")) continue;
+        g_autofree char *person = matcher_person(roster, row);
+        if (g_regex_match_simple("\\blate\\b", more, 0, 0))
+            student->sender.late = true;
+        else
+            gradebook_tell(book, NOTICE_CAUTION, "{person} may be late. Moodle says: {status}",
+                           PLACE(person, person), PLACE(status, cell));
+        return;
+    }
+}
+
+static void fill_feedback(Roster *roster, size_t row, const Student *student) {
+    size_t column = roster->feedback_column;
+    if (column == SHEET_NONE || *sheet_text(roster->sheet, row, column)) return;
+    g_autoptr(GString) line = g_string_new(NULL);
+    feedback_append_line(line, student);
+    sheet_set(roster->sheet, row, column, line->str);
+}
+
+/* A separator too many, as in a name without its quotes, moves every cell after it. */
+static bool is_shifted(const Roster *roster, size_t row) {
+    size_t headings = sheet_width(roster->sheet, roster->header);
+    if (roster->kind == ROSTER_LIST && g_array_index(roster->columns, Column, 0).added)
+        return false;
+    for (size_t column = headings; column < sheet_width(roster->sheet, row); column++)
+        if (*sheet_text(roster->sheet, row, column)) return true;
+    return false;
+}
+
+static void fill_row(Roster *roster, Gradebook *book, size_t row, Student *student) {
+    if (student && is_shifted(roster, row)) {
+        gradebook_tell(book, NOTICE_UNFILLED,
+                       "Not filled in, since the row has more cells than there are headings: "
+                       "{student}. Export the roster again.",
+                       PLACE(student, student->label));
+        return;
+    }
+    if (student && roster->kind == ROSTER_MOODLE_WORKSHEET) read_status(roster, book, row, student);
+    bool filled = false;
+    for (guint i = 0; i < roster->columns->len; i++) {
+        const Column *column = &g_array_index(roster->columns, Column, i);
+        filled = student && fill_cell(roster, book, row, column, student);
+        if (!filled && column->added) extend_row(roster, book, row, column);
+    }
+    if (filled) fill_feedback(roster, row, student);
+}
+
+void fill_roster(Roster *roster, Matcher *matcher, Gradebook *book) {
     for (guint i = 0; i < roster->columns->len; i++)
-        describe(lines, roster, &columns[i], gradebook);
-    g_autofree size_t *students = match(roster, class, lines);
-    for (size_t row = roster->header; row < roster->sheet->rows->len; row++)
-        for (guint i = 0; i < roster->columns->len; i++)
-            if (students[row] < SEVERAL)
-                fill_cell(roster, row, &columns[i], gradebook,
-                          item_at(gradebook, "students", students[row]));
-            else if (columns[i].added)
-                extend_row(roster, row, &columns[i], gradebook);
-    return lines;
+        describe(book, roster, &g_array_index(roster->columns, Column, i));
+    g_autofree Student **students = matcher_match(matcher, book);
+    if (!roster->people->len) return;
+    size_t first = MIN(roster->header, roster_person_row(roster, 0));
+    for (size_t row = first; row <= roster_person_row(roster, roster->people->len - 1); row++)
+        fill_row(roster, book, row, students[row]);
 }

@@ -1,12 +1,8 @@
-/* Putting a class's grades into the roster. A row gets a grade only when it and one student point
- * to each other and to no one else; everyone else is named. */
+/* Putting a class's grades into the roster. A cell that holds anything is kept, unless the teacher
+ * asked to replace it, and even then only a number gives way. */
 #pragma once
 
-#include <jansson.h>
+#include "grade/match.h"
 
-#include "grade/class.h"
-#include "grade/roster.h"
-
-/* Sets the cells of the roster's sheet, and returns a list of sentences: what went where, and who
- * did not match. */
-json_t *fill_roster(Roster *roster, const Class *class, const json_t *gradebook);
+/* Sets the cells of the roster's sheet, and tells the book what went where and what did not. */
+void fill_roster(Roster *roster, Matcher *matcher, Gradebook *book);

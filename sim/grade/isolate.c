@@ -76,15 +76,17 @@ static void finish(const Tasks *tasks, Worker *worker, int status) {
     } else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) {
         ending = ENDED_OVER_CPU;
     } else if (WIFSIGNALED(status)) {
-        g_string_printf(result, "signal %d (%s)", WTERMSIG(status), g_strsignal(WTERMSIG(status)));
+        say_to(result, "The checker ended with signal {number} ({name}).",
+               PLACE(number, WTERMSIG(status)), PLACE(name, g_strsignal(WTERMSIG(status))));
     } else if (WEXITSTATUS(status) != EXIT_SUCCESS) {
-        g_string_printf(result, "exit status %d", WEXITSTATUS(status));
+        say_to(result, "The checker ended with exit status {status}.",
+               PLACE(status, WEXITSTATUS(status)));
     } else {
         g_string_set_size(result, (size_t)lseek(worker->result_fd, 0, SEEK_END));
         if (pread(worker->result_fd, result->str, result->len, 0) == (ssize_t)result->len)
             ending = ENDED_NORMALLY;
         else
-            g_string_assign(result, "a result that could not be read");
+            say_to(g_string_truncate(result, 0), "The checker's result could not be read.");
     }
     close(worker->result_fd);
     worker->pid = 0;
@@ -130,6 +132,6 @@ bool isolate_run(const Tasks *tasks, GError **error) {
         if (running) sigtimedwait(&child_ended, NULL, &(struct timespec){0, WATCH_EVERY_NS});
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
-    return !cause ||
-           status_fail(error, STATUS_BROKEN, "No process could be started: %s.", g_strerror(cause));
+    return !cause || fail_with(error, STATUS_BROKEN, "No process could be started: {cause}.",
+                               PLACE(cause, g_strerror(cause)));
 }

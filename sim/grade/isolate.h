@@ -19,7 +19,8 @@ typedef struct {
     size_t memory_bytes;
     /* In the task's process: appends its result. */
     void (*work)(void *context, size_t task, GString *result);
-    /* In this process, in any order. With ENDED_OTHERWISE, `result` says how it ended. */
+    /* In this process, in any order. With ENDED_OTHERWISE, `result` is a sentence on how it ended.
+     */
     void (*done)(void *context, size_t task, Ending ending, Str result);
     void *context;
 } Tasks;

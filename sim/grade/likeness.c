@@ -28,8 +28,8 @@ static const char *skip_comment(const char *at, bool lua, bool starts_word) {
     return end ? end : strchrnul(at, '\n');
 }
 
-char *likeness_essence(const char *text, bool lua) {
-    GString *essence = g_string_new(NULL);
+static char *without_comments(const char *text, bool lua, bool keep_strings) {
+    GString *kept = g_string_new(NULL);
     for (const char *at = text, *end; *at; at = end) {
         end = skip_comment(at, lua, at == text || g_ascii_isspace(at[-1]));
         if (end) continue;
@@ -37,8 +37,20 @@ char *likeness_essence(const char *text, bool lua) {
             end = skip_string(at);
         else if (lua)
             end = skip_long_bracket(at);
+        if (end && !keep_strings) continue;
         if (!end) end = at + 1;
-        if (!g_ascii_isspace(*at)) g_string_append_len(essence, at, end - at);
+        if (!g_ascii_isspace(*at)) g_string_append_len(kept, at, end - at);
     }
-    return g_string_free(essence, FALSE);
+    return g_string_free(kept, FALSE);
+}
+
+char *likeness_essence(const char *text, bool lua) {
+    return without_comments(text, lua, true);
+}
+
+bool likeness_has_stray_character(const char *text) {
+    g_autofree char *code = without_comments(text, true, false);
+    for (const char *at = code; *at; at++)
+        if (!g_ascii_isgraph(*at) || *at == '`') return true;
+    return false;
 }

@@ -7,8 +7,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "grade/report_files.h"
 
-#define IS_A_LINK "it is a link, and links are never followed"
+#define IS_A_LINK SENTENCE("It is a link, and links are never followed.")
 
 /* Reference-counted: it stays open for as long as one of its Files exists. */
 struct Archive {
@@ -47,7 +48,8 @@ bool listing_is_zip(const File *file) {
 
 static bool is_litter(const char *name) {
     static const char *const litter[] = {"__MACOSX", "Thumbs.db", "desktop.ini", NULL};
-    return (name[0] == '.' && strcmp(name, "..") != 0) || g_strv_contains(litter, name);
+    return (name[0] == '.' && strcmp(name, "..") != 0) || g_str_has_prefix(name, "~$") ||
+           g_strv_contains(litter, name);
 }
 
 static File *add_file(GPtrArray *files, const char *folder, const char *name) {
@@ -57,7 +59,7 @@ static File *add_file(GPtrArray *files, const char *folder, const char *name) {
     File *file = g_new0(File, 1);
     file->path = g_string_free(path, FALSE);
     for (size_t i = 0; i < G_N_ELEMENTS(unopened); i++)
-        if (ends_in(name, unopened[i])) file->problem = g_strdup("only zip archives are opened");
+        if (ends_in(name, unopened[i])) file->problem = say("Of archives, only zips are opened.");
     g_ptr_array_add(files, file);
     return file;
 }
@@ -67,13 +69,24 @@ static void set_problem(File *file, const char *problem) {
     file->problem = g_strdup(problem);
 }
 
+static void set_system_problem(File *file, int cause) {
+    g_free(file->problem);
+    file->problem = say("{cause}.", PLACE(cause, g_strerror(cause)));
+}
+
 static gint compare_paths(gconstpointer a, gconstpointer b) {
     return strcmp((*(File *const *)a)->path, (*(File *const *)b)->path);
 }
 
+/* NULL if the name is UTF-8 already, or is not in that encoding. */
+static char *from_encoding(const char *name, const char *encoding) {
+    if (!encoding || g_utf8_validate(name, -1, NULL)) return NULL;
+    return g_convert(name, -1, "UTF-8", encoding, NULL, NULL, NULL);
+}
+
 /* Returns errno if the folder cannot be listed. */
 static int list_folder(GPtrArray *files, const char *on_disk, const char *path,
-                       const struct stat *skip) {
+                       const struct stat *skip, const char *encoding) {
     g_autoptr(GDir) folder = g_dir_open(on_disk, 0, NULL);
     if (!folder) return errno;
     for (const char *name; (name = g_dir_read_name(folder));) {
@@ -83,28 +96,29 @@ static int list_folder(GPtrArray *files, const char *on_disk, const char *path,
         bool skipped = !cause && info.st_dev == skip->st_dev && info.st_ino == skip->st_ino;
         if (skipped || is_litter(name)) continue;
 
-        g_autofree char *listed = g_strconcat(name, S_ISDIR(info.st_mode) ? "/" : "", NULL);
+        g_autofree char *converted = from_encoding(name, encoding);
+        g_autofree char *listed =
+            g_strconcat(converted ? converted : name, S_ISDIR(info.st_mode) ? "/" : "", NULL);
         File *file = add_file(files, path, listed);
         file->on_disk = g_steal_pointer(&child);
         file->size_bytes = (uint64_t)info.st_size;
         if (S_ISDIR(info.st_mode))
-            cause = list_folder(files, file->on_disk, file->path, skip);
+            cause = list_folder(files, file->on_disk, file->path, skip, encoding);
         else if (!S_ISREG(info.st_mode))
-            set_problem(file, S_ISLNK(info.st_mode) ? IS_A_LINK : "it is not an ordinary file");
-        if (cause) set_problem(file, g_strerror(cause));
+            set_problem(file, S_ISLNK(info.st_mode) ? IS_A_LINK
+                                                    : SENTENCE("It is not an ordinary file."));
+        if (cause) set_system_problem(file, cause);
     }
     return 0;
 }
 
 /* An entry's path with "/" between its parts, or NULL for litter. */
-static char *entry_path(zip_t *zip, zip_uint64_t index) {
+static char *entry_path(zip_t *zip, zip_uint64_t index, const char *encoding) {
     const char *raw = zip_get_name(zip, index, ZIP_FL_ENC_RAW);
     if (!raw) return NULL;
-    /* Chinese Windows writes names in GBK and does not say so. */
-    g_autofree char *chinese = g_utf8_validate(raw, -1, NULL)
-                                   ? NULL
-                                   : g_convert(raw, -1, "UTF-8", "GB18030", NULL, NULL, NULL);
-    const char *name = chinese ? chinese : zip_get_name(zip, index, ZIP_FL_ENC_GUESS);
+    /* Windows writes names in its own code page and does not say so. The default is Chinese. */
+    g_autofree char *converted = from_encoding(raw, encoding ? encoding : "GB18030");
+    const char *name = converted ? converted : zip_get_name(zip, index, ZIP_FL_ENC_GUESS);
     g_auto(GStrv) parts = g_strsplit_set(name ? name : raw, "/\\", -1);
     g_autoptr(GString) path = g_string_new(NULL);
     for (char **part = parts; *part; part++) {
@@ -115,10 +129,11 @@ static char *entry_path(zip_t *zip, zip_uint64_t index) {
     return path->len ? g_strdup(path->str) : NULL;
 }
 
-static void list_archive(GPtrArray *files, Archive *archive, const char *folder) {
+static void list_archive(GPtrArray *files, Archive *archive, const char *folder,
+                         const char *encoding) {
     zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(archive->zip, 0);
     for (zip_uint64_t index = 0; index < count; index++) {
-        g_autofree char *path = entry_path(archive->zip, index);
+        g_autofree char *path = entry_path(archive->zip, index, encoding);
         if (!path) continue;
         File *file = add_file(files, folder, path);
         file->archive = g_rc_box_acquire(archive);
@@ -133,7 +148,7 @@ static void list_archive(GPtrArray *files, Archive *archive, const char *folder)
     }
 }
 
-/* Opens the zip at `path`, or else in `bytes`. The error's message is a cause. */
+/* Opens the zip at `path`, or else in `bytes`. The error's message does not name it. */
 static Archive *archive_open(const char *path, GBytes *bytes, size_t most_files, GError **error) {
     g_autoptr(Archive) archive = g_rc_box_new0(Archive);
     archive->bytes = bytes ? g_bytes_ref(bytes) : NULL;
@@ -146,51 +161,81 @@ static Archive *archive_open(const char *path, GBytes *bytes, size_t most_files,
     bool opened = archive->zip != NULL;
     if (!opened) {
         zip_source_free(source);
-        status_fail(error, STATUS_USAGE, "it cannot be opened as a zip (%s)",
-                    zip_error_strerror(&fault));
+        fail_with(error, STATUS_USAGE, "It cannot be opened as a zip ({cause}).",
+                  PLACE(cause, zip_error_strerror(&fault)));
     } else if ((size_t)zip_get_num_entries(archive->zip, 0) > most_files) {
-        opened = status_fail(error, STATUS_USAGE, "it goes past the limit of %ld files",
-                             path ? LIMIT_DOWNLOAD_FILES : LIMIT_UPLOAD_FILES);
+        opened = fail_with(error, STATUS_USAGE, "It goes past the limit of {limit} files.",
+                           PLACE(limit, path ? LIMIT_DOWNLOAD_FILES : LIMIT_UPLOAD_FILES));
     }
     zip_error_fini(&fault);
     return opened ? g_steal_pointer(&archive) : NULL;
 }
 
 static bool too_large(GError **error, size_t limit_bytes) {
-    return status_fail(error, STATUS_USAGE, "it is larger than the limit of %zu MiB",
-                       limit_bytes / MIB);
+    return fail_with(error, STATUS_USAGE, "It is larger than the limit of {limit} MiB.",
+                     PLACE(limit, limit_bytes / MIB));
 }
 
-static bool list_download(GPtrArray *files, const char *path, const char *skip, GError **error) {
+static bool system_refused(GError **error, int cause) {
+    return fail_with(error, STATUS_USAGE, "{cause}.", PLACE(cause, g_strerror(cause)));
+}
+
+static bool list_download(GPtrArray *files, const Download *download, GError **error) {
+    const char *path = download->path;
     struct stat info, skipped = {0};
-    if (stat(path, &info) != 0) return status_fail(error, STATUS_USAGE, "%s", g_strerror(errno));
+    if (stat(path, &info) != 0) return system_refused(error, errno);
     if (S_ISDIR(info.st_mode)) {
-        stat(skip, &skipped);
-        int cause = list_folder(files, path, "", &skipped);
-        return !cause || status_fail(error, STATUS_USAGE, "%s", g_strerror(cause));
+        stat(download->skip, &skipped);
+        int cause = list_folder(files, path, "", &skipped, download->encoding);
+        return !cause || system_refused(error, cause);
+    }
+    if (download->student && S_ISREG(info.st_mode) && !ends_in(path, ".zip")) {
+        g_autofree char *name = g_path_get_basename(path);
+        File *file = add_file(files, "", name);
+        file->on_disk = g_strdup(path);
+        file->size_bytes = (uint64_t)info.st_size;
+        return true;
     }
     if (info.st_size > LIMIT_DOWNLOAD_BYTES) return too_large(error, LIMIT_DOWNLOAD_BYTES);
     g_autoptr(Archive) archive = archive_open(path, NULL, LIMIT_DOWNLOAD_FILES, error);
-    if (archive) list_archive(files, archive, "");
+    if (archive) list_archive(files, archive, "", download->encoding);
     return archive != NULL;
 }
 
-GPtrArray *listing_new(const char *path, const char *skip, GError **error) {
+/* Sorts the files, and leaves out the reports that streamlab wrote among them. */
+static void finish_list(GPtrArray *files) {
+    g_ptr_array_sort(files, compare_paths);
+    g_autofree const char **paths = g_new(const char *, files->len + 1);
+    for (guint i = 0; i < files->len; i++) paths[i] = ((File *)files->pdata[i])->path;
+    g_autofree bool *ours = report_files_among(paths, files->len);
+    guint kept = 0;
+    for (guint i = 0; i < files->len; i++) {
+        if (ours[i]) continue;
+        gpointer dropped = files->pdata[kept];
+        files->pdata[kept++] = files->pdata[i];
+        files->pdata[i] = dropped;
+    }
+    g_ptr_array_set_size(files, (gint)kept);
+}
+
+GPtrArray *listing_new(const Download *download, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(file_free);
     g_autoptr(GError) cause = NULL;
-    if (!list_download(files, path, skip, &cause)) {
-        status_fail(error, STATUS_USAGE, "%s: %s. Give a folder of submissions, or a zip of one.",
-                    path, cause->message);
+    if (!list_download(files, download, &cause)) {
+        fail_with(error, STATUS_USAGE,
+                  "{path}: {cause} Give a folder of submissions, or a zip of one.",
+                  PLACE(path, download->path), PLACE(cause, cause->message));
         return NULL;
     }
-    g_ptr_array_sort(files, compare_paths);
+    finish_list(files);
     return g_steal_pointer(&files);
 }
 
 static Archive *open_inner(const File *zip, Allowance *allowance, GError **error) {
     if (zip->size_bytes > allowance->bytes) {
-        status_fail(error, STATUS_USAGE, "it goes past the limit of %ld MiB for one student's zips",
-                    LIMIT_UPLOAD_BYTES / MIB);
+        fail_with(error, STATUS_USAGE,
+                  "It goes past the limit of {limit} MiB for one student's zips.",
+                  PLACE(limit, LIMIT_UPLOAD_BYTES / MIB));
         return NULL;
     }
     allowance->bytes -= zip->size_bytes;
@@ -198,7 +243,7 @@ static Archive *open_inner(const File *zip, Allowance *allowance, GError **error
     return bytes ? archive_open(NULL, bytes, allowance->files, error) : NULL;
 }
 
-GPtrArray *listing_unzip(File *zip, Allowance *allowance) {
+GPtrArray *listing_unzip(File *zip, const char *encoding, Allowance *allowance) {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_free);
     g_autoptr(GError) error = NULL;
     g_autoptr(Archive) archive = open_inner(zip, allowance, &error);
@@ -209,13 +254,13 @@ GPtrArray *listing_unzip(File *zip, Allowance *allowance) {
     }
     allowance->files -= (size_t)zip_get_num_entries(archive->zip, 0);
     g_autofree char *folder = g_strconcat(zip->path, "/", NULL);
-    list_archive(files, archive, folder);
+    list_archive(files, archive, folder, encoding);
     for (guint i = 0; i < files->len; i++) {
         File *file = files->pdata[i];
         file->own = zip->own;
         file->upload = zip->upload;
     }
-    g_ptr_array_sort(files, compare_paths);
+    finish_list(files);
     return files;
 }
 
@@ -223,8 +268,8 @@ GPtrArray *listing_unzip(File *zip, Allowance *allowance) {
 static GBytes *read_entry(const File *file, GError **error) {
     zip_file_t *entry = zip_fopen_index(file->archive->zip, file->index, 0);
     if (!entry) {
-        status_fail(error, STATUS_USAGE, "it cannot be unpacked (%s)",
-                    zip_strerror(file->archive->zip));
+        fail_with(error, STATUS_USAGE, "It cannot be unpacked ({cause}).",
+                  PLACE(cause, zip_strerror(file->archive->zip)));
         return NULL;
     }
     g_autofree char *bytes = g_malloc(file->size_bytes + 1);
@@ -232,7 +277,7 @@ static GBytes *read_entry(const File *file, GError **error) {
                  zip_fread(entry, bytes + file->size_bytes, 1) == 0;
     zip_fclose(entry);
     if (whole) return g_bytes_new_take(g_steal_pointer(&bytes), file->size_bytes);
-    status_fail(error, STATUS_USAGE, "it is damaged inside its zip");
+    fail_with(error, STATUS_USAGE, "It is damaged inside its zip.");
     return NULL;
 }
 
@@ -240,7 +285,7 @@ GBytes *listing_read(const File *file, size_t limit_bytes, GError **error) {
     char *bytes;
     size_t length;
     if (file->problem)
-        status_fail(error, STATUS_USAGE, "%s", file->problem);
+        fail_with(error, STATUS_USAGE, "{problem}", PLACE(problem, file->problem));
     else if (file->size_bytes > limit_bytes)
         too_large(error, limit_bytes);
     else if (file->archive)
@@ -248,6 +293,6 @@ GBytes *listing_read(const File *file, size_t limit_bytes, GError **error) {
     else if (g_file_get_contents(file->on_disk, &bytes, &length, NULL))
         return g_bytes_new_take(bytes, length);
     else
-        status_fail(error, STATUS_USAGE, "%s", g_strerror(errno));
+        system_refused(error, errno);
     return NULL;
 }

@@ -9,7 +9,7 @@ typedef struct Archive Archive;
 
 typedef struct {
     char *path;    /* from the top of the list, as safe text; a folder's ends in "/" */
-    char *problem; /* why it cannot be read, or NULL */
+    char *problem; /* a sentence on why it cannot be read, or NULL */
 
     /* For the list's user to set. The files of a zip inherit both. */
     size_t own;      /* how much of `path` was added by others than its author */
@@ -25,15 +25,22 @@ typedef struct {
     size_t bytes, files;
 } Allowance;
 
-/* The Files of a folder or a zip, sorted by path. Hidden files, what an operating system leaves
- * behind and the folder `skip` are left out. Links are listed but never followed. */
-GPtrArray *listing_new(const char *path, const char *skip, GError **error);
+typedef struct {
+    const char *path;     /* a folder or a zip; with `student`, any file */
+    const char *skip;     /* a folder inside it to leave out */
+    const char *student;  /* if set, all of it is this one student's work */
+    const char *encoding; /* of names and answers that are not UTF-8, or NULL */
+} Download;
+
+/* Its Files, sorted by path. Hidden files, what an operating system leaves behind and streamlab's
+ * own reports are left out. Links are listed but never followed. */
+GPtrArray *listing_new(const Download *download, GError **error);
 
 /* The Files inside one that is a zip, as if it were a folder. If it cannot be opened, that becomes
  * its `problem` and the list is empty. */
-GPtrArray *listing_unzip(File *zip, Allowance *allowance);
+GPtrArray *listing_unzip(File *zip, const char *encoding, Allowance *allowance);
 
-/* The error's message is a cause, fit to follow the file's name. */
+/* The error's message is a sentence that does not name the file. */
 GBytes *listing_read(const File *file, size_t limit_bytes, GError **error);
 
 bool listing_is_zip(const File *file);

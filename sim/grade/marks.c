@@ -1,6 +1,8 @@
-/* One task for each answer found. Every mark has its place in the gradebook before any task runs,
- * so the order in which they finish never shows. */
+/* One task for each candidate. The results are put in the gradebook only when all are there, so the
+ * order in which they finish never shows. */
 #include "grade/marks.h"
+
+#include <lauxlib.h>
 
 #include "base/kit.h"
 #include "base/limits.h"
@@ -8,13 +10,13 @@
 #include "explore/verdict.h"
 #include "grade/isolate.h"
 #include "grade/likeness.h"
-#include "report/gradebook.h"
 #include "report/json.h"
+#include "report/result_file.h"
 
 typedef struct {
     const Assignment *assignment;
-    const Answer *answer;
-    json_t *mark;
+    const GradedLab *lab;
+    const Candidate *candidate;
     Ending ending;
     char *result;
 } Task;
@@ -29,19 +31,12 @@ typedef struct {
     size_t done;
 } Marking;
 
-/* Ends a mark without a verdict. Only the kit's own trouble leaves the score blank. */
-G_GNUC_PRINTF(3, 4)
-static void set_state(json_t *mark, const char *state, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autoptr(GString) note = g_string_new(NULL);
-    text_append_safe(note, str_of(cause));
-    if (*text_at(mark, "note")) g_string_append_printf(note, " %s", text_at(mark, "note"));
-    json_object_set_new(mark, "state", json_string(state));
-    json_object_set_new(mark, "note", json_string(note->str));
-    if (mark_is(mark, "broken")) json_object_set_new(mark, "score", json_null());
+/* Takes the note. */
+static Grade *blank_grade(const GradedLab *lab, GradeState state, char *note) {
+    Grade *grade = grade_new(lab);
+    grade->state = state;
+    grade_add_note(grade, note);
+    return grade;
 }
 
 /* A replay command would name the teacher's folder; a student's workspace knows the lab by name. */
@@ -52,37 +47,114 @@ static void forget_private_folder(Lab *lab) {
     lab->folder = g_strdup(lab->name);
 }
 
-/* The source takes the name it has in a workspace, whatever the student called it: replay commands
- * show that name. */
-static void judge(const Task *task, const Grading *grading, GError **error) {
-    Lab *lab = task->assignment->lab;
-    g_autofree char *name = g_strconcat(lab->name, lab_suffix(lab), NULL);
-    Str bytes = {0};
-    bytes.data = g_bytes_get_data(task->answer->bytes, &bytes.length);
-    Source *source = source_new(name, bytes.length ? bytes : STR(""), error);
-    if (!source) return;
-
-    g_autofree char *essence = likeness_essence(source->text, lab->kind == LAB_CODE);
-    json_t *solution = json_object_get(task->assignment->solutions, essence);
-    if (solution) json_object_set(task->mark, "same_as", solution);
-
-    g_autoptr(Target) target = target_new(TARGET_LAB, lab, source);
-    g_autoptr(Verdict) verdict = verdict_reach(target, grading->seed, grading->schedules, error);
-    forget_private_folder(lab);
-    if (verdict) json_object_update_new(task->mark, verdict_to_json(verdict));
+static bool compiles(const Source *source) {
+    Str code = source_bytes(source);
+    size_t skipped = code.data[0] == '#' ? strcspn(code.data, "\n") : 0;
+    lua_State *L = luaL_newstate();
+    bool compiled =
+        luaL_loadbufferx(L, code.data + skipped, code.length - skipped, "=", "t") == LUA_OK;
+    lua_close(L);
+    return compiled;
 }
 
-/* In the task's own process, on its own copy of the mark. */
+/* The failed run that refused the answer as it is written, or NULL if the answer was run. */
+static const Run *refusal_of(const Verdict *verdict) {
+    const Target *target = verdict->target;
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Run *run = g_array_index(verdict->results, Result, i).run;
+        if (!run || !run->error) continue;
+        bool refused = target->lab->kind == LAB_CODE ? !compiles(target->source)
+                                                     : run->error_source == target->source;
+        return refused ? run : NULL;
+    }
+    return NULL;
+}
+
+static bool is_ascii(Str text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] & 0x80) return false;
+    return true;
+}
+
+/* Whether the refusal may be the doing of an editor, and not of the student. */
+static bool may_be_how_it_was_saved(const Target *target, const Run *refusal) {
+    const Source *source = target->source;
+    if (target->lab->kind == LAB_CODE)
+        return source->not_utf8 || likeness_has_stray_character(source->text);
+    g_autofree char *line =
+        g_strdup_printf("%.*s", STR_ARG(source_line(source, refusal->error_line)));
+    g_autofree char *command = likeness_essence(line, false);
+    return !is_ascii(str_of(command)) || strchr(command, '`');
+}
+
+static bool is_a_document(const Source *source) {
+    static const char *const starts[] = {"{\\rtf", "%PDF", "<!DOCTYPE", "<html", "<?xml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (g_ascii_strncasecmp(source->text, starts[i], strlen(starts[i])) == 0) return true;
+    return false;
+}
+
+static Grade *grade_of_verdict(const Task *task, const Verdict *verdict) {
+    const Source *source = verdict->target->source;
+    const Run *refusal = refusal_of(verdict);
+    if (refusal && may_be_how_it_was_saved(verdict->target, refusal))
+        return blank_grade(
+            task->lab, GRADE_UNREADABLE,
+            say(source->not_utf8
+                    ? SENTENCE("{file} is not UTF-8, and does not run as it is. Name its encoding "
+                               "with --encoding, or save it as UTF-8.\n{error}")
+                    : SENTENCE("{file} does not run because of stray characters, such as a word "
+                               "processor or a chat leaves. Mend a copy of it.\n{error}"),
+                PLACE(file, task->candidate->path), PLACE(error, refusal->error->message)));
+    if (task->candidate->maybe_prose && (refusal || verdict->score == 0))
+        return blank_grade(
+            task->lab, GRADE_MISSING,
+            say("{file} earns nothing, and may not be meant as the answer. If it is, "
+                "name it {name}.",
+                PLACE(file, task->candidate->path), PLACE(name, source->name)));
+    Grade *grade = grade_new(task->lab);
+    json_auto_t *json = verdict_to_json(verdict);
+    bool taken = grade_take_verdict(grade, json);
+    g_assert(taken);
+    if (refusal)
+        grade_note(grade, "It cannot be run as it is written.\n{error}",
+                   PLACE(error, refusal->error->message));
+    g_autofree char *essence = assignment_essence(task->assignment, source);
+    grade->same_as = g_strdup(g_hash_table_lookup(task->assignment->solutions, essence));
+    return grade;
+}
+
+/* The source takes the name it has in a workspace, whatever the student called it: replay commands
+ * show that name. */
+static Grade *judge(const Task *task, const Grading *grading) {
+    Lab *lab = task->assignment->lab;
+    g_autofree char *name = lab_answer_name(lab);
+    g_autoptr(GError) error = NULL;
+    Source *source = source_new(name, str_of_bytes(task->candidate->bytes), &error);
+    g_autoptr(Target) target = source ? target_new(TARGET_LAB, lab, source) : NULL;
+    if (source && is_a_document(source))
+        return blank_grade(
+            task->lab, GRADE_UNREADABLE,
+            say("{file} is a document (RTF, PDF or a web page), not plain text. Copy "
+                "its text into {name}.",
+                PLACE(file, task->candidate->path), PLACE(name, name)));
+    g_autoptr(Verdict) verdict =
+        target ? verdict_reach(target, grading->seed, grading->schedules, &error) : NULL;
+    forget_private_folder(lab);
+    if (verdict) return grade_of_verdict(task, verdict);
+    return blank_grade(task->lab,
+                       status_of(error) == STATUS_BROKEN ? GRADE_BROKEN : GRADE_UNREADABLE,
+                       g_strdup(error->message));
+}
+
+/* In the task's own process. */
 static void work(void *context, size_t index, GString *result) {
     const Marking *marking = context;
-    const Task *task = &g_array_index(marking->tasks, Task, index);
-    g_autoptr(GError) error = NULL;
-    judge(task, marking->grading, &error);
-    if (error)
-        set_state(task->mark, status_of(error) == STATUS_BROKEN ? "broken" : "unreadable", "%s",
-                  error->message);
-    g_autofree char *text = json_dumps(task->mark, JSON_COMPACT);
+    Grade *grade = judge(&g_array_index(marking->tasks, Task, index), marking->grading);
+    json_auto_t *json = grade_to_json(grade);
+    g_autofree char *text = json_dumps(json, JSON_COMPACT);
     g_string_append(result, text);
+    grade_free(grade);
 }
 
 static unsigned cpu_limit_s(const Grading *grading) {
@@ -98,83 +170,132 @@ static void done(void *context, size_t index, Ending ending, Str result) {
     marking->grading->progress(++marking->done, marking->tasks->len);
 }
 
-static void finish_mark(const Task *task, const Grading *grading) {
-    json_t *mark = task->mark;
+static Grade *grade_of_ending(const Task *task, const Grading *grading) {
     if (task->ending == ENDED_OVER_CPU)
-        set_state(mark, "stopped", "Checking it took more than %u s of CPU.", cpu_limit_s(grading));
-    else if (task->ending == ENDED_OVER_MEMORY)
-        set_state(mark, "stopped", "Checking it took more than %ld MiB of memory.",
-                  LIMIT_GRADING_MEMORY_BYTES / MIB);
-    else if (task->ending == ENDED_OTHERWISE)
-        set_state(mark, "broken", "The checker ended with %s. Grade again.", task->result);
-    else if (json_object_update_new(mark, json_loads(task->result, 0, NULL)) != 0)
-        set_state(mark, "broken", "The checker's result could not be read.");
+        return blank_grade(task->lab, GRADE_STOPPED,
+                           say("Checking it took more than {seconds} s of CPU.",
+                               PLACE(seconds, cpu_limit_s(grading))));
+    if (task->ending == ENDED_OVER_MEMORY)
+        return blank_grade(task->lab, GRADE_STOPPED,
+                           say("Checking it took more than {limit} MiB of memory.",
+                               PLACE(limit, LIMIT_GRADING_MEMORY_BYTES / MIB)));
+    if (task->ending == ENDED_OTHERWISE)
+        return blank_grade(task->lab, GRADE_BROKEN,
+                           say("{ending} Grade again.", PLACE(ending, task->result)));
+    json_auto_t *json = json_loads(task->result, 0, NULL);
+    Grade *grade = grade_from_json(json, task->lab);
+    return grade ? grade
+                 : blank_grade(task->lab, GRADE_BROKEN,
+                               say("The checker's result could not be read."));
 }
 
-static json_t *describe_lab(const Assignment *assignment) {
-    const Lab *lab = assignment->lab;
-    int points = 0;
-    for (guint i = 0; lab && i < lab->checks->len; i++)
-        points += ((const Check *)lab->checks->pdata[i])->points;
-    return json_pack("{ss ss si}", "lab", assignment->name, "title", lab ? lab->title : "",
-                     "max_score", points);
+static Grade *grade_of_task(const Task *task, const Grading *grading) {
+    Grade *grade = grade_of_ending(task, grading);
+    grade->submitted = g_strdup(task->candidate->path);
+    grade->untouched = task->candidate->untouched;
+    if (grade->state == GRADE_CHECKED) grade->bytes = g_bytes_ref(task->candidate->bytes);
+    return grade;
 }
 
-static json_t *start_mark(Marking *marking, const Assignment *assignment, const Answer *answer) {
-    static const char *const states[] = {[ANSWER_FOUND] = "graded",
-                                         [ANSWER_MISSING] = "missing",
-                                         [ANSWER_DOUBLED] = "doubled",
-                                         [ANSWER_UNREADABLE] = "unreadable"};
-    json_t *mark = describe_lab(assignment);
-    json_object_update_new(
-        mark, json_pack("{ss sb si}", "state", states[answer->state], "passed", false, "score", 0));
-    if (!assignment->lab) {
-        set_state(mark, "broken", "%s", assignment->trouble);
-        return mark;
+/* The grade of an answer whose candidates are these tasks. */
+static Grade *grade_of_tasks(const Task *tasks, size_t count, const Grading *grading) {
+    g_autoptr(GPtrArray) grades = g_ptr_array_new_with_free_func((GDestroyNotify)grade_free);
+    g_autoptr(GString) scores = g_string_new(NULL);
+    bool agree = true;
+    for (size_t i = 0; i < count; i++) {
+        Grade *grade = grade_of_task(&tasks[i], grading);
+        if (count == 1 || grade->state == GRADE_BROKEN) return grade;
+        g_ptr_array_add(grades, grade);
+        agree &= grade->score != SCORE_BLANK && grade->score == ((Grade *)grades->pdata[0])->score;
+        g_string_append_printf(scores, "%s%s ", i ? ", " : "", grade->submitted);
+        if (grade->score == SCORE_BLANK)
+            g_string_append_printf(scores, "(%s)", grade_state_names[grade->state]);
+        else
+            g_string_append_printf(scores, "(%d/%d)", grade->score, grade->lab->max_score);
     }
-    const char *note = answer->note->len ? answer->note->str : NULL;
-    json_object_update_new(mark, json_pack("{ss* ss*}", "submitted", answer->path, "note", note));
-    if (answer->state == ANSWER_FOUND)
-        g_array_append_val(marking->tasks,
-                           ((Task){.assignment = assignment, .answer = answer, .mark = mark}));
-    return mark;
+    if (!agree)
+        return blank_grade(tasks->lab, GRADE_DOUBLED,
+                           say("More than one file could be the answer, and their scores differ: "
+                               "{scores}. Ask which was meant.",
+                               PLACE(scores, scores->str)));
+    Grade *first = g_ptr_array_steal_index(grades, 0);
+    grade_note(first, "More than one file could be the answer, and all score alike: {scores}.",
+               PLACE(scores, scores->str));
+    return first;
 }
 
-static json_t *start_student(Marking *marking, const Student *student) {
-    const Grading *grading = marking->grading;
-    json_t *marks = json_array();
-    for (guint i = 0; i < grading->assignments->len; i++)
-        json_array_append_new(marks, start_mark(marking, grading->assignments->pdata[i],
-                                                &g_array_index(student->answers, Answer, i)));
-    return json_pack("{ss ss* sb ss ss sI sn sn so}", "student", student->label, "id",
-                     student->sender.id, "late", student->sender.late, "folder", student->folder,
-                     "version", KIT_VERSION, "seed", (json_int_t)grading->seed, "total",
-                     "max_total", "labs", marks);
+static const Answer *answer_at(const Class *class, size_t submission, size_t lab) {
+    return &g_array_index(((Submission *)class->submissions->pdata[submission])->answers, Answer,
+                          lab);
 }
 
-/* Sets `total` to the sum of `part` over the object's labs, or to null if one of them is. */
-static void add_up(json_t *object, const char *total, const char *part) {
-    json_int_t sum = 0;
-    bool blank = false;
-    FOR_EACH_AT(lab, object, "labs") sum += number_at(lab, part), blank |= blank_at(lab, part);
-    json_object_set_new(object, total, blank ? json_null() : json_integer(sum));
+/* A download is often for one assignment only, and then says nothing about the others. */
+static bool is_in_download(const Class *class, size_t lab) {
+    size_t handed_in = 0;
+    for (guint i = 0; i < class->submissions->len; i++)
+        handed_in += answer_at(class, i, lab)->state != GRADE_MISSING;
+    return class->named_by_teacher || 2 * handed_in >= class->submissions->len;
 }
 
-json_t *marks_gather(const Class *class, const Grading *grading, GError **error) {
+/* A missing answer is a zero only beside the student's answers to the other labs, and nothing else.
+ */
+static bool skipped_lab(const Class *class, size_t submission, size_t lab, size_t lab_count) {
+    const Answer *answer = answer_at(class, submission, lab);
+    if (answer->state != GRADE_MISSING || answer->might_be_there) return false;
+    for (size_t other = 0; other < lab_count; other++)
+        if (answer_at(class, submission, other)->state == GRADE_CHECKED) return true;
+    return false;
+}
+
+static size_t count_tasks(const Assignment *assignment, const Answer *answer) {
+    return assignment->lab && answer->state == GRADE_CHECKED ? answer->candidates->len : 0;
+}
+
+/* Takes the tasks in the order in which they were added. Returns the first that is left. */
+static const Task *enter_lab(Gradebook *book, const Class *class, const Grading *grading,
+                             size_t index, const Task *next) {
+    const GPtrArray *graded = grading->assignments->graded;
+    const Assignment *assignment = graded->pdata[index];
+    int place = gradebook_find_lab(book, assignment->name);
+    const GradedLab *lab = book->labs->pdata[place];
+    bool in_download = is_in_download(class, index);
+    for (guint i = 0; i < class->submissions->len; i++) {
+        const Answer *answer = answer_at(class, i, index);
+        size_t count = count_tasks(assignment, answer);
+        Grade *grade = count ? grade_of_tasks(next, count, grading) : grade_new(lab);
+        if (count) next += count;
+        if (!count) grade->state = assignment->lab ? answer->state : GRADE_BROKEN;
+        if (!assignment->lab)
+            grade_add_note(grade, g_strdup(assignment->trouble));
+        else if (answer->note->len)
+            grade_add_note(grade, g_strdup(answer->note->str));
+        if (assignment->lab && in_download && skipped_lab(class, i, index, graded->len))
+            grade->score = 0;
+        GPtrArray *grades = student_at(book, i)->grades;
+        grade_free(grades->pdata[place]);
+        grades->pdata[place] = grade;
+    }
+    return next;
+}
+
+bool marks_gather(Gradebook *book, const Class *class, const Grading *grading, GError **error) {
+    g_assert(book->students->len == 0);
+    const GPtrArray *graded = grading->assignments->graded;
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Task));
     g_array_set_clear_func(list, task_clear);
+    for (guint lab = 0; lab < graded->len; lab++) {
+        const Assignment *assignment = graded->pdata[lab];
+        Task task = {assignment, book->labs->pdata[gradebook_find_lab(book, assignment->name)],
+                     NULL, ENDED_OTHERWISE, NULL};
+        for (guint i = 0; i < class->submissions->len; i++) {
+            const Answer *answer = answer_at(class, i, lab);
+            for (size_t c = 0; c < count_tasks(assignment, answer); c++) {
+                task.candidate = &g_array_index(answer->candidates, Candidate, c);
+                g_array_append_val(list, task);
+            }
+        }
+    }
     Marking marking = {.grading = grading, .tasks = list};
-    json_t *labs = json_array(), *students = json_array(), *strays = json_array();
-    for (guint i = 0; i < grading->assignments->len; i++)
-        json_array_append_new(labs, describe_lab(grading->assignments->pdata[i]));
-    for (guint i = 0; i < class->students->len; i++)
-        json_array_append_new(students, start_student(&marking, class->students->pdata[i]));
-    for (guint i = 0; i < class->strays->len; i++)
-        json_array_append_new(strays, json_string(class->strays->pdata[i]));
-    json_auto_t *gradebook =
-        json_pack("{ss sI sn so so so}", "version", KIT_VERSION, "seed", (json_int_t)grading->seed,
-                  "max_total", "labs", labs, "students", students, "strays", strays);
-
     Tasks tasks = {.count = list->len,
                    .at_once = grading->at_once,
                    .cpu_s = cpu_limit_s(grading),
@@ -183,13 +304,14 @@ json_t *marks_gather(const Class *class, const Grading *grading, GError **error)
                    .done = done,
                    .context = &marking};
     if (list->len) grading->progress(0, list->len);
-    if (!isolate_run(&tasks, error)) return NULL;
+    if (!isolate_run(&tasks, error)) return false;
 
-    for (guint i = 0; i < list->len; i++) finish_mark(&g_array_index(list, Task, i), grading);
-    add_up(gradebook, "max_total", "max_score");
-    FOR_EACH_AT(student, gradebook, "students") {
-        add_up(student, "total", "score");
-        add_up(student, "max_total", "max_score");
-    }
-    return json_incref(gradebook);
+    for (guint i = 0; i < class->submissions->len; i++)
+        gradebook_add_student(book, &((Submission *)class->submissions->pdata[i])->sender);
+    const Task *next = (Task *)(void *)list->data;
+    for (guint lab = 0; lab < graded->len; lab++) next = enter_lab(book, class, grading, lab, next);
+    for (guint i = 0; i < class->strays->len; i++)
+        gradebook_tell(book, NOTICE_STRAY, "Belongs to no student: {path}",
+                       PLACE(path, (char *)class->strays->pdata[i]));
+    return true;
 }

@@ -1,142 +1,192 @@
-/* Every file is first written beside its place; only when all are there are they renamed. */
+/* The new report is written into a hidden draft, with whatever the teacher keeps among the old
+ * one's files. Then it takes the old one's place (grade/swap.h). */
 #include "grade/publish.h"
 
 #include <errno.h>
 #include <jansson.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define MANIFEST ".streamlab-report"
-
-typedef struct {
-    char *path, *draft; /* the draft is hidden beside the path */
-    GBytes *bytes;
-} Page;
+#include "base/file.h"
+#include "base/limits.h"
+#include "grade/report_files.h"
+#include "grade/swap.h"
 
 struct Publication {
-    char *folder;
-    GArray *pages;     /* of Page */
-    json_t *checksums; /* by path within the folder: the next manifest */
+    char *folder, *draft;
+    int lock;
+    GHashTable *pages;           /* GBytes, by path within the folder */
+    json_t *earlier, *checksums; /* the last manifest and the next: a checksum for each path */
 };
 
-static void page_clear(gpointer pointer) {
-    Page *page = pointer;
-    g_free(page->path);
-    g_free(page->draft);
-    g_bytes_unref(page->bytes);
-}
-
 static bool cannot_write(GError **error, const char *path) {
-    return status_fail(error, STATUS_USAGE, "%s: cannot write there: %s. Choose another --out.",
-                       path, g_strerror(errno));
+    return fail_with(error, STATUS_USAGE,
+                     "{path}: cannot write there: {cause}. Choose another --out.",
+                     PLACE(path, path), PLACE(cause, g_strerror(errno)));
 }
 
 Publication *publication_new(const char *folder, GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK | X_OK) != 0) {
+    bool writable = g_mkdir_with_parents(folder, 0777) == 0 && access(folder, W_OK | X_OK) == 0;
+    int lock = writable ? swap_lock(folder) : -1;
+    if (lock < 0) {
         cannot_write(error, folder);
         return NULL;
     }
+    g_autofree char *manifest = g_build_filename(folder, REPORT_MANIFEST, NULL);
     Publication *publication = g_new(Publication, 1);
-    *publication =
-        (Publication){g_strdup(folder), g_array_new(FALSE, FALSE, sizeof(Page)), json_object()};
-    g_array_set_clear_func(publication->pages, page_clear);
+    *publication = (Publication){.folder = g_strdup(folder),
+                                 .draft = swap_draft_folder(folder),
+                                 .lock = lock,
+                                 .pages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                                (GDestroyNotify)g_bytes_unref),
+                                 .earlier = json_load_file(manifest, 0, NULL),
+                                 .checksums = json_object()};
     return publication;
 }
 
 void publication_free(Publication *publication) {
     if (!publication) return;
+    swap_unlock(publication->lock);
     g_free(publication->folder);
-    g_array_unref(publication->pages);
+    g_free(publication->draft);
+    g_hash_table_unref(publication->pages);
+    json_decref(publication->earlier);
     json_decref(publication->checksums);
     g_free(publication);
 }
 
-static char *checksum_of(Str bytes) {
-    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes.data, bytes.length);
+char **publication_earlier_paths(const Publication *publication) {
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    const char *path;
+    json_t *checksum;
+    json_object_foreach(publication->earlier, path, checksum) {
+        bool inside = *path != '/' && !strstr(path, "./") && path[strspn(path, ".")];
+        if (inside) g_strv_builder_add(paths, path);
+    }
+    return g_strv_builder_end(paths);
 }
 
-static void add_page(Publication *publication, const char *path, Str bytes) {
-    Page page = {.path = g_build_filename(publication->folder, path, NULL),
-                 .bytes = g_bytes_new(bytes.data, bytes.length)};
-    const char *name = strrchr(page.path, '/') + 1;
-    page.draft = g_strdup_printf("%.*s.%s.draft", (int)(name - page.path), page.path, name);
-    g_array_append_val(publication->pages, page);
+static bool is_listed(GBytes *bytes, const json_t *manifest, const char *path) {
+    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    return g_strcmp0(checksum, json_string_value(json_object_get(manifest, path))) == 0;
+}
+
+static GBytes *read_shown(const Publication *publication, const char *path) {
+    g_autofree char *whole = g_build_filename(publication->folder, path, NULL);
+    return g_file_test(whole, G_FILE_TEST_IS_REGULAR) ? file_read(whole, LIMIT_DOWNLOAD_BYTES, NULL)
+                                                      : NULL;
+}
+
+GBytes *publication_read_earlier(const Publication *publication, const char *path,
+                                 bool even_edited) {
+    g_autoptr(GBytes) bytes = read_shown(publication, path);
+    return bytes && (even_edited || is_listed(bytes, publication->earlier, path))
+               ? g_steal_pointer(&bytes)
+               : NULL;
 }
 
 void publication_add(Publication *publication, const char *path, Str bytes) {
-    g_autofree char *checksum = checksum_of(bytes);
+    GBytes *copy = g_bytes_new(bytes.data, bytes.length);
+    g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, copy);
     json_object_set_new(publication->checksums, path, json_string(checksum));
-    add_page(publication, path, bytes);
+    g_hash_table_insert(publication->pages, g_strdup(path), copy);
 }
 
-static bool write_draft(const Page *page, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(page->path);
-    unlink(page->draft);
-    FILE *file = g_mkdir_with_parents(folder, 0777) == 0 ? fopen(page->draft, "wbx") : NULL;
-    if (!file) return cannot_write(error, page->path);
-    size_t length;
-    const void *bytes = g_bytes_get_data(page->bytes, &length);
-    bool written = length == 0 || fwrite(bytes, length, 1, file) == 1;
-    return (fclose(file) == 0 && written) || cannot_write(error, page->path);
+static bool make_parent(const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    return g_mkdir_with_parents(parent, 0777) == 0;
 }
 
-static bool has_checksum(const char *path, const json_t *checksum) {
-    g_autofree char *bytes = NULL;
-    size_t length;
-    if (!checksum || !g_file_get_contents(path, &bytes, &length, NULL)) return false;
-    g_autofree char *actual = checksum_of((Str){bytes, length});
-    return g_strcmp0(actual, json_string_value(checksum)) == 0;
+static bool write_draft(const Publication *publication, const char *path, Str bytes) {
+    g_autofree char *whole = g_build_filename(publication->draft, path, NULL);
+    FILE *file = make_parent(whole) ? fopen(whole, "wbx") : NULL;
+    if (!file) return false;
+    bool written = fwrite(bytes.data, 1, bytes.length, file) == bytes.length;
+    return fclose(file) == 0 && written;
 }
 
-static bool keep_aside(const char *path, GString *notices, GError **error) {
+static bool is_ours(const Publication *publication, const char *path) {
+    if (strcmp(path, REPORT_MANIFEST) == 0) return true;
+    bool named = json_object_get(publication->earlier, path) ||
+                 json_object_get(publication->checksums, path);
+    g_autoptr(GBytes) bytes = named ? read_shown(publication, path) : NULL;
+    return bytes && (is_listed(bytes, publication->earlier, path) ||
+                     is_listed(bytes, publication->checksums, path));
+}
+
+static char *free_name(const Publication *publication, const char *path) {
     for (int n = 1;; n++) {
         g_autofree char *kept = g_strdup_printf("%s.kept-%d", path, n);
-        if (g_file_test(kept, G_FILE_TEST_EXISTS)) continue;
-        g_string_append_printf(notices, "%s held work of your own, which is now in %s.\n", path,
-                               kept);
-        return rename(path, kept) == 0 || cannot_write(error, kept);
+        if (!file_is_in(publication->folder, kept) && !file_is_in(publication->draft, kept))
+            return g_steal_pointer(&kept);
     }
 }
 
-/* Saves what is in the way and not ours; removes what is ours and no longer wanted. */
-static bool make_room(const Publication *publication, json_t *earlier, GString *notices,
-                      GError **error) {
-    const char *name;
-    json_t *checksum;
-    json_object_foreach(publication->checksums, name, checksum) {
-        g_autofree char *path = g_build_filename(publication->folder, name, NULL);
-        bool foreign = g_file_test(path, G_FILE_TEST_EXISTS) &&
-                       !has_checksum(path, json_object_get(earlier, name)) &&
-                       !has_checksum(path, checksum);
-        if (foreign && !keep_aside(path, notices, error)) return false;
+static bool is_folder(const char *path) {
+    return g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+}
+
+/* Puts into the draft, as `wanted` if that is free, whatever at `path` is not the earlier report's.
+ */
+static bool carry_over(const Publication *publication, const char *path, const char *wanted,
+                       GString *notices) {
+    g_autofree char *from = g_build_filename(publication->folder, path, NULL);
+    g_autofree char *to = g_build_filename(publication->draft, wanted, NULL);
+    if (!file_name_is_taken(from) || is_ours(publication, path)) return true;
+    if (file_name_is_taken(to) && !(is_folder(from) && is_folder(to))) {
+        g_autofree char *kept = free_name(publication, wanted);
+        g_autofree char *shown = g_build_filename(publication->folder, kept, NULL);
+        say_to(notices, "{path} held work of your own, which is now in {kept}.\n",
+               PLACE(path, from), PLACE(kept, shown));
+        return carry_over(publication, path, kept, notices);
     }
-    json_object_foreach(earlier, name, checksum) {
-        if (json_object_get(publication->checksums, name) || strstr(name, "../")) continue;
-        g_autofree char *path = g_build_filename(publication->folder, name, NULL);
-        g_autofree char *folder = g_path_get_dirname(path);
-        if (has_checksum(path, checksum) && unlink(path) == 0) rmdir(folder); /* if now empty */
+    if (!is_folder(from)) {
+        if (make_parent(to) && link(from, to) == 0) return true;
+        g_autoptr(GBytes) bytes = read_shown(publication, path);
+        return bytes && write_draft(publication, wanted, str_of_bytes(bytes));
     }
+    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+    bool empty = true;
+    for (const char *name; listing && (name = g_dir_read_name(listing)); empty = false) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        g_autofree char *child_wanted = g_build_filename(wanted, name, NULL);
+        if (!carry_over(publication, child, child_wanted, notices)) return false;
+    }
+    return listing && (!empty || g_mkdir_with_parents(to, 0777) == 0);
+}
+
+/* The names at the top of the folder that the earlier report or the draft has. */
+static char **top_names(const Publication *publication) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) earlier = publication_earlier_paths(publication);
+    g_autoptr(GDir) draft = g_dir_open(publication->draft, 0, NULL);
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(KIB);
+    for (char **path = earlier; *path; path++)
+        g_hash_table_add(names,
+                         g_string_chunk_insert_len(texts, *path, (gssize)strcspn(*path, "/")));
+    for (const char *name; draft && (name = g_dir_read_name(draft));)
+        g_hash_table_add(names, g_string_chunk_insert(texts, name));
+    g_autofree char **list = (char **)g_hash_table_get_keys_as_array(names, NULL);
+    return g_strdupv(list);
+}
+
+static bool write_drafts(const Publication *publication, GString *notices) {
+    g_autofree char *manifest = json_dumps(publication->checksums, JSON_INDENT(1));
+    if (!write_draft(publication, REPORT_MANIFEST, str_of(manifest))) return false;
+    GHashTableIter pages;
+    g_hash_table_iter_init(&pages, publication->pages);
+    for (gpointer path, bytes; g_hash_table_iter_next(&pages, &path, &bytes);)
+        if (!write_draft(publication, path, str_of_bytes(bytes))) return false;
+    g_auto(GStrv) names = top_names(publication);
+    for (char **name = names; *name; name++)
+        if (!carry_over(publication, *name, *name, notices)) return false;
     return true;
 }
 
 bool publication_commit(Publication *publication, GString *notices, GError **error) {
-    g_autofree char *manifest = g_build_filename(publication->folder, MANIFEST, NULL);
-    json_auto_t *earlier = json_load_file(manifest, 0, NULL);
-    g_autofree char *checksums = json_dumps(publication->checksums, JSON_INDENT(1));
-    add_page(publication, MANIFEST, str_of(checksums));
-
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    const Page *pages = &g_array_index(publication->pages, Page, 0);
-    guint count = publication->pages->len;
-    bool whole = true;
-    for (guint i = 0; whole && i < count; i++) whole = write_draft(&pages[i], error);
-    whole = whole && make_room(publication, earlier, notices, error);
-    for (guint i = 0; whole && i < count; i++)
-        whole = rename(pages[i].draft, pages[i].path) == 0 || cannot_write(error, pages[i].path);
-    for (guint i = 0; !whole && i < count; i++) unlink(pages[i].draft);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return whole;
+    g_auto(GStrv) names = write_drafts(publication, notices) ? top_names(publication) : NULL;
+    if (names && swap_commit(publication->folder, (const char *const *)names)) return true;
+    cannot_write(error, publication->folder);
+    swap_abandon(publication->folder);
+    return false;
 }

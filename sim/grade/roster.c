@@ -1,46 +1,58 @@
-/* Finding the way around an exported roster. Moodle's headings are in the site's language, so its
- * columns are known by what they hold. */
+/* Finding the way around a roster. Its headings may be in any language, so its rows and columns are
+ * known by what they hold. */
 #include "grade/roster.h"
 
-#include "base/limits.h"
 #include "base/source.h"
+#include "grade/roster_columns.h"
 
 #define DIGITS "0123456789"
+#define SEPARATORS ",;\t"
+
+void roster_options_clear(RosterOptions *options) {
+    g_free(options->name);
+    g_free(options->teams_name);
+    g_bytes_unref(options->bytes);
+    g_bytes_unref(options->teams);
+    g_strfreev(options->columns);
+    g_free(options->encoding);
+    g_free(options->out_of);
+}
 
 bool roster_number(const char *text, double *value) {
     g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
     char *end;
     *value = g_ascii_strtod(pointed, &end);
-    return g_ascii_isdigit(*text) && !*end;
+    return g_ascii_isdigit(*text) && !*end && *value < 1e12;
 }
 
-static size_t find_cell(const Sheet *sheet, size_t row, const char *text) {
-    for (size_t column = 0; column < sheet_width(sheet, row); column++)
-        if (g_ascii_strcasecmp(sheet_text(sheet, row, column), text) == 0) return column;
-    return ROSTER_NONE;
+char *roster_id(const Roster *roster, size_t row) {
+    const char *cell = sheet_text(roster->sheet, row, roster->id_column);
+    if (roster->kind == ROSTER_MOODLE_WORKSHEET) return g_strdup(cell + strcspn(cell, DIGITS));
+    /* A spreadsheet may have made it "1001.0", or "1.2E+07", which has lost its digits. */
+    size_t digits = strspn(cell, DIGITS);
+    bool whole = digits && (!cell[digits] || (strchr(".,", cell[digits]) &&
+                                              !cell[digits + 1 + strspn(cell + digits + 1, "0")]));
+    return whole ? g_strndup(cell, digits) : g_strdup(cell);
 }
 
-static size_t count_filled(const Sheet *sheet, size_t row, size_t *first) {
+char *roster_name(const Roster *roster, size_t row) {
+    const char *first = sheet_text(roster->sheet, row, roster->name_column);
+    if (!roster->name_in_two) return g_strdup(first);
+    return g_strconcat(first, roster->kind == ROSTER_CANVAS ? ", " : " ",
+                       sheet_text(roster->sheet, row, roster->name_column + 1), NULL);
+}
+
+static size_t count_filled(const Sheet *sheet, size_t row) {
     size_t count = 0;
-    for (size_t column = sheet_width(sheet, row); column-- > 0;)
-        if (*sheet_text(sheet, row, column)) count++, *first = column;
+    for (size_t column = 0; column < sheet_width(sheet, row); column++)
+        count += *sheet_text(sheet, row, column) != '\0';
     return count;
 }
 
-static const char *heading(const Roster *roster, size_t column) {
-    return sheet_text(roster->sheet, roster->header, column);
-}
-
-Str roster_id(const Roster *roster, size_t row) {
-    const char *cell = sheet_text(roster->sheet, row, roster->id_column);
-    if (roster->platform == PLATFORM_MOODLE) cell += strcspn(cell, DIGITS);
-    return (Str){cell, strspn(cell, DIGITS)};
-}
-
-const char *roster_maximum(const Roster *roster, size_t row, size_t column) {
-    if (roster->platform == PLATFORM_MOODLE) return sheet_text(roster->sheet, row, column + 1);
-    if (roster->points_row == ROSTER_NONE) return "";
-    return sheet_text(roster->sheet, roster->points_row, column);
+static size_t first_filled(const Sheet *sheet, size_t row) {
+    size_t column = 0;
+    while (column < sheet_width(sheet, row) && !*sheet_text(sheet, row, column)) column++;
+    return column;
 }
 
 /* Canvas's "Points Possible", in any language: no student's row, and yet with numbers. */
@@ -48,216 +60,262 @@ static bool holds_points(const Sheet *sheet, size_t row) {
     double points;
     for (size_t column = 0; column < sheet_width(sheet, row); column++)
         if (roster_number(sheet_text(sheet, row, column), &points)) return true;
-    return find_cell(sheet, row, "Points Possible") != ROSTER_NONE;
+    return sheet_find(sheet, row, "Points Possible") != SHEET_NONE;
+}
+
+/* A class list may be headed "Student,ID" too, but its numbers are not Canvas's. */
+static bool is_canvas_header(const Sheet *sheet, size_t row) {
+    size_t id = sheet_find(sheet, row, "ID");
+    if (id == SHEET_NONE || id == first_filled(sheet, row)) return false;
+    for (size_t column = id + 1; column < sheet_width(sheet, row); column++) {
+        const char *heading = sheet_text(sheet, row, column);
+        if (g_str_has_prefix(heading, "SIS ") || heading_has_canvas_number(heading)) return true;
+    }
+    if (MIN(sheet_find(sheet, row, "Student"), sheet_find(sheet, row, "LastName")) > id)
+        return false;
+    return sheet_find(sheet, row, "Section") != SHEET_NONE ||
+           (row + 1 < sheet->rows->len && !*sheet_text(sheet, row + 1, id) &&
+            holds_points(sheet, row + 1));
 }
 
 static bool read_canvas(Roster *roster) {
     const Sheet *sheet = roster->sheet;
-    for (roster->header = 0;; roster->header++) {
-        if (roster->header == sheet->rows->len) return false;
-        roster->id_column = find_cell(sheet, roster->header, "ID");
-        roster->name_column = MIN(find_cell(sheet, roster->header, "Student"),
-                                  find_cell(sheet, roster->header, "LastName"));
-        if (roster->id_column != ROSTER_NONE && roster->name_column != ROSTER_NONE) break;
-    }
-    roster->platform = PLATFORM_CANVAS;
-    roster->identity_end = MAX(roster->id_column, roster->name_column) + 1;
-    for (size_t column = roster->identity_end; column < sheet_width(sheet, roster->header);
-         column++)
-        if (g_ascii_strncasecmp(heading(roster, column), "SIS ", 4) == 0)
+    size_t header = 0;
+    while (header < sheet->rows->len && !is_canvas_header(sheet, header)) header++;
+    if (header == sheet->rows->len) return false;
+    roster->kind = ROSTER_CANVAS;
+    roster->header = header;
+    roster->id_column = sheet_find(sheet, header, "ID");
+    roster->name_column =
+        MIN(sheet_find(sheet, header, "Student"), sheet_find(sheet, header, "LastName"));
+    if (roster->name_column == SHEET_NONE) roster->name_column = first_filled(sheet, header);
+    roster->name_in_two = sheet_find(sheet, header, "FirstName") == roster->name_column + 1;
+    roster->identity_end = roster->id_column + 1;
+    for (size_t column = roster->identity_end; column < sheet_width(sheet, header); column++)
+        if (g_ascii_strncasecmp(roster_heading(roster, column), "SIS ", 4) == 0)
             roster->identity_end = column + 1;
-    for (size_t row = roster->header + 1; row < sheet->rows->len; row++)
-        if (roster_id(roster, row).length)
+    for (size_t row = header + 1; row < sheet->rows->len; row++)
+        if (g_ascii_isdigit(*sheet_text(sheet, row, roster->id_column)))
             g_array_append_val(roster->people, row);
         else if (!roster->people->len && holds_points(sheet, row))
             roster->points_row = row;
     return true;
 }
 
-/* "Participant 31", "Teilnehmer/in31", "参与者31". */
-static bool is_identifier(const char *cell) {
+/* "Participant 31", "Teilnehmer/in31", "参与者31"; but not a student number such as "CS2023001". */
+static bool is_participant(const char *cell) {
+    enum { SHORTEST_WORD_BYTES = 6 };
     const char *number = cell + strcspn(cell, DIGITS);
-    return number > cell && *number && !number[strspn(number, DIGITS)];
+    return number - cell >= SHORTEST_WORD_BYTES && !g_ascii_islower(*cell) && *number &&
+           !number[strspn(number, DIGITS)];
 }
 
-static bool read_moodle(Roster *roster) {
+static bool read_worksheet(Roster *roster) {
     enum { FEWEST_HEADINGS = 3, IDENTITY_COLUMNS = 4 }; /* identifier, name, number, address */
     const Sheet *sheet = roster->sheet;
-    roster->header = ROSTER_NONE;
-    for (size_t row = 0, first = 0; row < sheet->rows->len; row++) {
-        size_t filled = count_filled(sheet, row, &first);
-        if (roster->header != ROSTER_NONE && filled > 1 &&
-            is_identifier(sheet_text(sheet, row, roster->id_column)))
+    for (size_t row = 0; row < sheet->rows->len; row++) {
+        size_t filled = count_filled(sheet, row);
+        if (roster->header != SHEET_NONE && filled > 1 &&
+            is_participant(sheet_text(sheet, row, roster->id_column)))
             g_array_append_val(roster->people, row);
         else if (!roster->people->len && filled >= FEWEST_HEADINGS)
-            roster->header = row, roster->id_column = first;
+            roster->header = row, roster->id_column = first_filled(sheet, row);
     }
-    roster->platform = PLATFORM_MOODLE;
+    roster->kind = ROSTER_MOODLE_WORKSHEET;
     roster->name_column = roster->id_column + 1;
     roster->identity_end = roster->id_column + IDENTITY_COLUMNS;
     return roster->people->len > 0;
 }
 
-/* Moodle's grade, empty or a number, stands before its maximum, one number all the way down. */
-static bool holds_grades(const Roster *roster, size_t column) {
-    double grade, most, first_most = 0;
-    for (guint i = 0; i < roster->people->len; i++) {
-        size_t row = g_array_index(roster->people, size_t, i);
-        const char *cell = sheet_text(roster->sheet, row, column);
-        if (*cell && !roster_number(cell, &grade)) return false;
-        if (!roster_number(roster_maximum(roster, row, column), &most)) return false;
-        if (i == 0) first_most = most;
-        if (most != first_most) return false;
-    }
-    return true;
-}
-
-static bool find_moodle_column(Roster *roster, const char *path, GError **error) {
-    Column column = {find_cell(roster->sheet, roster->header, "Grade"), ROSTER_NONE, false};
-    for (size_t index = sheet_width(roster->sheet, roster->header);
-         column.index == ROSTER_NONE && index-- > roster->name_column;)
-        if (holds_grades(roster, index)) column.index = index;
-    if (column.index != ROSTER_NONE) {
-        g_array_append_val(roster->columns, column);
-        return true;
-    }
-    return status_fail(error, STATUS_USAGE,
-                       "%s: no column of grades stands before a maximum grade, as in a Moodle "
-                       "worksheet. Name the column to fill in with --column HEADING.",
-                       path);
-}
-
-/* Canvas ends an assignment's heading with its number: "Lab 13 (4711)". */
-static char *assignment_name(const char *heading) {
-    const char *bracket = strrchr(heading, '(');
-    bool numbered = bracket && strcmp(bracket + 1 + strspn(bracket + 1, DIGITS), ")") == 0;
-    return g_strchomp(g_strndup(heading, numbered ? (size_t)(bracket - heading) : strlen(heading)));
-}
-
-static bool find_named_column(Roster *roster, const char *path, const char *given, GError **error) {
-    g_autofree char *valid = g_utf8_make_valid(given, -1);
-    g_autofree char *name = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
-    for (size_t index = 0; index < sheet_width(roster->sheet, roster->header); index++) {
-        g_autofree char *assignment = assignment_name(heading(roster, index));
-        if (!g_ascii_strcasecmp(heading(roster, index), name) ||
-            !g_ascii_strcasecmp(assignment, name))
-            g_array_append_val(roster->columns, ((Column){index, ROSTER_NONE, false}));
-    }
-    return roster->columns->len == 1 ||
-           status_fail(error, STATUS_USAGE,
-                       "%s: %s column is headed '%s'. Give --column a heading as the file has it.",
-                       path, roster->columns->len ? "more than one" : "no", name);
-}
-
-/* Canvas's sums, such as "Lab 13 Current Score", are marked "(read only)". */
-static Fit column_fit(const Roster *roster, size_t index, const char *lab_name) {
-    g_autofree char *name = assignment_name(heading(roster, index));
-    bool sum = *roster_maximum(roster, 0, index) == '(' ||
-               g_regex_match_simple("(Current|Final) (Score|Points|Grade)$", name, 0, 0);
-    return sum ? FIT_NONE : name_fit(name, lab_name, NULL);
-}
-
-static gint compare_columns(gconstpointer a, gconstpointer b) {
-    return (int)((const Column *)a)->index - (int)((const Column *)b)->index;
-}
-
-static bool find_canvas_columns(Roster *roster, const char *path, const Wanted *labs,
-                                size_t lab_count, GError **error) {
-    size_t width = sheet_width(roster->sheet, roster->header), next_added = width;
-    for (size_t lab = 0; lab < lab_count; lab++) {
-        size_t found = ROSTER_NONE, rival = ROSTER_NONE;
-        Fit best = FIT_NONE;
-        for (size_t index = 0; index < width; index++) {
-            Fit fit = column_fit(roster, index, labs[lab].lab_name);
-            if (fit > best)
-                best = fit, found = index, rival = ROSTER_NONE;
-            else if (fit == best && fit != FIT_NONE)
-                rival = index;
-        }
-        if (rival != ROSTER_NONE)
-            return status_fail(error, STATUS_USAGE,
-                               "%s: both '%s' and '%s' could be %s. Choose with --column HEADING.",
-                               path, heading(roster, found), heading(roster, rival),
-                               labs[lab].lab_name);
-        Column column = {best == FIT_NONE ? next_added++ : found, lab, best == FIT_NONE};
-        g_array_append_val(roster->columns, column);
-    }
-    g_array_sort(roster->columns, compare_columns);
-    const Column *columns = &g_array_index(roster->columns, Column, 0);
-    for (size_t i = 1; i < lab_count; i++)
-        if (columns[i].index == columns[i - 1].index)
-            return status_fail(error, STATUS_USAGE,
-                               "%s: '%s' names more than one lab. To put the total there, give "
-                               "its heading to --column.",
-                               path, heading(roster, columns[i].index));
-    return true;
-}
-
-/* A grade cannot be scaled to "n/a", and must not go into a column that is "(read only)". */
-static bool maximums_are_numbers(const Roster *roster, const char *path, GError **error) {
-    for (guint i = 0; i < roster->columns->len; i++) {
-        size_t index = g_array_index(roster->columns, Column, i).index;
-        bool stated = roster->platform == PLATFORM_CANVAS ||
-                      g_ascii_strcasecmp(heading(roster, index + 1), "Maximum grade") == 0;
-        for (guint person = 0; stated && person < roster->people->len; person++) {
-            size_t row = g_array_index(roster->people, size_t, person);
-            const char *cell = roster_maximum(roster, row, index);
-            double most;
-            if (*cell && !roster_number(cell, &most))
-                return status_fail(error, STATUS_USAGE,
-                                   "%s: '%s' is out of '%s', which is not a number.", path,
-                                   heading(roster, index), cell);
-        }
-    }
-    return true;
-}
-
-static bool read_layout(Roster *roster, size_t length) {
-    for (const char *separator = ",;\t"; *separator; separator++) {
-        sheet_free(roster->sheet);
-        roster->sheet = sheet_parse((Str){roster->bytes, length}, *separator);
-        if (read_canvas(roster) || read_moodle(roster)) return true;
+/* Its last column is the time of the export, in seconds; or else a heading says so in English. */
+static bool is_gradebook_header(const Sheet *sheet, size_t row) {
+    enum { TIME_DIGITS = 10, NAME_COLUMNS = 2 };
+    size_t width = sheet_width(sheet, row);
+    const char *last = row + 1 < sheet->rows->len ? sheet_text(sheet, row + 1, width - 1) : "";
+    bool timed = strspn(last, DIGITS) == TIME_DIGITS && !last[TIME_DIGITS];
+    for (size_t column = NAME_COLUMNS; column < width; column++) {
+        const char *heading = sheet_text(sheet, row, column);
+        if (g_str_has_suffix(heading, "(Real)") || g_str_has_suffix(heading, "(Percentage)") ||
+            g_str_has_suffix(heading, "(Letter)") ||
+            (timed && strchr(heading, ':') && g_str_has_suffix(heading, ")")))
+            return true;
     }
     return false;
 }
 
-Roster *roster_read(const char *path, const Wanted *labs, size_t lab_count, const char *column,
-                    GError **error) {
-    /* A Source is checked but also tidied, and this file must keep every byte. */
-    g_autoptr(Source) checked = source_read(path, LIMIT_ROSTER_BYTES, error);
-    g_autoptr(Roster) roster = g_new0(Roster, 1);
-    roster->points_row = ROSTER_NONE;
-    roster->people = g_array_new(FALSE, FALSE, sizeof(size_t));
-    roster->columns = g_array_new(FALSE, FALSE, sizeof(Column));
-    size_t length;
-    if (!checked || !source_check_commands(checked, error) ||
-        !g_file_get_contents(path, &roster->bytes, &length, error))
-        return NULL;
+static bool read_gradebook(Roster *roster) {
+    const Sheet *sheet = roster->sheet;
+    size_t header = 0;
+    while (header < sheet->rows->len && !is_gradebook_header(sheet, header)) header++;
+    if (header == sheet->rows->len) return false;
+    roster->kind = ROSTER_MOODLE_GRADEBOOK;
+    roster->header = header;
+    roster->name_column = first_filled(sheet, header);
+    roster->name_in_two = true;
+    roster->id_column = roster->identity_end = roster->name_column + 2;
+    while (roster->identity_end < sheet_width(sheet, header) &&
+           !g_str_has_suffix(roster_heading(roster, roster->identity_end), ")"))
+        roster->identity_end++;
+    for (size_t row = header + 1; row < sheet->rows->len; row++)
+        if (count_filled(sheet, row) > 1) g_array_append_val(roster->people, row);
+    return true;
+}
 
-    bool usable;
-    if (!read_layout(roster, length))
-        usable = status_fail(error, STATUS_USAGE,
-                             "%s: this is neither a Canvas gradebook (columns Student and ID) nor "
-                             "a Moodle grading worksheet (rows that start as \"Participant 31\"). "
-                             "Export it again, as CSV.",
-                             path);
+/* A student number or an address: "2023010101", "s1001", "ann@example.edu". */
+static bool looks_like_id(const char *cell) {
+    for (const char *at = cell; *at; at++)
+        if (!g_ascii_isalnum(*at) && !strchr("@._+-/", *at)) return false;
+    return strpbrk(cell, DIGITS "@") != NULL;
+}
+
+/* Of the columns with the most ids, the one with the longest numbers: not the one that counts rows.
+ */
+static size_t find_id_column(const Sheet *sheet, size_t width) {
+    size_t best = SHEET_NONE, best_count = 0, best_length = 0;
+    for (size_t column = 0; column < width; column++) {
+        size_t count = 0, length = 0;
+        for (size_t row = 0; row < sheet->rows->len; row++) {
+            const char *cell = sheet_text(sheet, row, column);
+            if (!looks_like_id(cell) || count_filled(sheet, row) < 2) continue;
+            count++;
+            length += strchr(cell, '@') ? 0 : strlen(cell);
+        }
+        if (count && (best == SHEET_NONE || length > best_length ||
+                      (length == best_length && count > best_count)))
+            best = column, best_count = count, best_length = length;
+    }
+    return best;
+}
+
+/* The column with the most different texts: not the class, nor the sex. */
+static size_t find_name_column(const Roster *roster, size_t width) {
+    size_t best = SHEET_NONE, most = 0;
+    for (size_t column = 0; column < width; column++) {
+        g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+        size_t count = 0;
+        for (guint i = 0; i < roster->people->len; i++) {
+            const char *cell = sheet_text(roster->sheet, roster_person_row(roster, i), column);
+            if (*cell && !looks_like_id(cell))
+                count += g_hash_table_add(texts, (char *)cell) || !sheet_is_readable(cell);
+        }
+        if (4 * count > 5 * most) best = column, most = count;
+    }
+    return best;
+}
+
+static bool heading_has(const Roster *roster, size_t column, const char *word) {
+    g_autofree char *lower = g_ascii_strdown(roster_heading(roster, column), -1);
+    return strstr(lower, word) != NULL;
+}
+
+static bool read_list(Roster *roster) {
+    enum { TITLE_ROWS = 10, MOST_COLUMNS = 100 };
+    const Sheet *sheet = roster->sheet;
+    size_t width = 0, last = 0;
+    for (size_t row = 0; row < sheet->rows->len; row++) width = MAX(width, sheet_width(sheet, row));
+    roster->kind = ROSTER_LIST;
+    roster->identity_end = width;
+    roster->id_column = find_id_column(sheet, MIN(width, MOST_COLUMNS));
+    if (roster->id_column == SHEET_NONE) return false;
+    for (size_t row = 0; row < sheet->rows->len; row++)
+        if (looks_like_id(sheet_text(sheet, row, roster->id_column))) last = row;
+    for (size_t row = 0; row <= last; row++) {
+        const char *id = sheet_text(sheet, row, roster->id_column);
+        if (count_filled(sheet, row) < 2) continue;
+        if (looks_like_id(id)) {
+            g_array_append_val(roster->people, row);
+        } else if (*id && row < TITLE_ROWS &&
+                   (!roster->people->len ||
+                    (roster->people->len == 1 && roster->header == SHEET_NONE))) {
+            roster->header = row; /* what came before was a title */
+            g_array_set_size(roster->people, 0);
+        }
+    }
+    size_t name = roster->name_column = find_name_column(roster, MIN(width, MOST_COLUMNS));
+    if (name == SHEET_NONE) return false;
+    if (name > 0 && heading_has(roster, name - 1, "first")) name = --roster->name_column;
+    roster->name_in_two =
+        (heading_has(roster, name, "first") || heading_has(roster, name + 1, "first")) &&
+        heading_has(roster, name + 1, "name");
+    return true;
+}
+
+static bool try_layout(Roster *roster, bool (*read)(Roster *), char separator) {
+    sheet_free(roster->sheet);
+    roster->sheet = sheet_parse(str_of_bytes(roster->bytes), separator, roster->options->encoding);
+    roster->header = roster->points_row = roster->feedback_column = SHEET_NONE;
+    roster->name_in_two = false;
+    g_array_set_size(roster->people, 0);
+    return read(roster);
+}
+
+static bool read_layout(Roster *roster) {
+    bool (*const exports[])(Roster *) = {read_canvas, read_gradebook, read_worksheet};
+    for (size_t i = 0; i < G_N_ELEMENTS(exports); i++)
+        for (const char *separator = SEPARATORS; *separator; separator++)
+            if (try_layout(roster, exports[i], *separator)) return true;
+    char best = '\0';
+    guint most = 0;
+    for (const char *separator = SEPARATORS; *separator; separator++)
+        if (try_layout(roster, read_list, *separator) && roster->people->len > most)
+            best = *separator, most = roster->people->len;
+    return best && try_layout(roster, read_list, best);
+}
+
+GBytes *roster_bytes(const char *name, GBytes *file, GError **error) {
+    Str bytes = str_of_bytes(file);
+    const char *utf16 = source_utf16_order(bytes);
+    if (!utf16 && !memchr(bytes.data, '\0', bytes.length)) return g_bytes_ref(file);
+    size_t length;
+    char *text =
+        utf16 ? g_convert(bytes.data, (gssize)bytes.length, "UTF-8", utf16, NULL, &length, NULL)
+              : NULL;
+    if (text) return g_bytes_new_take(text, length);
+    fail_with(error, STATUS_USAGE,
+              "{file}: this is not plain text. If it is a spreadsheet, or UTF-16 without its mark, "
+              "save it as CSV in UTF-8.",
+              PLACE(file, name));
+    return NULL;
+}
+
+void roster_append(GString *out, const Roster *roster) {
+    g_autoptr(GString) filled = g_string_new(NULL);
+    sheet_append(filled, roster->sheet);
+    const char *utf16 = source_utf16_order(str_of_bytes(roster->options->bytes));
+    size_t length = filled->len;
+    g_autofree char *wide =
+        utf16 ? g_convert(filled->str, (gssize)filled->len, utf16, "UTF-8", NULL, &length, NULL)
+              : NULL;
+    g_string_append_len(out, wide ? wide : filled->str, (gssize)length);
+}
+
+Roster *roster_read(const RosterOptions *options, const Gradebook *book, GError **error) {
+    g_autoptr(Roster) roster = g_new(Roster, 1);
+    *roster = (Roster){.options = options,
+                       .bytes = roster_bytes(options->name, options->bytes, error),
+                       .people = g_array_new(FALSE, FALSE, sizeof(size_t)),
+                       .columns = g_array_new(FALSE, FALSE, sizeof(Column))};
+    if (!roster->bytes) return NULL;
+    if (!read_layout(roster))
+        fail_with(error, STATUS_USAGE,
+                  "{file}: no student was found in it. Give a CSV file: Canvas's or Moodle's "
+                  "gradebook, a Moodle grading worksheet, or a list with a number and a name in "
+                  "each row.",
+                  PLACE(file, options->name));
     else if (roster->sheet->bad_line)
-        usable =
-            source_fail(error, STATUS_USAGE, checked, roster->sheet->bad_line,
-                        "a quote here is out of place or never closed. Export the file again.");
-    else if (column)
-        usable = find_named_column(roster, path, column, error);
-    else if (roster->platform == PLATFORM_MOODLE)
-        usable = find_moodle_column(roster, path, error);
-    else
-        usable = find_canvas_columns(roster, path, labs, lab_count, error);
-    return usable && maximums_are_numbers(roster, path, error) ? g_steal_pointer(&roster) : NULL;
+        fail_with(error, STATUS_USAGE,
+                  "{file}:{line}: a quote here is out of place or never closed. Export the file "
+                  "again.",
+                  PLACE(file, options->name), PLACE(line, roster->sheet->bad_line));
+    else if (roster_find_columns(roster, book, error))
+        return g_steal_pointer(&roster);
+    return NULL;
 }
 
 void roster_free(Roster *roster) {
     if (!roster) return;
     sheet_free(roster->sheet);
-    g_free(roster->bytes);
+    g_bytes_unref(roster->bytes);
     g_array_unref(roster->people);
     g_array_unref(roster->columns);
     g_free(roster);

@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-#include "report/gradebook.h"
+#include "report/grade_files.h"
 
 typedef struct {
     size_t start, end;
@@ -25,6 +25,26 @@ static void edit_clear(gpointer edit) {
     g_string_free(((Edit *)edit)->text, TRUE);
 }
 
+#define UTF8 "UTF-8"
+#define UNKNOWN_CHARACTER "\xef\xbf\xbd"
+
+static char *cell_text(Str bytes, const char *encoding) {
+    g_autofree char *known =
+        encoding ? g_convert(bytes.data, (gssize)bytes.length, UTF8, encoding, NULL, NULL, NULL)
+                 : NULL;
+    g_autoptr(GString) ascii = g_string_new(NULL);
+    for (size_t i = 0; !known && i < bytes.length; i++)
+        if (bytes.data[i] & 0x80)
+            g_string_append(ascii, UNKNOWN_CHARACTER);
+        else
+            g_string_append_c(ascii, bytes.data[i]);
+    return g_strstrip(g_utf8_normalize(known ? known : ascii->str, -1, G_NORMALIZE_NFKC));
+}
+
+bool sheet_is_readable(const char *text) {
+    return !strstr(text, UNKNOWN_CHARACTER);
+}
+
 static void end_cell(void *text, size_t length, void *context) {
     Reader *reader = context;
     if (!reader->row) {
@@ -32,9 +52,8 @@ static void end_cell(void *text, size_t length, void *context) {
         g_array_set_clear_func(reader->row, cell_clear);
         g_ptr_array_add(reader->sheet->rows, reader->row);
     }
-    g_autofree char *whole = g_strndup(text ? text : "", length);
-    Cell cell = {g_strstrip(g_utf8_normalize(whole, -1, G_NORMALIZE_NFKC)), reader->cell_start,
-                 reader->at};
+    Cell cell = {cell_text((Str){text ? text : "", length}, reader->sheet->encoding),
+                 reader->cell_start, reader->at};
     g_array_append_val(reader->row, cell);
     reader->cell_start = reader->at + 1;
 }
@@ -45,12 +64,14 @@ static void end_row(G_GNUC_UNUSED int terminator, void *context) {
     reader->cell_start = reader->at + 1;
 }
 
-Sheet *sheet_parse(Str bytes, char separator) {
+Sheet *sheet_parse(Str bytes, char separator, const char *encoding) {
     Sheet *sheet = g_new(Sheet, 1);
-    *sheet = (Sheet){.bytes = bytes,
-                     .separator = separator,
-                     .rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                     .edits = g_array_new(FALSE, FALSE, sizeof(Edit))};
+    *sheet =
+        (Sheet){.bytes = bytes,
+                .separator = separator,
+                .encoding = g_utf8_validate_len(bytes.data, bytes.length, NULL) ? UTF8 : encoding,
+                .rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                .edits = g_array_new(FALSE, FALSE, sizeof(Edit))};
     g_array_set_clear_func(sheet->edits, edit_clear);
 
     struct csv_parser parser;
@@ -78,12 +99,19 @@ void sheet_free(Sheet *sheet) {
 }
 
 size_t sheet_width(const Sheet *sheet, size_t row) {
-    return ((GArray *)sheet->rows->pdata[row])->len;
+    return row == SHEET_NONE ? 0 : ((GArray *)sheet->rows->pdata[row])->len;
 }
 
 const char *sheet_text(const Sheet *sheet, size_t row, size_t column) {
+    if (row == SHEET_NONE) return "";
     GArray *cells = sheet->rows->pdata[row];
     return column < cells->len ? g_array_index(cells, Cell, column).text : "";
+}
+
+size_t sheet_find(const Sheet *sheet, size_t row, const char *text) {
+    for (size_t column = 0; column < sheet_width(sheet, row); column++)
+        if (g_ascii_strcasecmp(sheet_text(sheet, row, column), text) == 0) return column;
+    return SHEET_NONE;
 }
 
 void sheet_set(Sheet *sheet, size_t row, size_t column, const char *text) {
@@ -96,7 +124,9 @@ void sheet_set(Sheet *sheet, size_t row, size_t column, const char *text) {
     }
     edit.start = g_array_index(cells, Cell, column).start;
     edit.end = g_array_index(cells, Cell, column).end;
-    csv_append_text(edit.text, text);
+    g_autofree char *encoded = g_convert_with_fallback(
+        text, -1, sheet->encoding ? sheet->encoding : "ASCII", UTF8, "?", NULL, NULL, NULL);
+    csv_append_text(edit.text, encoded ? encoded : text);
     g_array_append_val(sheet->edits, edit);
 }
 

@@ -1,5 +1,5 @@
 /* The gradebook as spreadsheets. */
-#include "report/gradebook.h"
+#include "report/grade_files.h"
 
 void csv_append_text(GString *out, const char *text) {
     const char *first = text + strspn(text, " ");
@@ -11,47 +11,53 @@ void csv_append_text(GString *out, const char *text) {
     if (quoted) g_string_append_c(out, '"');
 }
 
-static void append_score(GString *out, const json_t *object, const char *key) {
+static void append_score(GString *out, int score) {
     g_string_append_c(out, ',');
-    if (!blank_at(object, key)) g_string_append_printf(out, "%lld", number_at(object, key));
+    if (score != SCORE_BLANK) g_string_append_printf(out, "%d", score);
 }
 
-void csv_append_grades(GString *out, const json_t *gradebook) {
+void csv_append_grades(GString *out, const Gradebook *book) {
     g_string_append(out, "student");
-    FOR_EACH_AT(lab, gradebook, "labs") {
-        g_string_append_c(out, ',');
-        csv_append_text(out, text_at(lab, "lab"));
-    }
+    for (guint lab = 0; lab < book->labs->len; lab++)
+        csv_append_text(g_string_append_c(out, ','), ((GradedLab *)book->labs->pdata[lab])->name);
     g_string_append(out, ",total\n");
-    FOR_EACH_AT(student, gradebook, "students") {
-        csv_append_text(out, text_at(student, "student"));
-        FOR_EACH_AT(mark, student, "labs") append_score(out, mark, "score");
-        append_score(out, student, "total");
+    for (guint i = 0; i < book->students->len; i++) {
+        const Student *student = student_at(book, i);
+        csv_append_text(out, student->label);
+        for (guint lab = 0; lab < book->labs->len; lab++)
+            append_score(out, grade_at(student, lab)->score);
+        append_score(out, student_total(student));
         g_string_append_c(out, '\n');
     }
 }
 
-static void append_note(GString *out, const json_t *student, const json_t *mark, const char *kind,
+static void append_note(GString *out, const Student *student, const char *lab, const char *kind,
                         const char *note) {
-    const char *cells[] = {text_at(student, "student"), text_at(student, "id"),
-                           text_at(mark, "lab"), kind, note};
+    const char *cells[] = {student ? student->label : "",
+                           student && student->sender.id ? student->sender.id : "", lab, kind,
+                           note};
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
         csv_append_text(out, cells[i]);
         g_string_append_c(out, i + 1 < G_N_ELEMENTS(cells) ? ',' : '\n');
     }
 }
 
-void csv_append_notes(GString *out, const json_t *gradebook) {
+void csv_append_notes(GString *out, const Gradebook *book) {
     g_string_append(out, "student,id,lab,kind,note\n");
-    FOR_EACH_AT(student, gradebook, "students") {
-        if (flag_at(student, "late")) append_note(out, student, NULL, "late", "");
-        FOR_EACH_AT(mark, student, "labs") {
-            if (*text_at(mark, "note"))
-                append_note(out, student, mark, text_at(mark, "state"), text_at(mark, "note"));
-            if (*text_at(mark, "same_as"))
-                append_note(out, student, mark, "same as solution", text_at(mark, "same_as"));
+    for (guint i = 0; i < book->students->len; i++) {
+        const Student *student = student_at(book, i);
+        if (student->sender.late) append_note(out, student, "", "late", "");
+        for (guint lab = 0; lab < book->labs->len; lab++) {
+            const Grade *grade = grade_at(student, lab);
+            const char *name = grade->lab->name;
+            if (grade->note)
+                append_note(out, student, name, grade_state_names[grade->state], grade->note);
+            if (grade->same_as) append_note(out, student, name, "same as solution", grade->same_as);
         }
     }
-    FOR_EACH_AT(stray, gradebook, "strays")
-    append_note(out, NULL, NULL, "no student's", json_string_value(stray));
+    for (guint i = 0; i < book->notices->len; i++) {
+        const Notice *notice = &g_array_index(book->notices, Notice, i);
+        if (notice->kind != NOTICE_DONE)
+            append_note(out, NULL, "", notice_kind_names[notice->kind], notice->text);
+    }
 }

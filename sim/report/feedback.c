@@ -1,19 +1,16 @@
 /* The page that a student gets: the points of every check, and for each failure its story and the
  * command that replays it. It shows nothing about any classmate. */
 #include "base/source.h"
-#include "report/gradebook.h"
+#include "report/grade_files.h"
 #include "report/markup.h"
 
-void check_append_story(GString *out, const json_t *check) {
-    FOR_EACH_AT(row, check, "story") g_string_append_printf(out, "%s\n", json_string_value(row));
-}
+#define QUIET "p class=\"quiet\""
 
-static void append_score(GString *out, const json_t *object, const char *score, const char *most) {
-    if (blank_at(object, score))
-        markup_add(out, "<span class=\"score\">not graded</span>");
+static void append_score(GString *out, int score, int max_score) {
+    if (score == SCORE_BLANK)
+        markup_say(out, "span class=\"score\"", "not graded");
     else
-        markup_add(out, "<span class=\"score\"><b>%lld</b> / %lld</span>", number_at(object, score),
-                   number_at(object, most));
+        markup_add(out, "<span class=\"score\"><b>%d</b> / %d</span>", score, max_score);
 }
 
 static void append_diff(GString *out, const char *diff) {
@@ -26,74 +23,103 @@ static void append_diff(GString *out, const char *diff) {
         const char *side = *sign == '-' ? "expected" : *sign == '+' ? "actual" : "same";
         markup_add(out, "<span class=\"%s\">%s\n</span>", side, text);
     }
-    markup_add(out, "</pre>\n<p class=\"quiet\">&minus; was expected; + came instead.</p>\n");
+    markup_add(out, "</pre>\n");
 }
 
-static void append_failure(GString *out, const json_t *check) {
-    markup_add(out, "<p class=\"message\">%s</p>\n", text_at(check, "message"));
-    if (*text_at(check, "diff")) append_diff(out, text_at(check, "diff"));
-    g_autoptr(GString) story = g_string_new(NULL);
-    check_append_story(story, check);
-    if (story->len) markup_add(out, "<pre>%s</pre>\n", story->str);
-    if (*text_at(check, "hint"))
-        markup_add(out, "<p class=\"aside\"><span>Hint</span>%s</p>\n", text_at(check, "hint"));
-    if (*text_at(check, "watch"))
-        markup_add(out, "<p class=\"aside\"><span>Watch it</span><kbd>%s</kbd></p>\n",
-                   text_at(check, "watch"));
+void feedback_append_failure(GString *out, const GradedCheck *check) {
+    markup_add(out, "<p class=\"message\">%s</p>\n", check->message);
+    if (*check->diff) append_diff(out, check->diff);
 }
 
-static void append_check(GString *out, const json_t *check) {
-    bool passed = flag_at(check, "passed"), failed = check_failed(check);
-    markup_add(out, "<li><div class=\"row\"><span class=\"tag %s\">%s</span><h3>%s</h3>",
-               passed   ? "good"
-               : failed ? "bad"
-                        : "",
-               passed   ? "pass"
-               : failed ? "fail"
-                        : "not run",
-               text_at(check, "title"));
-    if (number_at(check, "max_score")) append_score(out, check, "score", "max_score");
+static void append_evidence(GString *out, const GradedCheck *check) {
+    feedback_append_failure(out, check);
+    if (*check->story) markup_add(out, "<pre>%s</pre>\n", check->story);
+    if (*check->hint) {
+        markup_say(g_string_append(out, "<p class=\"aside\">"), "span", "Hint");
+        markup_add(out, "%s</p>\n", check->hint);
+    }
+    if (*check->watch) {
+        markup_say(g_string_append(out, "<p class=\"aside\">"), "span", "Watch it");
+        markup_add(out, "<kbd>%s</kbd></p>\n", check->watch);
+    }
+}
+
+static void append_check(GString *out, const GradedCheck *check) {
+    markup_add(out, "<li><div class=\"row\">");
+    if (check->passed)
+        markup_say(out, "span class=\"tag good\"", "pass");
+    else if (check->judged)
+        markup_say(out, "span class=\"tag bad\"", "fail");
+    else
+        markup_say(out, "span class=\"tag\"", "not run");
+    markup_add(out, "<h3>%s</h3>", check->title);
+    if (check->max_score) append_score(out, check->score, check->max_score);
     markup_add(out, "</div>\n");
-    if (failed) append_failure(out, check);
-    if (passed && number_at(check, "score") < number_at(check, "max_score"))
-        markup_add(out, "<p class=\"quiet\">No points until the work itself gets done: see the "
-                        "failures.</p>\n");
+    if (check_failed(check)) append_evidence(out, check);
+    if (check->passed && check->score < check->max_score)
+        markup_say(out, QUIET, "No points until the work itself gets done: see the failures.");
     markup_add(out, "</li>\n");
 }
 
-static void append_mark(GString *out, const json_t *mark) {
+static void append_grade(GString *out, const Grade *grade) {
+    const GradedLab *lab = grade->lab;
     markup_add(out, "<section id=\"%s\"><div class=\"row\"><h2>%s <small>%s</small></h2>",
-               text_at(mark, "lab"), text_at(mark, "lab"), text_at(mark, "title"));
-    append_score(out, mark, "score", "max_score");
+               lab->name, lab->name, lab->title);
+    append_score(out, grade->score, lab->max_score);
     markup_add(out, "</div>\n");
-    if (*text_at(mark, "note"))
-        markup_add(out, "<p class=\"note\">%s</p>\n", text_at(mark, "note"));
-    if (mark_is(mark, "graded")) {
-        markup_add(out,
-                   "<p class=\"quiet\">Checked <code>%s</code>. %s</p>\n<ul class=\"checks\">\n",
-                   text_at(mark, "submitted"), text_at(mark, "coverage"));
-        FOR_EACH_AT(check, mark, "checks") append_check(out, check);
+    if (grade->note) markup_add(out, "<p class=\"note\">%s</p>\n", grade->note);
+    if (grade->state == GRADE_CHECKED) {
+        markup_say(out, QUIET, "Checked {file}. {coverage}",
+                   PLACE(file, grade->submitted ? grade->submitted : grade->file),
+                   PLACE(coverage, grade->coverage));
+        markup_add(out, "\n<ul class=\"checks\">\n");
+        for (guint i = 0; i < grade->checks->len; i++) append_check(out, check_at(grade, i));
         markup_add(out, "</ul>\n");
+        if (!grade->passed)
+            markup_say(out, QUIET,
+                       "Run these commands in your workspace, where {file} is the file that was "
+                       "checked. Without a window, write 'run --trace' for 'view'.",
+                       PLACE(file, grade->file));
     }
-    if (mark_is(mark, "graded") && !flag_at(mark, "passed"))
-        markup_add(out,
-                   "<p class=\"quiet\">Run these commands in your workspace, or in this page's "
-                   "folder, where <code>%s</code> is the file that was checked. Without a window, "
-                   "write <code>run --trace</code> for <code>view</code>.</p>\n",
-                   text_at(mark, "file"));
     markup_add(out, "</section>\n");
 }
 
-void feedback_append(GString *out, const json_t *student) {
-    markup_add(out, "<header class=\"row\"><div><p class=\"kicker\">streamlab feedback</p><h1>%s",
-               text_at(student, "student"));
-    if (flag_at(student, "late")) markup_add(out, " <span class=\"tag warn\">late</span>");
+void feedback_append(GString *out, const Gradebook *book, const Student *student) {
+    markup_say(g_string_append(out, "<header class=\"row\"><div>"), "p class=\"kicker\"",
+               "streamlab feedback");
+    markup_add(out, "<h1>%s ", student_name(student));
+    if (student->sender.late) markup_say(out, "span class=\"tag warn\"", "late");
     markup_add(out, "</h1></div>");
-    append_score(out, student, "total", "max_total");
+    append_score(out, student_total(student), gradebook_max_total(book));
     markup_add(out, "</header>\n");
-    FOR_EACH_AT(mark, student, "labs") append_mark(out, mark);
-    markup_add(
-        out,
-        "<footer>streamlab %s, seed %lld. The same file and seed give the same grade.</footer>\n",
-        text_at(student, "version"), number_at(student, "seed"));
+    for (guint lab = 0; lab < student->grades->len; lab++)
+        append_grade(out, grade_at(student, lab));
+    markup_say(out, "footer",
+               "streamlab {version}, seed {seed}. The same file and seed give the same grade.",
+               PLACE(version, student->version), PLACE(seed, book->seed));
+}
+
+static void append_summary(GString *out, const Grade *grade) {
+    g_autoptr(GString) failed = g_string_new(NULL);
+    for (guint i = 0; i < grade->checks->len; i++)
+        if (check_failed(check_at(grade, i)))
+            g_string_append_printf(failed, "%s%s", failed->len ? "; " : "",
+                                   check_at(grade, i)->title);
+    say_to(out,
+           grade->state == GRADE_MISSING ? SENTENCE("{lab}: no answer was found. ")
+           : failed->len ? SENTENCE("{lab}: {score} of {most} points. Checks failed: {failed}. ")
+                         : SENTENCE("{lab}: {score} of {most} points. "),
+           PLACE(lab, grade->lab->name), PLACE(score, grade->score),
+           PLACE(most, grade->lab->max_score), PLACE(failed, failed->str));
+}
+
+void feedback_append_line(GString *out, const Student *student) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint lab = 0; lab < student->grades->len; lab++)
+        append_summary(text, grade_at(student, lab));
+    for (const char *at = g_strchomp(text->str); *at; at = g_utf8_next_char(at))
+        if (g_ascii_isprint(*at) && !strchr("<>&", *at))
+            g_string_append_c(out, *at);
+        else
+            g_string_append_printf(out, "&#%u;", g_utf8_get_char(at));
 }

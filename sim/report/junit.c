@@ -1,67 +1,68 @@
 /* A student's marks as JUnit XML: a suite for each lab, a case for each check. Times are 0, since
  * the same work must give the same bytes. */
-#include "report/gradebook.h"
+#include "report/grade_files.h"
 #include "report/markup.h"
 
 typedef struct {
     size_t tests, failures, errors, skipped;
 } Counts;
 
-static void count_mark(Counts *counts, const json_t *mark) {
-    if (!mark_is(mark, "graded")) counts->tests++, counts->errors++;
-    FOR_EACH_AT(check, mark, "checks") {
+static void count_cases(Counts *counts, const Grade *grade) {
+    if (grade->state != GRADE_CHECKED) counts->tests++, counts->errors++;
+    for (guint i = 0; i < grade->checks->len; i++) {
         counts->tests++;
-        counts->failures += check_failed(check);
-        counts->skipped += !flag_at(check, "judged");
+        counts->failures += check_failed(check_at(grade, i));
+        counts->skipped += !check_at(grade, i)->judged;
     }
 }
 
-static void open_counted(GString *out, const char *element, const char *name, Counts counts) {
-    markup_add(out,
-               "<%s name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" "
-               "time=\"0\">\n",
-               element, name, counts.tests, counts.failures, counts.errors, counts.skipped);
+/* Leaves the tag open: Jenkins's schema allows "skipped" on a suite, but not on all of them. */
+static void start_counted(GString *out, const char *element, const char *name, Counts counts) {
+    markup_add(out, "<%s name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\"",
+               element, name, counts.tests, counts.failures, counts.errors);
 }
 
-static void append_failure(GString *out, const json_t *check) {
-    g_autoptr(GString) text = g_string_new(text_at(check, "message"));
-    if (*text_at(check, "diff")) g_string_append_printf(text, "\n\n%s", text_at(check, "diff"));
-    if (count_at(check, "story")) check_append_story(g_string_append(text, "\n\n"), check);
-    if (*text_at(check, "hint")) g_string_append_printf(text, "\nHint: %s", text_at(check, "hint"));
-    if (*text_at(check, "watch"))
-        g_string_append_printf(text, "\nWatch it: %s", text_at(check, "watch"));
-    markup_add(out, "<failure message=\"%s\">%s</failure>", text_at(check, "message"), text->str);
+static void append_failure(GString *out, const GradedCheck *check) {
+    g_autoptr(GString) text = g_string_new(check->message);
+    if (*check->diff) g_string_append_printf(text, "\n\n%s", check->diff);
+    if (*check->story) g_string_append_printf(text, "\n\n%s", check->story);
+    if (*check->hint) say_to(text, "\nHint: {hint}", PLACE(hint, check->hint));
+    if (*check->watch) say_to(text, "\nWatch it: {command}", PLACE(command, check->watch));
+    markup_add(out, "<failure message=\"%s\">%s</failure>", check->message, text->str);
 }
 
-static void open_case(GString *out, const json_t *mark, const char *name) {
-    markup_add(out, "  <testcase classname=\"%s\" name=\"%s\" time=\"0\">", text_at(mark, "lab"),
-               name);
+static void open_case(GString *out, const Grade *grade, const char *name) {
+    markup_add(out, "  <testcase classname=\"%s\" name=\"%s\" time=\"0\">", grade->lab->name, name);
 }
 
-static void append_suite(GString *out, const json_t *mark) {
+static void append_suite(GString *out, const Grade *grade) {
     Counts counts = {0};
-    count_mark(&counts, mark);
-    open_counted(out, "testsuite", text_at(mark, "lab"), counts);
-    if (!mark_is(mark, "graded")) {
-        open_case(out, mark, "submission");
-        markup_add(out, "<error type=\"%s\" message=\"%s\"/></testcase>\n", text_at(mark, "state"),
-                   text_at(mark, "note"));
+    count_cases(&counts, grade);
+    start_counted(out, "testsuite", grade->lab->name, counts);
+    markup_add(out, " skipped=\"%zu\">\n", counts.skipped);
+    if (grade->state != GRADE_CHECKED) {
+        open_case(out, grade, "submission");
+        markup_add(out, "<error type=\"%s\" message=\"%s\"/></testcase>\n",
+                   grade_state_names[grade->state], grade->note ? grade->note : "");
     }
-    FOR_EACH_AT(check, mark, "checks") {
-        open_case(out, mark, text_at(check, "name"));
+    for (guint i = 0; i < grade->checks->len; i++) {
+        const GradedCheck *check = check_at(grade, i);
+        open_case(out, grade, check->name);
         if (check_failed(check)) append_failure(out, check);
-        if (!flag_at(check, "judged"))
-            markup_add(out, "<skipped message=\"%s\"/>", text_at(check, "message"));
+        if (!check->judged) markup_add(out, "<skipped message=\"%s\"/>", check->message);
         markup_add(out, "</testcase>\n");
     }
     markup_add(out, "</testsuite>\n");
 }
 
-void junit_append(GString *out, const json_t *student) {
+void junit_append(GString *out, const Student *student) {
     Counts counts = {0};
-    FOR_EACH_AT(mark, student, "labs") count_mark(&counts, mark);
+    for (guint lab = 0; lab < student->grades->len; lab++)
+        count_cases(&counts, grade_at(student, lab));
     markup_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    open_counted(out, "testsuites", text_at(student, "student"), counts);
-    FOR_EACH_AT(mark, student, "labs") append_suite(out, mark);
+    start_counted(out, "testsuites", student->label, counts);
+    markup_add(out, ">\n");
+    for (guint lab = 0; lab < student->grades->len; lab++)
+        append_suite(out, grade_at(student, lab));
     markup_add(out, "</testsuites>\n");
 }

@@ -16,11 +16,20 @@ void markup_add(GString *out, const char *format, ...) {
     g_string_append(out, text);
 }
 
+void markup_add_element(GString *out, const char *element, char *taken) {
+    g_string_append_printf(out, "<%s>", element);
+    markup_add(out, "%s", taken);
+    g_string_append_printf(out, "</%.*s>", (int)strcspn(element, " "), element);
+    g_free(taken);
+}
+
 static Source *read_asset(const char *relative, GError **error) {
     g_autofree char *path = kit_path(relative);
     g_autoptr(GError) cause = NULL;
     Source *source = source_read(path, LIMIT_SCRIPT_BYTES, &cause);
-    if (!source) status_fail(error, STATUS_BROKEN, "%s. Install streamlab again.", cause->message);
+    if (!source)
+        fail_with(error, STATUS_BROKEN, "{cause}. Install streamlab again.",
+                  PLACE(cause, cause->message));
     return source;
 }
 

@@ -6,6 +6,11 @@
 /* As printf, but every argument is escaped. */
 void markup_add(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* markup_say(out, element, sentence, places...) puts the sentence in an element, which is given as
+ * its opening tag without the brackets: "p class=\"quiet\"". */
+#define markup_say(out, element, ...) markup_add_element(out, element, say(__VA_ARGS__))
+void markup_add_element(GString *out, const char *element, char *taken);
+
 /* assets/report.html with its stylesheet inside, so that a page needs no other file. */
 char *markup_load_template(GError **error);
 

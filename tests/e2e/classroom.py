@@ -11,6 +11,7 @@ FILE = f"{LAB}.lua"
 RIGHT = sorted((LABS / LAB / "solutions").iterdir())[0].read_text()
 MISTAKES = [path.read_text() for path in sorted((LABS / LAB / "mistakes").iterdir())]
 NOTHING = "-- does nothing\n"
+STARTER = (LABS / LAB / "starter.lua").read_text()
 
 
 def zipped(files):
@@ -47,6 +48,10 @@ class Graded:
 
     def mark(self, student, lab=0):
         return self.students[student]["labs"][lab]
+
+    def scores(self):
+        """For each student, the cells of grades.csv before the total."""
+        return {row[0]: ",".join(row[1:-1]) for row in self.rows[1:]}
 
     def outcomes(self):
         """For each student, the first lab's "passed", "failed", or why it was not checked."""

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from classroom import FILE, LAB, NOTHING, RIGHT, Graded, folder, zipped
+from classroom import FILE, LAB, NOTHING, RIGHT, STARTER, Graded, folder, zipped
 from kit import LABS, streamlab, write
 
 MIB = 1 << 20
@@ -45,12 +45,13 @@ def test_a_folder_for_each_student(grade):
     })
     assert graded.outcomes() == {
         "ann": "passed", "张伟": "passed", "deep": "passed", "zipped": "passed", "loose": "failed",
-        "again": "passed", "copied": "passed", "torn": "doubled", "two": "doubled",
+        "again": "doubled", "copied": "passed", "torn": "doubled", "two": "doubled",
         "essay": "missing", "utf16": "passed", "empty": "failed", "rar": "unreadable",
         "cut": "unreadable"}
-    for student, cause in {"again": f"Took {LAB}-10.lua", "torn": f"a/{FILE}, b/{FILE}",
-                           "essay": "essay.docx", "rar": "only zip",
+    for student, cause in {"again": f"{LAB}-10.lua (10/10)", "essay": "essay.docx",
+                           "torn": f"a/{FILE} (10/10), b/{FILE} (0/10)", "rar": "only zips",
                            "cut": "cannot be opened as a zip"}.items():
+        assert graded.scores()[student] == ""
         for text in graded.mark(student)["note"], graded.stdout, graded.index:
             assert cause in text
     assert "note" not in graded.mark("ann")
@@ -93,7 +94,7 @@ def test_several_labs_go_by_the_files_names(grade, tmp_path):
     first, second = (graded.mark("ann", lab)["max_score"] for lab in (0, 1))
     assert graded.rows == [["student", "90-mine", LAB, "total"],
                            ["ann", str(first), str(second), str(first + second)],
-                           ["bob", "0", "0", "0"]]
+                           ["bob", "", "", ""]]
 
 
 @pytest.mark.parametrize("files", [
@@ -158,7 +159,7 @@ def test_a_bomb_costs_only_its_sender(tmp_path):
     assert graded.mark("ann")["passed"]
     for student, cause in {"long": "limit of 1 MiB", "wide": "limit of 128 MiB",
                            "deep": "inside 4 other zips", "liar": "damaged"}.items():
-        assert graded.mark(student)["score"] == 0 and cause in graded.mark(student)["note"]
+        assert graded.mark(student)["score"] is None and cause in graded.mark(student)["note"]
 
 
 def test_downloads_that_are_refused(tmp_path):
@@ -172,3 +173,88 @@ def test_downloads_that_are_refused(tmp_path):
     assert not (tmp_path / "out").exists()
     graded = Graded(tmp_path / "one", tmp_path / "out", "--student", "me")
     assert graded.outcomes() == {"me": "passed"}
+
+
+OTHER_STARTER = (LABS / "12-crash/starter.lua").read_text()
+OTHER_RIGHT = min((LABS / "12-crash/solutions").iterdir()).read_text()
+
+
+def test_an_untouched_starter_never_hides_the_answer(tmp_path):
+    names = [f"{FILE}.txt", f"{LAB} - 副本.lua", f"{LAB}-final.lua", f"{LAB} 2.lua", f"old/{FILE}",
+             f"{LAB}.txt", LAB, "main.lua", "answer.txt", "lab13-1.lua", f"{FILE} (1).txt"]
+    files = {f"later/{FILE}": RIGHT, f"later/{LAB} (1).lua": STARTER}
+    for i, name in enumerate(names):
+        files |= {f"s{i}/{FILE}": STARTER.replace("\n", "\r\n"), f"s{i}/{name}": RIGHT,
+                  f"s{i}/12-crash.lua": OTHER_RIGHT, f"s{i}/{LAB}.md": "the handout"}
+    graded = Graded(folder(tmp_path / "in", files), tmp_path / "out")
+    assert set(graded.scores().values()) == {"10"} and len(graded.students) == len(names) + 1
+
+
+def test_suffixes_work_with_every_name_among_several_labs(tmp_path):
+    names = ["13-1.lua", "13 (2).lua", "xclaim - Copy.lua", "Copy of 13.lua", "xclaim-1.lua.txt",
+             "Lab13 2.lua", f"{FILE}.1", f"{FILE}-1.txt", "实验13 - 副本.lua", "lab 13/main.lua"]
+    files = {"header/mine.lua": STARTER.splitlines()[0] + "\n" + RIGHT}
+    files |= {f"s{i}/{name}": RIGHT for i, name in enumerate(names)}
+    graded = Graded(folder(tmp_path / "in", files), tmp_path / "out", labs=(12, 13))
+    assert set(graded.scores().values()) == {",10"}
+
+
+def test_what_we_are_unsure_of_is_blank_and_comes_first(tmp_path):
+    unsure = {
+        "other": ({"12-crash.lua": OTHER_RIGHT}, "other labs: 12-crash.lua"),
+        "renamed": ({"answer.lua": OTHER_RIGHT}, "other labs: answer.lua"),
+        "misnamed": ({FILE: OTHER_STARTER}, f"other labs: {FILE}"),
+        "word": ({FILE: STARTER, f"{LAB}.docx": b"PK\0"}, f"may be in {LAB}.docx"),
+        "sorry": ({"note.txt": "I was ill."}, "may not be meant as the answer"),
+        "rtf": ({FILE: "{\\rtf1\\ansi " + RIGHT + "}"}, "not plain text"),
+        "curly": ({FILE: RIGHT.replace('"jobs"', "“jobs”")}, "stray characters"),
+        "fenced": ({FILE: f"```lua\n{RIGHT}```\n"}, "stray characters"),
+        "sjis": ({FILE: f'local s = "表"\n{RIGHT}'.encode("shift_jis")}, "--encoding"),
+        "unmarked": ({FILE: RIGHT.encode("utf-16-le")}, "no byte-order mark"),
+        "archive": ({"helper.lua": NOTHING, "work.7z": "7z"}, "only zips"),
+    }
+    files = {f"{who}/{name}": text
+             for who, (own, _) in unsure.items() for name, text in own.items()}
+    files |= {f"idle/{FILE}": STARTER, f"typo/{FILE}": "if 1 != 2 then end -- 不等于",
+              f"alike/{FILE}": RIGHT, f"alike/{LAB}-final.lua": "local mine\n" + RIGHT}
+    graded = Graded(folder(tmp_path / "in", files), tmp_path / "out")
+    assert graded.scores() == {"idle": "0", "typo": "0", "alike": "10", **dict.fromkeys(unsure, "")}
+    first_screen = graded.index[:graded.index.index("Score distribution")]
+    for who, (_, cause) in unsure.items():
+        for text in graded.mark(who)["note"], graded.stdout, first_screen:
+            assert cause in text
+    assert "cannot be run as it is written" in first_screen
+    assert "11 grades are blank" in first_screen
+    assert Graded(tmp_path / "in", tmp_path / "out", "--encoding", "CP932").scores()["sjis"] == "10"
+
+
+def test_a_missing_lab_is_a_zero_only_beside_the_other_answers(tmp_path):
+    both = {"12-crash.lua": OTHER_RIGHT, FILE: RIGHT}
+    files = {f"{who}/{name}": text for who in ("ann", "bo") for name, text in both.items()}
+    files |= {f"cy/{FILE}": RIGHT, f"di/{FILE}": RIGHT, "di/work.pdf": "%PDF"}
+    graded = Graded(folder(tmp_path / "in", files), tmp_path / "out", labs=(12, 13))
+    assert graded.scores() == {"ann": "10,10", "bo": "10,10", "cy": "0,10", "di": ",10"}
+
+
+def test_the_download_of_another_lab_is_refused(tmp_path):
+    top = folder(tmp_path / "in", {"ann_1_5_12-crash.lua": OTHER_RIGHT, "bo_2_text.html": "sorry"})
+    done = streamlab("grade", top, "--lab", 13, "--out", tmp_path / "out", status=2)
+    assert "holds answers to 12-crash" in done.stderr and not (tmp_path / "out").exists()
+
+
+def test_loose_files_with_a_name_and_a_lab_are_one_students(tmp_path):
+    files = {f"ann_{FILE}": RIGHT, "ann_12-crash.lua": OTHER_RIGHT, f"{LAB}-bo.lua": RIGHT,
+             "lab13.lua": RIGHT}
+    graded = Graded(folder(tmp_path / "in", files), tmp_path / "out", labs=(12, 13))
+    assert graded.scores() == {"ann": "10,10", "bo": "0,10"} and "student: lab13" in graded.stdout
+
+
+def test_our_own_reports_are_neither_students_nor_answers(tmp_path):
+    top = folder(tmp_path / "in", {f"ann/{FILE}": NOTHING, f"bo/{FILE}": NOTHING})
+    report = Graded(top, top / "monday").out
+    write(report / "my notes.txt", "")
+    shutil.copytree(report, top / "ann/report", ignore=shutil.ignore_patterns(".*"))
+    shutil.copytree(report / "students/bo", top / "bo/feedback")
+    folder(top, {f"ann/{FILE}": RIGHT, f"bo/{FILE}": RIGHT})
+    graded = Graded(top, tmp_path / "out")
+    assert graded.scores() == {"ann": "10", "bo": "10"} and "note" not in graded.mark("ann")

@@ -7,10 +7,11 @@ import shutil
 import signal
 import subprocess
 import xml.etree.ElementTree as xml
+import zipfile
 
 import pytest
 
-from classroom import FILE, LAB, MISTAKES, NOTHING, RIGHT, Graded, contents, folder
+from classroom import FILE, LAB, MISTAKES, NOTHING, RIGHT, STARTER, Graded, contents, folder
 from kit import LABS, PROGRAM, streamlab, write
 
 HOSTILE = "<script>alert(1)<\\script>\x1b[2J\uffff]]>"
@@ -92,7 +93,9 @@ def test_junit_counts_its_cases(graded):
         suites = xml.parse(graded.out / "students" / student["folder"] / "junit.xml").getroot()
         for count, tag in {"tests": "testcase", "failures": "failure", "errors": "error",
                            "skipped": "skipped"}.items():
-            assert int(suites.get(count)) == len(suites.findall(f".//{tag}"))
+            assert int(suites[0].get(count)) == len(suites.findall(f".//{tag}"))
+            # Jenkins's schema has no "skipped" on the outermost element.
+            assert suites.get(count) == (None if count == "skipped" else suites[0].get(count))
         clean = suites.get("failures") == suites.get("errors") == "0"
         assert clean == student["labs"][0]["passed"]
 
@@ -101,11 +104,12 @@ def test_the_overview_ranks_failures_and_flags_copies(graded):
     checks = [check for it in graded.students.values() for check in it["labs"][0].get("checks", [])]
     failed = [check["name"] for check in checks if check["judged"] and not check["passed"]]
     counts = sorted((failed.count(name) for name in set(failed)), reverse=True)
-    assert [int(n) for n in re.findall(r"<b>(\d+)</b> of \d+ failed", graded.index)] == counts
+    assert [int(n) for n in re.findall(r"(\d+) of \d+ failed", graded.index)] == counts
     bars = re.findall(r'<li><b class="\w+">(\d+)</b>', graded.index)
-    assert sum(map(int, bars)) == len(CLASS) and bars[-1] == "2"
+    assert sum(map(int, bars)) == len(CLASS) - 1 and bars[-1] == "2"
     assert [name for name in graded.students if "same_as" in graded.mark(name)] == ["copy"]
     assert graded.mark("copy")["same_as"] in graded.index
+    assert graded.index.count("The outcome differs") == graded.index.count('class="diff"') == 1
 
 
 def test_names_and_messages_stay_text(graded):
@@ -137,14 +141,66 @@ def test_a_broken_lab_leaves_blanks(tmp_path):
 def test_grading_again_replaces_only_its_own_files(tmp_path):
     top = folder(tmp_path / "in", {f"ann/{FILE}": NOTHING, f"bob/{FILE}": NOTHING})
     out = Graded(top, top / "out").out
-    shutil.rmtree(top / "bob")
     write(top / "ann" / FILE, RIGHT)
-    folder(out, {"grades.csv": "corrected by the teacher", "mine.txt": "mine"})
+    mine = {"mine.txt": "mine", "students/ann/more/remark.txt": "good"}
+    folder(out, {"grades.csv": "corrected by the teacher", **mine})
     graded = Graded(top, out)
-    assert graded.outcomes() == {"ann": "passed"} and not (out / "students/bob").exists()
+    assert graded.outcomes() == {"ann": "passed", "bob": "failed"}
     assert "grades.csv.kept-1" in graded.stdout
     assert [path.read_text() for path in out.rglob("*.kept-*")] == ["corrected by the teacher"]
-    assert (out / "mine.txt").read_text() == "mine"
+    assert {name: (out / name).read_text() for name in mine} == mine
+
+
+def test_a_regrade_or_a_late_download_gives_the_report_of_the_whole(tmp_path):
+    roster = write(tmp_path / "roster.csv", "Student,ID,Lab 13 (9)\nAnn,1,\nBo,2,\nCy,3,\n")
+    first = {f"ann_1_5_{FILE}": NOTHING, f"bo_2_6_{FILE}": MISTAKES[0]}
+    late = {f"cy_LATE_3_7_{FILE}": RIGHT}
+    out = Graded(folder(tmp_path / "first", first), tmp_path / "out", "--roster", roster,
+                 "--seed", 9).out
+    Graded(folder(tmp_path / "late", late), out)
+    Graded(write(tmp_path / FILE, RIGHT), out, "--student", "Ann")
+    whole = Graded(folder(tmp_path / "whole", {**first, **late, f"ann_1_5_{FILE}": RIGHT}),
+                   tmp_path / "at-once", "--roster", roster, "--seed", 9)
+    updated, at_once = contents(out), contents(whole.out)
+    assert {name for name in updated | at_once if updated.get(name) != at_once.get(name)} == {
+        "index.html", ".streamlab-report"}
+    assert "Kept 2 students" in (out / "index.html").read_text()
+
+    for options, cause in [(["--lab", 13, "--seed", 2], "made with seed 9"),
+                           (["--lab", 13, "--schedules", 5], "made with seed 9"),
+                           (["--lab", 14], "a report on other labs")]:
+        done = streamlab("grade", tmp_path / FILE, "--student", "bo", "--out", out, *options,
+                         status=2)
+        assert cause in done.stderr and contents(out) == updated
+    shutil.rmtree(out / "students/bo")
+    assert Graded(tmp_path / "late", out).scores() == {"ann": "10", "cy": "10"}
+    assert not (out / "similarity" / LAB / "bo").exists()
+
+
+def test_each_labs_download_can_be_added_to_one_report(tmp_path):
+    twelve = min((LABS / "12-crash/solutions").iterdir()).read_text()
+    out = Graded(folder(tmp_path / "12", {"ann_1_5_12-crash.lua": twelve, "bo_2_6_12.lua": twelve}),
+                 tmp_path / "out", labs=[12]).out
+    top = folder(tmp_path / "13", {f"ann_1_7_{FILE}": NOTHING, f"cy_3_8_{FILE}": RIGHT})
+    assert Graded(top, out, labs=(12, 13)).scores() == {"ann": "10,0", "bo": "10,", "cy": ",10"}
+    again = Graded(write(tmp_path / "main.lua", RIGHT), out, "--student", "1")
+    assert again.scores() == {"ann": "10,10", "bo": "10,", "cy": ",10"}
+
+
+def test_feedback_goes_back_in_bulk_and_files_lie_by_lab(tmp_path):
+    for platform, prefixes in {
+            "canvas": ["张伟_LATE_1_5_", "bo_2_6_"],
+            "moodle": ["Ann A_7_assignsubmission_file/", "Default group_assignsubmission_file_"]
+    }.items():
+        files = {prefixes[0] + FILE: RIGHT, prefixes[1] + FILE: STARTER}
+        graded = Graded(folder(tmp_path / platform, files), tmp_path / f"{platform}-out")
+        with zipfile.ZipFile(graded.out / f"feedback-{platform}.zip") as upload:
+            assert {name: upload.read(name) for name in upload.namelist()} == {
+                it["download"]["prefix"] + "feedback.html":
+                (graded.out / "students" / it["folder"] / "feedback.html").read_bytes()
+                for it in graded.students.values()}
+            assert sorted(upload.namelist()) == sorted(p + "feedback.html" for p in prefixes)
+    assert contents(graded.out / "similarity") == {f"{LAB}/Ann-A/{FILE}": RIGHT.encode()}
 
 
 def test_an_interruption_leaves_the_earlier_report(tmp_path):
@@ -165,6 +221,9 @@ def test_bad_usage(tmp_path):
     for options, cause in [(["--out", "out"], "--lab"),
                            (["--lab", "xclam", "--out", "out"], "xclaim"),
                            (["--lab", 13, "--out", "students/"], "a folder of its own"),
+                           (["--lab", 13, "--out", "students/ann"], "a folder of its own"),
+                           (["--lab", 13, "--out", "out", "--replace"], "give --roster too"),
+                           (["--lab", 13, "--out", "out", "--encoding", "x"], "such as GBK"),
                            (["--lab", 13, "--out", "."], "a folder of its own"),
                            (["--lab", 13, "--out", f"students/ann/{FILE}/x"], "cannot write"),
                            (["--lab", 13, "--out", "out", "--seed", "x"], "whole number")]:

@@ -1,4 +1,5 @@
 """grade --roster: the teacher's export comes back with the grades in it, and otherwise the same."""
+import html
 import shutil
 
 import pytest
@@ -8,7 +9,7 @@ from kit import LABS, streamlab, write
 
 CANVAS_FILES = {f"zhangwei_11_500_{FILE}": RIGHT, f"zhangwei_12_501_{FILE}": NOTHING,
                 f"stranger_99_502_{FILE}": RIGHT}
-CANVAS = '''Student,ID,SIS Login ID,Section,Quiz 13 (7),Lab 13: Claiming (8),Lab 13 Current Score
+CANVAS = '''Student,ID,SIS Login ID,Section,Quiz 13 (7),Lab 13: Claim (8),Lab 13 Current Score
 ,,,,,Manual Posting,
     Points Possible,,,,5.00,12.50,(read only)
 "Zhang, Wei",11,wz1@example.edu,"A ""1""",4.00,{},80
@@ -18,10 +19,10 @@ lines",,{},
 '''
 MOODLE_FILES = {f"Wei Zhang_31_assignsubmission_file/{FILE}": RIGHT,
                 f"Wei Zhang_32_assignsubmission_file/{FILE}": NOTHING}
-MOODLE = '''{},Name,Nr,Mail,Status,Bewertung,Bestwertung,Änderbar,Geändert,Kommentar
-{p}31,"Wei Zhang",1,a@example.edu,Abgegeben,{},"33,50",Ja,"1. Mai, 10:00",
-{p}32,"Wei Zhang",1,b@example.edu,Abgegeben,{},"33,50",Ja,-,gut
-{p}33,李娜,1,c@example.edu,"Keine Abgabe",,"33,50",Ja,-,
+MOODLE = '''{},Name,Nr,Mail,Status,Bewertung,Bestwertung,Änderbar,Geändert,Bewertet,Kommentar
+{p}31,"Wei Zhang",1,a@example.edu,Abgegeben,{},"33,50",Ja,"1. Mai, 10:00",-,{}
+{p}32,"Wei Zhang",1,b@example.edu,Abgegeben,{},"33,50",Ja,-,-,gut
+{p}33,李娜,1,c@example.edu,"Keine Abgabe",,"33,50",Ja,-,-,
 '''
 SAVED_AS = {
     "plain": lambda text: text,
@@ -31,12 +32,13 @@ SAVED_AS = {
 }
 
 
-def fill(tmp_path, files, roster, *options, **more):
-    path = write(tmp_path / "roster.csv", roster)
+def fill(tmp_path, files, roster, *options, saved_as="utf-8", **more):
+    shutil.rmtree(tmp_path / "out", ignore_errors=True)
+    path = write(tmp_path / "roster.csv", roster.encode(saved_as))
     graded = Graded(folder(tmp_path / "in", files), tmp_path / "out", "--roster", path, *options,
                     **more)
-    assert path.read_bytes() == roster.encode()
-    return graded, (graded.out / "roster-filled.csv").read_bytes().decode()
+    assert path.read_bytes() == roster.encode(saved_as)
+    return graded, (graded.out / "roster-filled.csv").read_bytes().decode(saved_as)
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -44,9 +46,9 @@ def fill(tmp_path, files, roster, *options, **more):
 def test_canvas(tmp_path, form, separator):
     def saved(*grades):
         return SAVED_AS[form](CANVAS.format(*grades)).replace(",", separator)
-    graded, filled = fill(tmp_path, CANVAS_FILES, saved("", '"3.00"'))
+    graded, filled = fill(tmp_path, CANVAS_FILES, saved("", '"3.00"'), "--replace")
     assert filled == saved("12.5", "0")
-    for line in "Not in the roster: stranger", "left as it was: =1+1 (13)", "to its 12.5":
+    for line in "Not in the roster: stranger", "left as they were: =1+1 (13)", "to its 12.5":
         assert line in graded.stdout and line in graded.index
 
 
@@ -56,9 +58,9 @@ def test_canvas(tmp_path, form, separator):
 def test_moodle_in_any_language(tmp_path, form, heading, word):
     def saved(*grades):
         return SAVED_AS[form](MOODLE.format(heading, *grades, p=word))
-    graded, filled = fill(tmp_path, MOODLE_FILES, saved("", '"2,00"'))
-    assert filled == saved('"33,5"', "0")
-    assert "left as it was: 李娜 (33)" in graded.stdout
+    graded, filled = fill(tmp_path, MOODLE_FILES, saved("", "", '"2,00"'), "--replace")
+    assert filled == saved('"33,5"', f"{LAB}: 10 of 10 points.", "0")
+    assert "left as they were: 李娜 (33)" in graded.stdout
 
 
 @pytest.mark.parametrize("files, roster, grade", [
@@ -75,11 +77,12 @@ def test_a_lab_that_canvas_lacks_gets_a_new_column(tmp_path):
     graded, filled = fill(tmp_path, CANVAS_FILES, roster, labs=(mine, "13"))
     full = graded.mark("stranger")["max_score"]
     assert filled == (f"Student,ID,Essay (1),90-mine,{LAB}\nPoints Possible,,9,{full},{full}\n"
-                      f"Wei,11,8,0,{full}\nShort,13,,,\n")
+                      f"Wei,11,8,,{full}\nShort,13,,,\n")
 
 
 def test_column_takes_the_total(tmp_path):
-    _, filled = fill(tmp_path, CANVAS_FILES, CANVAS.format("", ""), "--column", "quiz 13")
+    _, filled = fill(tmp_path, CANVAS_FILES, CANVAS.format("", ""), "--column", "quiz 13",
+                     "--replace")
     assert filled == CANVAS.format("", "").replace("4.00", "5").replace('lines",', 'lines",0')
 
 
@@ -91,22 +94,149 @@ def test_folders_match_by_name_or_login_but_never_by_guess(tmp_path):
                           roster.format(LAB, ""))
     assert filled == roster.format(LAB, graded.mark("wz1")["max_score"])
     assert "several rows match: Wei Zhang" in graded.stdout
-    assert "the same row: lina" in graded.stdout and "the same row: nl" in graded.stdout
+    assert "2 submissions match the row of Li, Na (4)" in graded.stdout
 
 
 @pytest.mark.parametrize("roster, options, cause", [
-    ("name,mail\nann,a@x\n", [], "neither a Canvas gradebook"),
-    ("", [], "neither a Canvas gradebook"),
-    ("Student,ID\n张伟,1\n".encode("gbk"), [], "roster.csv:2: this is not UTF-8"),
-    ("Student,ID,Lab 13 (1),Lab 13 redo (2)\n", [], "Choose with --column"),
+    ("name\nann\n", [], "no student was found"),
+    ("", [], "no student was found"),
+    (b"PK\3\4\0\0", [], "save it as CSV"),
+    ("Student,ID,实验13 (5)\n张伟,1,\n".encode("gbk"), [], "--encoding GBK"),
+    ("Student,ID,Lab 13 (1),13-xclaim (2)\n", [], "Choose with --column"),
+    ("Student,ID,HW4 (1),Lab 13 Quiz (2)\n", [], "'Lab 13 Quiz (2)' may or may not be"),
+    ("Student,ID,Notes,HW4 (1)\nPoints Possible,,,5\n", ["--column", "Notes"], "not a column for"),
+    ('Id,Nom,Statut,Note,Barème,Ouvert\nParticipant 1,Ann,x,,"Mal\nBien",Oui\n',
+     ["--column", "Note"], "graded on a scale"),
+    ("Identifier,Name,Status,Grade,Maximum grade\nParticipant 1,Ann,x,,5\n", ["--column", "Status"],
+     "Leave out --column"),
+    ("First name,Surname,ID number,Assignment: Lab 13 (Letter)\nA,B,1,-\n", [],
+     "no column of points"),
     ("Student,ID,Lab 13 (1)\n", ["--column", "Essay"], "no column is headed 'Essay'"),
     ('Student,ID,Lab 13 (1)\n"Ann,1,\nBob,2,\n', [], "roster.csv:2: a quote"),
     ("Id,Nom,Note,Barème,Ouvert\nParticipant 1,Ann,,Bien,Oui\n", [], "--column"),
     ("Id,Name,Grade,Maximum Grade\nParticipant 1,Ann,,#REF!\n", [], "out of '#REF!'"),
-    (CANVAS, ["--column", "Lab 13 Current Score"], "'(read only)', which is not a number"),
+    (CANVAS, ["--column", "Lab 13 Current Score"], "not a column for"),
 ])
 def test_a_bad_roster_is_refused_before_grading(tmp_path, roster, options, cause):
     done = streamlab("grade", folder(tmp_path / "in", CANVAS_FILES), "--lab", LAB, "--roster",
                      write(tmp_path / "roster.csv", roster), "--out", tmp_path / "out", *options,
                      status=2)
     assert cause in done.stderr and not (tmp_path / "out").exists()
+
+
+def canvas(*rows):
+    return ("Student,ID,SIS Login ID,Section,Lab 13 notes,Lab 13 (4711)\nPoints Possible,,,,,20\n"
+            + "".join(f'"{name}",{1001 + i},s{i},A,,{cell}\n'
+                      for i, (name, cell) in enumerate(rows)))
+
+
+def test_a_cell_that_holds_anything_is_kept_and_listed(tmp_path):
+    names = "Red, Ann", "O'Brien, Siobhán", "Gray, Di", "Blue, Cy", "Tan, Jo"
+    logins = "redann", "obriensiobhán", "graydi", "bluecy", "tanjo"
+    files = {f"{login}_{1001 + i}_5_{FILE}": RIGHT for i, login in enumerate(logins)}
+    roster = canvas(*zip(names, ["EX", "18.00", "N/A", "20.00", "3"]))
+    graded, filled = fill(tmp_path, files, roster)
+    assert filled == roster and graded.stdout.count("Kept ") == 4 and "team" not in graded.stdout
+    for line in "Kept 'EX' for Red, Ann (1001)", "Kept 18.00 for O'Brien, Siobhán (1002)":
+        assert line in graded.stdout and line in html.unescape(graded.index)
+    page = graded.out / "students/obriensiobhán/feedback.html"
+    assert "<h1>O'Brien, Siobhán" in html.unescape(page.read_text())
+
+    for student, options in ("tanjo", ["--replace"]), ("bluecy", []):
+        Graded(write(tmp_path / FILE, RIGHT), graded.out, "--student", student, *options)
+        assert (graded.out / "roster-filled.csv").read_text() == roster.replace(",3\n", ",20\n")
+    assert fill(tmp_path, files, roster, "--replace")[1] == canvas(
+        *zip(names, ["EX", "20", "N/A", "20.00", "20"]))
+
+
+def test_a_canvas_team(tmp_path):
+    names = "Red, Ann", "Red, Bo", "Blue, Cy"
+    files = {f"teamred_1001_52_{FILE}": RIGHT}
+    graded, filled = fill(tmp_path, files, canvas(*zip(names, ["", "", ""])))
+    assert filled == canvas(*zip(names, ["20", "", ""]))
+    assert "members of a team (see --teams): Red, Bo (1002)" in graded.stdout
+    for teams in ("name,canvas_user_id,login_id,group_name,canvas_group_id\n"
+                  '"Red, Ann",1001,s0,Team Red,1003\n"Red, Bo",1002,s1,Team Red,1003\n'
+                  '"Blue, Cy",1003,s2,,\n', "s0;red\nBo Red;red\n1003;blue\n"):
+        _, filled = fill(tmp_path, files, canvas(*zip(names, ["", "", ""])),
+                         "--teams", write(tmp_path / "teams.csv", teams))
+        assert filled == canvas(*zip(names, ["20", "20", ""]))
+
+
+@pytest.mark.parametrize("headings, saved_as, options", [
+    ("Identifier,Full name,Email address,Status,Group,Grade,Maximum grade", "utf-8", []),
+    ("标识符,姓名,邮箱,状态,小组,成绩,最高成绩", "utf-8", []),
+    ("标识符,姓名,邮箱,状态,小组,成绩,最高成绩", "gbk", ["--encoding", "GBK"])])
+def test_a_moodle_teams_number_is_not_a_participants(tmp_path, headings, saved_as, options):
+    groups = "蓝队", "红队", "红队", "Default group", "组 1.1", "组 11"
+    roster = headings + "\n" + "".join(f"Participant {7 + i},张{i},{i}@x,ok,{group},{{}},100\n"
+                                       for i, group in enumerate(groups))
+    files = {f"红队_7_assignsubmission_file/{FILE}": RIGHT,
+             f"蓝队_8_assignsubmission_file/{FILE}": NOTHING,
+             f"Default group_assignsubmission_file/{FILE}": RIGHT,
+             f"组 11_11_assignsubmission_file/{FILE}": RIGHT}
+    empty = roster.format(*[""] * 6)
+    _, filled = fill(tmp_path, files, empty, *options, saved_as=saved_as)
+    assert filled == roster.format(0, 100, 100, 100, "", 100)
+    if options:
+        graded, filled = fill(tmp_path, files, empty, saved_as=saved_as)
+        assert filled == roster.format("", "", "", 100, "", "") and "--encoding" in graded.stdout
+
+
+def test_a_worksheet_says_who_is_late_and_must_agree_on_names(tmp_path):
+    roster = ("Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed\n"
+              "Participant 1,Ann Red,Submitted for grading - 2 hours late,{0},10,Yes\n"
+              "Participant 2,Bo Red,Abgegeben - 2 Stunden zu spät,{0},10,Yes\n"
+              "Participant 3,Cy Red,Submitted for grading,,10,Yes\n"
+              "Participant 4,Di Red,Submitted for grading,,10,No\n")
+    files = {f"{name}_{i + 1}_assignsubmission_file/{FILE}": RIGHT
+             for i, name in enumerate(["Ann Red", "Red Bo", "Team Red", "Di Red"])}
+    graded, filled = fill(tmp_path, files, roster.format(""))
+    assert filled == roster.format(10)
+    assert [name for name, it in graded.students.items() if it["late"]] == ["Ann Red"]
+    for line in "2 Stunden zu spät", "which the worksheet gives to Cy Red", "locked":
+        assert line in graded.stdout
+
+
+@pytest.mark.parametrize("saved_as", ["gbk", "shift_jis", "utf-16-le", "utf-16-be"])
+def test_a_roster_in_any_encoding_comes_back_byte_for_byte(tmp_path, saved_as):
+    mark = "\ufeff" if saved_as.startswith("utf") else ""
+    roster = mark + 'Student,ID,表 (7),Lab 13 (8)\r\n"表能",11,,{}\r\n王,13,,\r\n'
+    assert fill(tmp_path, CANVAS_FILES, roster.format(""), saved_as=saved_as)[1] == roster.format(10)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("top", ["", "序号,学号,姓名,班级{}\n", "2027 秋,点名册\n\nNr,Nummer,Name,Kurs{}\n"])
+def test_a_class_list(tmp_path, top, separator):
+    roster = top + "1,0023001,张伟,一班{}\n2,0023002,张伟,一班{}\n3,0023003,Ann Red,一班{}\n"
+    roster += "4,0023004,李娜,一班{}\n5,0023005,王芳,一班{}\n"
+    files = {f"0023001_张伟_lab13/{FILE}": RIGHT, f"23002/{FILE}": NOTHING, f"red-ann/{FILE}": RIGHT,
+             f"0023009李娜/{FILE}": RIGHT, f"0023004 王芳/{FILE}": RIGHT}
+    graded, filled = fill(tmp_path, files, roster.replace("{}", "").replace(",", separator))
+    cells = [f",{LAB}"] * bool(top) + [",10", ",0", ",10", ",", ","]
+    assert filled == roster.format(*cells).replace(",", separator)
+    assert "<h1>张伟" in (graded.out / "students/23002/feedback.html").read_text()
+
+
+@pytest.mark.parametrize("headings", [
+    'First name,Surname,ID number,Email address,Quiz: Lab 13 (Real),Assignment: Lab 13 (Real),'
+    'Course total (Real),Last downloaded from this course',
+    "名,姓,学号,邮箱,测验: 期中 (实得分数),作业: 实验13 (实得分数),课程总分 (实得分数),最后下载"])
+def test_moodles_gradebook_export(tmp_path, headings):
+    roster = headings + "\n" + "".join(f"{name},,{i}@x,-,{{}},-,1799000000\n" for i, name in
+                                       enumerate(["Wei,Zhang", "Wei,Zhang", "Ann,Red", "伟,李"]))
+    files = {**MOODLE_FILES, f"Ann Red_1_assignsubmission_file/{FILE}": RIGHT,
+             f"李伟_2_assignsubmission_file/{FILE}": NOTHING}
+    graded, filled = fill(tmp_path, files, roster.format(*"----"))
+    assert filled == roster.format("-", "-", 10, 0) and "give --out-of" in graded.stdout
+    assert fill(tmp_path, files, roster.format(*"----"), "--out-of", 100)[1] == roster.format(
+        "-", "-", 100, 0)
+
+
+def test_a_column_for_each_lab(tmp_path):
+    mine = shutil.copytree(LABS / LAB, tmp_path / "90-mine")
+    roster = "Student,ID,HW 1 (1),HW 2 (2)\nPoints Possible,,5,50\nAnn,1,{},{}\n"
+    files = {f"ann_1_5_{FILE}": RIGHT, "ann_1_6_90-mine.lua": NOTHING}
+    _, filled = fill(tmp_path, files, roster.format("", ""), "--column", "HW 2", "--column", "HW 1",
+                     labs=(13, mine))
+    assert filled == roster.format(0, 50)

@@ -46,14 +46,19 @@ def test_each_check_is_a_test(autograder):
     assert got["score"] == sum(test["score"] for test in got["tests"])
     failed = [test for test in got["tests"] if test["status"] == "failed"]
     assert failed and all(test["name"].startswith("90-mine: ") for test in failed)
-    assert "streamlab view 90-mine 90-mine.lua --replay" in failed[0]["output"]
+    assert any("streamlab view 90-mine 90-mine.lua --replay" in test["output"] for test in failed)
     assert {test["visibility"] for test in got["tests"]} == {"after_due_date"}
 
 
 def test_a_missing_file_is_shown_at_once(autograder):
-    got = results(autograder, {"essay.pdf": ""})
-    assert got["score"] == 0 and len(got["tests"]) == 2
-    assert all(t["visibility"] == "visible" and "essay.pdf" in t["output"] for t in got["tests"])
+    got = results(autograder, {f"{LAB}.lua": RIGHT})
+    assert got["score"] == 10 and got["tests"][-1]["visibility"] == "visible"
+    assert "90-mine.lua is missing" in got["tests"][-1]["output"]
+
+
+def test_an_answer_that_cannot_be_read_gives_no_score(autograder):
+    got = results(autograder, {f"{LAB}.lua": RIGHT, "90-mine.pdf": ""})
+    assert "score" not in got and "tests" not in got and "90-mine.pdf" in got["output"]
 
 
 def test_a_broken_lab_gives_no_score(autograder):

@@ -67,7 +67,7 @@ def test_progress_follows_the_files_into_a_copy(work, tmp_path):
     solve(work / "01-log.redis", LABS / "01-log")
     solve(work / "13-xclaim.lua", LABS / "13-xclaim")
     write(work / "07-groups.redis", "XGROUP DESTROY orders legacy")
-    write(work / "10-break-it.faults", b"\xff\xfe")
+    write(work / "10-break-it.faults", b"\xff\xff")
     before, shown = files(work), streamlab(cwd=work).stdout
     assert f"2 of {len(NAMES)} labs passed.\nNext: 02-ids" in shown
     assert row(work, "07-groups").endswith("FAIL 1/6")

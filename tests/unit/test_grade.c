@@ -13,7 +13,7 @@
 #include "grade/likeness.h"
 #include "grade/names.h"
 #include "grade/sheet.h"
-#include "report/gradebook.h"
+#include "report/grade_files.h"
 #include "report/markup.h"
 
 static void senders_are_read_from_paths(G_GNUC_UNUSED void **state) {
@@ -34,6 +34,7 @@ static void senders_are_read_from_paths(G_GNUC_UNUSED void **state) {
         {PLATFORM_MOODLE, "cs_7_张伟_31_assignsubmission_file_a.lua", "cs_7_张伟|31|0|0|a.lua"},
         {PLATFORM_MOODLE, "Eve_5_assignsubmission_file_Bob_7_assignsubmission_file_a.lua",
          "Eve|5|0|0|Bob_7_assignsubmission_file_a.lua"},
+        {PLATFORM_MOODLE, "Default group_assignsubmission_file_a.lua", "Default group||0|0|a.lua"},
         {PLATFORM_MOODLE, "eve/Bob_7_assignsubmission_file/a.lua", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -42,8 +43,8 @@ static void senders_are_read_from_paths(G_GNUC_UNUSED void **state) {
                          cases[i].expected != NULL);
         if (!cases[i].expected) continue;
         g_autofree char *read =
-            g_strdup_printf("%s|%s|%d|%d|%s", sender.name, sender.id, sender.late,
-                            (int)sender.upload, cases[i].path + sender.length);
+            g_strdup_printf("%s|%s|%d|%d|%s", sender.name, sender.id ? sender.id : "", sender.late,
+                            (int)sender.upload, cases[i].path + strlen(sender.prefix));
         assert_string_equal(read, cases[i].expected);
         sender_clear(&sender);
     }
@@ -53,32 +54,31 @@ static void names_fit_labs(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *text;
         Fit fit;
-        uint64_t copy;
+        bool only_the_lab;
     } cases[] = {
-        {"08-delivery", FIT_EXACT, 0},
-        {"8_Delivery", FIT_EXACT, 0},
-        {"08-delivery-2", FIT_EXACT, 2},
-        {"08-delivery (11)", FIT_EXACT, 11},
-        {"０８－delivery", FIT_EXACT, 0},
-        {"08-delivery-20270101", FIT_WITHIN, 0},
-        {"ann_08-delivery", FIT_WITHIN, 0},
-        {"08-delivery copy", FIT_WITHIN, 0},
-        {"lab8", FIT_LOOSE, 0},
-        {"实验8", FIT_LOOSE, 0},
-        {"delivery", FIT_LOOSE, 0},
-        {"08", FIT_LOOSE, 0},
-        {"108-delivery", FIT_NONE, 0},
-        {"Quiz 8", FIT_NONE, 0},
-        {"lab 80", FIT_NONE, 0},
-        {"delivery notes", FIT_NONE, 0},
-        {"", FIT_NONE, 0},
+        {"08-delivery", FIT_WHOLE, true},
+        {"8_Delivery", FIT_WHOLE, true},
+        {"０８－delivery", FIT_WHOLE, true},
+        {"08-delivery (11)", FIT_WHOLE, false},
+        {"ann_08-delivery", FIT_WHOLE, false},
+        {"lab8", FIT_SHORT, true},
+        {"实验8", FIT_SHORT, true},
+        {"Lab 8: Two groups", FIT_SHORT, true},
+        {"Lab 8 Quiz", FIT_SHORT, false},
+        {"delivery", FIT_SHORT, true},
+        {"delivery - 副本", FIT_SHORT, false},
+        {"08", FIT_SHORT, true},
+        {"8-1", FIT_SHORT, false},
+        {"Copy of 8", FIT_SHORT, false},
+        {"108", FIT_NONE, false},
+        {"Quiz 8", FIT_NONE, false},
+        {"lab 80", FIT_NONE, false},
+        {"", FIT_NONE, false},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        uint64_t copy;
-        if (name_fit(cases[i].text, "08-delivery", &copy) != cases[i].fit)
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        if (name_fit(cases[i].text, "08-delivery") != cases[i].fit ||
+            name_is_only_lab(cases[i].text, "08-delivery", "Two groups") != cases[i].only_the_lab)
             fail_msg("%s", cases[i].text);
-        assert_int_equal(copy, cases[i].copy);
-    }
 }
 
 static void assert_essence(const char *text, bool lua, const char *expected) {
@@ -133,7 +133,7 @@ static void setting_a_cell_changes_nothing_else(G_GNUC_UNUSED void **state) {
             g_string_append_printf(before, "%s%s", cell, end);
             g_string_append_printf(after, "%s%s", i == target ? "7" : cell, end);
         }
-        g_autoptr(Sheet) sheet = sheet_parse(str_of_buffer(before), ';');
+        g_autoptr(Sheet) sheet = sheet_parse(str_of_buffer(before), ';', NULL);
         sheet_set(sheet, (size_t)target / 3, (size_t)target % 3, "7");
         g_autoptr(GString) written = g_string_new(NULL);
         sheet_append(written, sheet);
