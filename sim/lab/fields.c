@@ -11,7 +11,7 @@ void fields_refuse(lua_State *L, const char *name, const char *sentence, const P
         lua_pushstring(L, name);
     else
         lua_pop(L, 1);
-    int line = lines_find(L, -2);
+    int line = lines_find(L, vm_of(L)->program->source, -2);
     lua_pushfstring(L, "lab.lua:%d: %s", MAX(line, 1), message->str);
     lua_error(L);
     g_assert_not_reached();

@@ -1,8 +1,8 @@
 #include "lab/lines.h"
 
-#include <glib.h>
 #include <lauxlib.h>
-#include <string.h>
+
+#include "base/text.h"
 
 /* Tables in the registry: a value -> the line at which it first appeared, and a table -> its keys
  * -> the line at which each first had a value. */
@@ -14,6 +14,8 @@
 
 /* A lab that loops for longer than this as it loads gets less exact lines. */
 enum { MOST_LINES_WATCHED = 5000, DEEPEST = 8 };
+/* Comments and blank lines between two items of a list. */
+enum { MOST_LINES_BETWEEN = 20 };
 
 static lua_Integer registered(lua_State *L, const char *name) {
     lua_getfield(L, LUA_REGISTRYINDEX, name);
@@ -36,12 +38,12 @@ static int line_in(lua_State *L, int table, int key) {
 }
 
 /* Gives the key the present line in that table, unless it has one. True if it had none. */
-static gboolean stamp(lua_State *L, int table, int key) {
-    if (line_in(L, table, key)) return FALSE;
+static bool stamp(lua_State *L, int table, int key) {
+    if (line_in(L, table, key)) return false;
     lua_pushvalue(L, key);
     lua_pushinteger(L, registered(L, LINE));
     lua_rawset(L, table);
-    return TRUE;
+    return true;
 }
 
 /* Pushes the lines of the keys of the table at this index. */
@@ -61,7 +63,7 @@ static void push_keys(lua_State *L, int table) {
 /* Notes what is new in the value on top, and pops it. */
 static void look_at(lua_State *L, int births, int depth) {
     int value = lua_gettop(L), type = lua_type(L, value);
-    gboolean is_new = (type == LUA_TTABLE || type == LUA_TSTRING) && stamp(L, births, value);
+    bool is_new = (type == LUA_TTABLE || type == LUA_TSTRING) && stamp(L, births, value);
     if (type == LUA_TTABLE && (is_new || depth == 0) && depth < DEEPEST) {
         luaL_checkstack(L, 8, NULL);
         push_keys(L, value);
@@ -100,30 +102,60 @@ void lines_call_watched(lua_State *L) {
     lua_pop(L, 1);
 }
 
-/* A key gets its value only once that is complete, and a list its items at its closing brace. Where
- * the value itself began is more telling. */
-static int line_of_value(lua_State *L, int births, int key) {
-    int type = lua_type(L, -1);
-    if (type == LUA_TTABLE || (type == LUA_TSTRING && lua_isinteger(L, key)))
-        return line_in(L, births, lua_gettop(L));
+/* Lua makes a table before it has read its opening brace, so in a list it is born on the line of
+ * the comma before it. Its first key comes no earlier than the brace. */
+static int line_of_table(lua_State *L, const Source *source, int births, int table) {
+    int born = line_in(L, births, table), first_key = INT_MAX;
+    push_keys(L, table);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+        first_key = MIN(first_key, (int)lua_tointeger(L, -1));
+    lua_pop(L, 1);
+    for (int line = born; line < MIN(first_key, born + MOST_LINES_BETWEEN); line++) {
+        Str text = text_trim(source_line(source, line));
+        if (text.length && text.data[text.length - 1] == '{' &&
+            (line > born || first_key > born + 1))
+            return line;
+    }
+    return first_key == INT_MAX ? born : first_key;
+}
+
+/* The last item of a list is not made until the closing brace, which may be some lines further on.
+ */
+static int line_of_item(lua_State *L, const Source *source, int births, int item) {
+    int born = line_in(L, births, item);
+    for (int line = born; line > MAX(0, born - MOST_LINES_BETWEEN); line--) {
+        Str text = source_line(source, line);
+        if (g_strstr_len(text.data, (gssize)text.length, lua_tostring(L, item))) return line;
+    }
+    return born;
+}
+
+/* A key gets its value only once that is complete. Where the value began is more telling. */
+static int line_of_value(lua_State *L, const Source *source, int births, int key) {
+    int value = lua_gettop(L), type = lua_type(L, value);
+    if (type == LUA_TTABLE && lua_isinteger(L, key)) return line_of_table(L, source, births, value);
+    if (type == LUA_TTABLE) return line_in(L, births, value);
+    if (type == LUA_TSTRING && lua_isinteger(L, key)) return line_of_item(L, source, births, value);
     if (type != LUA_TFUNCTION) return 0;
     lua_Debug function;
-    lua_pushvalue(L, -1);
+    lua_pushvalue(L, value);
     lua_getinfo(L, ">S", &function);
     return strcmp(function.short_src, "lab.lua") == 0 ? function.linedefined : 0;
 }
 
-int lines_find(lua_State *L, int table) {
+int lines_find(lua_State *L, const Source *source, int table) {
     table = lua_absindex(L, table);
     int key = lua_gettop(L), births = key + 1, keys = key + 2;
-    luaL_checkstack(L, 8, NULL);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
     if (!registered(L, WATCHED)) return 0;
     luaL_getsubtable(L, LUA_REGISTRYINDEX, BIRTHS);
     push_keys(L, table);
     lua_pushvalue(L, key);
     lua_rawget(L, table);
-    int begun = line_in(L, births, table), line = line_of_value(L, births, key);
-    if (line < begun) line = line_in(L, keys, key); /* the value is older, and stands elsewhere */
+    int line = line_of_value(L, source, births, key);
+    /* A value that is older than the table stands elsewhere. */
+    if (line < line_in(L, births, table)) line = line_in(L, keys, key);
+    if (!line) line = line_of_table(L, source, births, table);
     lua_settop(L, key);
-    return line ? line : begun;
+    return line;
 }

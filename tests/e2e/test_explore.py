@@ -164,6 +164,8 @@ def test_the_handout_and_the_declaration_cannot_drift(tmp_path, file, old, new, 
 
 @pytest.mark.parametrize("old, new, told", [
     ('name = "never", title = "n"', 'name = "never"', "'title' must be a string"),
+    ('{ name = "never", title = "n"', '{\n      name = "never"', "'title' must be a string"),
+    ('{ name = "progress", title = "p",', '{ name = "progress",', "'title' must be a string"),
     ('name = "never"', 'name = "progress" ', "two checks are named"),
     ("backlog = { 1, 70 }", "backlog = { 70, 1 }", "the lower one first"),
     ("each = true", "eahc = true", "did you mean 'each'"),
@@ -176,7 +178,7 @@ def test_the_handout_and_the_declaration_cannot_drift(tmp_path, file, old, new, 
 def test_an_error_in_the_declaration_is_at_its_own_line(tmp_path, old, new, told):
     lab = lab_where(tmp_path, "false")
     code = (lab / "lab.lua").read_text()
-    write(lab / "lab.lua", f"-- {old} {new}\n" + code.replace(old, new))
+    write(lab / "lab.lua", f"-- {old!r} {new!r}\n" + code.replace(old, new))
     line = code[:code.index(old)].count("\n") + 2
     error = streamlab("check", lab, lab / "starter.lua", status=3).stderr
     assert f"lab.lua:{line}: " in error and told in error
