@@ -12,7 +12,7 @@ static void result_clear(void *data) {
     g_free(result->diff);
     g_free(result->token);
     if (result->story) g_ptr_array_unref(result->story);
-    run_free(result->run);
+    trace_free(result->steps);
 }
 
 static void explain(Result *result, const Run *run, size_t check) {
@@ -24,11 +24,12 @@ static void explain(Result *result, const Run *run, size_t check) {
 }
 
 static void tell(Verdict *verdict, Result *result, size_t check, Finding *finding) {
-    result->run = finding->run ? g_steal_pointer(&finding->run)
-                               : shrink(verdict->target, &finding->schedule, check);
+    g_autoptr(Run) run = finding->run ? g_steal_pointer(&finding->run)
+                                      : shrink(verdict->target, &finding->schedule, check);
     result->schedule = finding->number;
     result->token = target_token(verdict->target, finding->schedule);
-    explain(result, result->run, check);
+    explain(result, run, check);
+    result->steps = trace_extract(result->story);
 }
 
 static Result *result_at(const Verdict *verdict, size_t check) {

@@ -15,7 +15,7 @@ typedef struct {
     char *diff;       /* expected against actual, or NULL */
     char *token;      /* replays it */
     size_t schedule;  /* which one found it, from 1 */
-    Run *run;         /* the shrunk run, or NULL */
+    Trace *steps;     /* holds the story's, so that the run need not be kept */
     GPtrArray *story; /* of the run's Step: the few that explain it */
 } Result;
 

@@ -4,7 +4,7 @@
 
 static const Trace *trace_of(lua_State *L) {
     const Trace *trace = vm_of(L)->stage->world->trace;
-    if (!trace) luaL_error(L, "there are no events while a lab loads");
+    if (!trace) raise_in(L, "there are no events while a lab loads");
     return trace;
 }
 
@@ -28,14 +28,14 @@ static int sim_events(lua_State *L) {
     lua_Integer count = 0;
     lua_createtable(L, 16, 0);
     for (size_t number = 1, last = trace_length(trace); number <= last; number++) {
-        const Step *step = trace_step(trace, number);
+        const Step *step = trace_skim(trace, number);
         if (wanted >> step->kind & 1) {
-            event_push(L, step, NULL);
+            event_push(L, (Event){number, step, NULL});
             lua_rawseti(L, -2, ++count);
         }
         for (size_t i = 0; i < step->change_count; i++) {
             if (!(wanted >> (EVENT_FIRST_CHANGE + step->changes[i].kind) & 1)) continue;
-            event_push(L, step, &step->changes[i]);
+            event_push(L, (Event){number, step, &step->changes[i]});
             lua_rawseti(L, -2, ++count);
         }
     }
@@ -46,11 +46,11 @@ static int sim_events(lua_State *L) {
 static Event last_change(lua_State *L, EntryName entry, size_t number, unsigned changes) {
     const Trace *trace = trace_of(L);
     for (number = MIN(number, trace_length(trace)); number > 0; number--) {
-        const Step *step = trace_step(trace, number);
+        const Step *step = trace_skim(trace, number);
         if (number % 1024 == 0) budget_spend_instructions(L, 1024);
         for (size_t i = step->change_count; i-- > 0;)
             if (change_is_to(&step->changes[i], entry) && changes >> step->changes[i].kind & 1)
-                return (Event){step, &step->changes[i]};
+                return (Event){number, step, &step->changes[i]};
     }
     return (Event){0};
 }
@@ -64,7 +64,7 @@ static int sim_last(lua_State *L) {
     if (event_read_entry(L, 1, trace_of(L), &entry))
         found = last_change(L, entry, (size_t)CLAMP(step, 0, INT32_MAX), changes);
     if (found.step)
-        event_push(L, found.step, found.change);
+        event_push(L, found);
     else
         lua_pushnil(L);
     return 1;
@@ -78,7 +78,7 @@ static int sim_handed(lua_State *L) {
     EntryName entry;
     const Step *step = NULL;
     if (event_read_entry(L, 1, trace_of(L), &entry))
-        step = last_change(L, entry, event->step->number, HANDING).step;
+        step = last_change(L, entry, event->number, HANDING).step;
     while (step && step->actor != event->step->actor)
         step = last_change(L, entry, step->number - 1, HANDING).step;
     lua_pushboolean(L, step != NULL);
@@ -159,14 +159,14 @@ static int list_commands(lua_State *L, bool with_repeats) {
     lua_Integer count = 0;
     lua_createtable(L, 16, 0);
     for (size_t number = 1, last = trace_length(trace); number <= last; number++) {
-        const Step *step = trace_step(trace, number);
+        const Step *step = trace_skim(trace, number);
         if (step->kind != STEP_COMMAND ||
             (name_count && !is_one_of(step->words[0], names, name_count)) ||
             (!with_repeats && is_among(recent, count, step)) ||
             (!step->source && world_actor_of(world, step)->staff))
             continue;
         recent[count % REMEMBERED] = step;
-        event_push(L, step, NULL);
+        event_push(L, (Event){number, step, NULL});
         lua_rawseti(L, -2, ++count);
     }
     return 1;
@@ -189,7 +189,7 @@ static int sim_effect(lua_State *L) {
     Step step = {.kind = STEP_EFFECT, .text = api_check_str(L, 1), .job = api_opt_str(L, 2)};
     service_announce(process->waits_in, step.job, 0);
     world_record(world, process->actor, &step);
-    event_push(L, trace_step(world->trace, step.number), NULL);
+    event_push(L, (Event){step.number, trace_step(world->trace, step.number), NULL});
     return 1;
 }
 

@@ -15,7 +15,7 @@ GArray *entries_named(const Trace *trace, EntryName name) {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(EntryName));
     g_autoptr(GHashTable) keys = g_hash_table_new(str_key_hash, str_key_equal);
     for (size_t number = 1; number <= trace_length(trace); number++) {
-        const Step *step = trace_step(trace, number);
+        const Step *step = trace_skim(trace, number);
         for (size_t i = 0; i < step->change_count; i++) {
             const Change *change = &step->changes[i];
             if (!fits(change, name) || !g_hash_table_add(keys, (void *)&change->key)) continue;
@@ -28,7 +28,7 @@ GArray *entries_named(const Trace *trace, EntryName name) {
 
 bool entry_find(const Trace *trace, EntryName *name) {
     for (size_t number = 1, last = trace_length(trace); number <= last; number++) {
-        const Step *step = trace_step(trace, number);
+        const Step *step = trace_skim(trace, number);
         for (size_t i = 0; i < step->change_count; i++) {
             if (!fits(&step->changes[i], *name)) continue;
             name->key = step->changes[i].key;

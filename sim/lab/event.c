@@ -1,5 +1,7 @@
 #include "lab/event.h"
 
+#include "lab/step_text.h"
+
 const char *const event_kinds[] = {
     [STEP_COMMAND] = "command",
     [STEP_REPLY] = "reply",
@@ -48,8 +50,8 @@ static const char *const fields[] = {
     "kind", "step",  "time", "actor",  "line",  "command",  "words",    "reply", "text",
     "job",  "fault", "id",   "stream", "group", "consumer", "previous", "idle",  "deliveries"};
 
-void event_push(lua_State *L, const Step *step, const Change *change) {
-    *(Event *)lua_newuserdatauv(L, sizeof(Event), 0) = (Event){step, change};
+void event_push(lua_State *L, Event event) {
+    *(Event *)lua_newuserdatauv(L, sizeof(Event), 0) = event;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
 }
@@ -85,6 +87,12 @@ static void push_name(lua_State *L, const Step *step) {
     push_unless_empty(L, (Str){name, length});
 }
 
+static void push_text(lua_State *L, const Step *step) {
+    GString *text = g_string_truncate(vm_of(L)->stage->scratch, 0);
+    step_append_text(text, step);
+    push_unless_empty(L, str_of_buffer(text));
+}
+
 static void push_words(lua_State *L, const Step *step) {
     lua_createtable(L, (int)step->word_count, 0);
     for (size_t i = 0; i < step->word_count; i++) {
@@ -99,20 +107,23 @@ static int index_event(lua_State *L) {
     const Step *step = event->step;
     lua_pushvalue(L, 2);
     if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
-        return luaL_error(L, "an event has no field '%s'", luaL_tolstring(L, 2, NULL));
+        return raise_in(L, "an event has no field '{name}'",
+                        PLACE(name, luaL_tolstring(L, 2, NULL)));
     Field field = (Field)lua_tointeger(L, -1);
     switch (field) {
     case FIELD_KIND:
         api_push(L, str_of(event_kinds[event->change ? EVENT_FIRST_CHANGE + event->change->kind
                                                      : step->kind]));
         break;
-    case FIELD_STEP: lua_pushinteger(L, (lua_Integer)step->number); break;
-    case FIELD_TIME: lua_pushinteger(L, step->time_ms); break;
+    case FIELD_STEP: lua_pushinteger(L, (lua_Integer)event->number); break;
+    case FIELD_TIME:
+        lua_pushinteger(L, trace_time_ms(vm_of(L)->stage->world->trace, event->number));
+        break;
     case FIELD_ACTOR: api_push(L, str_of(step->actor)); break;
     case FIELD_LINE: lua_pushinteger(L, step->line); break;
     case FIELD_COMMAND: push_name(L, step); break;
     case FIELD_WORDS: push_words(L, step); break;
-    case FIELD_TEXT: push_unless_empty(L, step->text); break;
+    case FIELD_TEXT: push_text(L, step); break;
     case FIELD_JOB: push_unless_empty(L, step->job); break;
     case FIELD_FAULT:
         push_unless_empty(L, str_of(step->kind == STEP_FAULT ? fault_kind_name(step->fault) : ""));

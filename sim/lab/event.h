@@ -7,7 +7,8 @@
 #include "lua/api.h"
 
 typedef struct {
-    const Step *step;
+    size_t number;
+    const Step *step;     /* from trace_skim, so its own number and time may be an earlier step's */
     const Change *change; /* or NULL */
 } Event;
 
@@ -17,7 +18,7 @@ enum { EVENT_FIRST_CHANGE = STEP_NOTE + 1 };
 
 void event_push_metatable(lua_State *L);
 /* The running function must have that metatable as its upvalue. */
-void event_push(lua_State *L, const Step *step, const Change *change);
+void event_push(lua_State *L, Event event);
 
 /* The entry that the value names: a job, an event or any table with `stream` and `id`. An ID alone
  * stands for the first entry that had it. False if there is no such ID. The key may be Lua's. */

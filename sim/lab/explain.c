@@ -31,6 +31,13 @@ static const Step *step_at(const Draft *draft, size_t number) {
     return trace_step(draft->run->trace, number);
 }
 
+/* A long run may hold millions of polls that are just like an earlier one. Only the last few of
+ * those could matter to a story. */
+static bool is_passed_over(const Draft *draft, size_t number) {
+    enum { LAST_STEPS = 2000 };
+    return number + LAST_STEPS < draft->end && trace_is_repeat(draft->run->trace, number);
+}
+
 static void tell(Draft *draft, size_t number, int weight) {
     g_assert(number <= draft->end);
     if (number > 0) draft->weight[number] = MAX(draft->weight[number], weight);
@@ -52,6 +59,7 @@ static bool is_students(const Run *run, const Step *step) {
 static void link_steps(Draft *draft) {
     g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t number = 1; number <= draft->end; number++) {
+        if (is_passed_over(draft, number)) continue;
         const Step *step = step_at(draft, number);
         const Step *before = g_hash_table_lookup(latest, step->actor);
         draft->previous[number] = before ? before->number : 0;
@@ -62,7 +70,7 @@ static void link_steps(Draft *draft) {
 /* The actor's last step, or 0. */
 static size_t last_step_of(const Draft *draft, const char *actor) {
     size_t number = draft->end;
-    while (number > 0 && strcmp(step_at(draft, number)->actor, actor) != 0) number--;
+    while (number > 0 && strcmp(trace_skim(draft->run->trace, number)->actor, actor) != 0) number--;
     return number;
 }
 
@@ -154,6 +162,7 @@ static bool is_queued(const Step *step) {
 static void tell_ends_of_transactions(Draft *draft) {
     g_autofree int *waiting = g_new0(int, draft->end + 1);
     for (size_t number = 1; number <= draft->end; number++) {
+        if (is_passed_over(draft, number)) continue;
         const Step *step = step_at(draft, number);
         int queued = waiting[draft->previous[number]];
         if (is_queued(step))
@@ -228,9 +237,10 @@ static gint earliest_first(gconstpointer a, gconstpointer b) {
 static GPtrArray *gather(const Draft *draft) {
     GPtrArray *story = g_ptr_array_new();
     for (size_t number = 1; number <= draft->end; number++) {
-        const Step *step = step_at(draft, number);
         int weight = draft->weight[number];
-        if (weight >= WEIGHT_BLAMED || (weight && !repeats(draft, story, step)))
+        if (!weight) continue;
+        const Step *step = step_at(draft, number);
+        if (weight >= WEIGHT_BLAMED || !repeats(draft, story, step))
             g_ptr_array_add(story, (void *)step);
     }
     if (story->len <= MOST_STEPS) return story;
@@ -279,7 +289,7 @@ GPtrArray *explain_failure(const Run *run, const Failure *failure) {
     EntryName entry = failure ? (EntryName){failure->key, failure->id} : bodiless_entry(&draft);
     Subject subject = subject_of(entry, blame->job);
     for (size_t number = 1; number <= draft.end; number++)
-        weigh_step(&draft, &subject, step_at(&draft, number));
+        if (!is_passed_over(&draft, number)) weigh_step(&draft, &subject, step_at(&draft, number));
     tell_blamed(&draft, blame, failure && subject_is_known(&subject));
     tell_ends_of_transactions(&draft);
     favour_firsts_and_lasts(&draft);

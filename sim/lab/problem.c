@@ -20,7 +20,7 @@ static int call_problem(lua_State *L) {
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
     lua_getfield(L, -1, "problem");
     lua_call(L, 0, 1);
-    if (lua_type(L, -1) != LUA_TSTRING) return luaL_error(L, "problem must return a transcript");
+    if (lua_type(L, -1) != LUA_TSTRING) return raise_in(L, "problem must return a transcript");
     text_append_safe(posing->text, api_check_str(L, -1));
     return 0;
 }

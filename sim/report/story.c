@@ -3,6 +3,7 @@
 #include "base/say.h"
 #include "base/text.h"
 #include "command/reply.h"
+#include "lab/step_text.h"
 #include "report/change_text.h"
 #include "report/command_summary.h"
 
@@ -111,27 +112,6 @@ static void append_command_sentence(GString *out, const Step *step, const char *
     say_to(out, sentence, PLACE(actor, actor), PLACE(command, command), PLACE(reply, reply));
 }
 
-/* These faults strike one client, even if it is a transcript's nameless one. */
-static bool befalls_actor(const Step *step) {
-    return *step->actor || step->fault == FAULT_CRASH || step->fault == FAULT_PAUSE ||
-           step->fault == FAULT_STOP || fault_spoils_action(step->fault);
-}
-
-/* For a step that comes with its own text. */
-static const char *sentence_around_text(const Step *step) {
-    switch (step->kind) {
-    case STEP_SERVICE:
-        return step->text.length ? SENTENCE("{actor} calls {call}, which {text}")
-                                 : SENTENCE("{actor} calls {call}");
-    case STEP_PRINT: return SENTENCE("{actor} prints: {text}");
-    case STEP_ERROR: return SENTENCE("{actor} stops with an error: {text}");
-    case STEP_EFFECT: return SENTENCE("{actor}: {text}");
-    case STEP_NOTE: return "{text}";
-    case STEP_FAULT: return befalls_actor(step) ? SENTENCE("{actor} {text}") : "{text}";
-    default: return SENTENCE("{actor} {text}");
-    }
-}
-
 static bool is_command(const Step *step) {
     return step->kind == STEP_COMMAND || step->kind == STEP_REPLY;
 }
@@ -145,9 +125,9 @@ void story_append_sentence(GString *out, const Step *step) {
     } else {
         g_autofree char *text = shortened(step->text, TEXT_MOST);
         g_autofree char *call = step->kind == STEP_SERVICE ? action_name(step) : g_strdup("");
-        if (step->kind == STEP_FAULT && !befalls_actor(step)) *text = g_ascii_toupper(*text);
-        say_to(out, sentence_around_text(step), PLACE(actor, actor), PLACE(call, call),
-               PLACE(text, text));
+        g_autofree char *action = shortened(step->action, TEXT_MOST);
+        say_to(out, step_sentence(step), PLACE(actor, actor), PLACE(call, call), PLACE(text, text),
+               STEP_PLACES(step, action));
     }
     /* A sentence that ends in a reply or a text may have its full stop already. */
     if (out->len > start && step->kind != STEP_PRINT && !strchr(".!?", out->str[out->len - 1]))
@@ -212,8 +192,10 @@ static void append_text(GString *out, const Step *step) {
                          : step->kind == STEP_ERROR ? SENTENCE("error: {text}")
                          : step->kind == STEP_NOTE  ? "-- {text}"
                                                     : "{text}";
+    g_autoptr(GString) whole = g_string_new(NULL);
+    step_append_text(whole, step);
     g_autofree char *text =
-        shortened(step->text, step->kind == STEP_ERROR ? COMMAND_MOST : 5 * TEXT_MOST);
+        shortened(str_of_buffer(whole), step->kind == STEP_ERROR ? COMMAND_MOST : 5 * TEXT_MOST);
     say_to(out, phrase, PLACE(text, text));
 }
 
@@ -232,7 +214,7 @@ static void append_row(GString *out, const Step *step, bool in_full) {
     if (step->kind == STEP_SERVICE) {
         g_autofree char *call = action_name(step);
         g_string_append(out, call);
-        if (step->text.length) pad_from(out, start, ACTION_COLUMNS);
+        if (step->ms) pad_from(out, start, ACTION_COLUMNS);
     } else if (step->word_count) {
         append_command(out, step, in_full);
         pad_from(out, start, ACTION_COLUMNS);

@@ -1,7 +1,6 @@
 #include "world/action.h"
 
 #include "base/limits.h"
-#include "base/say.h"
 #include "world/plan.h"
 
 enum { COMMAND_MS = 1 }; /* what a student's command takes in a lab */
@@ -42,12 +41,7 @@ static void lose_connection(const CommandCall *call, FaultKind kind) {
     link_disconnect(call->link);
     call->link->inbox->len = 0;
     Str name = {call->action.name.data, MIN(call->action.name.length, 40)};
-    g_autofree char *text =
-        say(kind == FAULT_LOSE_REQUEST ? "loses the connection: the request {command} is lost"
-                                       : "loses the connection: the reply to {command} is lost",
-            PLACE(command, name));
-    world_record(actor->world, actor,
-                 &(Step){.kind = STEP_FAULT, .fault = kind, .text = str_of(text)});
+    world_record(actor->world, actor, &(Step){.kind = STEP_FAULT, .fault = kind, .action = name});
 }
 
 /* The commands of a transaction did something if its EXEC did, so they are counted with that. */

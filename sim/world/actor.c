@@ -181,8 +181,7 @@ void actor_end(Actor *actor) {
 
 void actor_finish(Actor *actor) {
     actor_end(actor);
-    if (!actor->staff)
-        world_record(actor->world, actor, &(Step){.kind = STEP_EXIT, .text = STR("ends")});
+    if (!actor->staff) world_record(actor->world, actor, &(Step){.kind = STEP_EXIT});
 }
 
 void actor_restart(Actor *actor) {
@@ -211,7 +210,7 @@ static void start(Actor *actor) {
     actor->starts_afresh = false;
     actor->driver->start(actor);
 
-    Step step = {.kind = STEP_START, .text = actor->has_started ? STR("restarts") : STR("starts")};
+    Step step = {.kind = STEP_START, .detail = actor->has_started ? DETAIL_RESTART : DETAIL_NONE};
     actor->has_started = true;
     if (!actor->staff) world_record(actor->world, actor, &step);
 }

@@ -50,11 +50,8 @@ static Planned *planned_at(World *world, size_t index) {
     return &g_array_index(world->plan->faults, Planned, index);
 }
 
-static void tell(World *world, Actor *actor, FaultKind kind, const char *text, int64_t ms) {
-    g_autoptr(GString) told = g_string_new(text);
-    if (ms) text_append_duration(told, ms);
-    world_record(world, actor,
-                 &(Step){.kind = STEP_FAULT, .fault = kind, .text = str_of_buffer(told)});
+static void tell(World *world, Actor *actor, FaultKind kind, int64_t ms) {
+    world_record(world, actor, &(Step){.kind = STEP_FAULT, .fault = kind, .ms = ms});
 }
 
 static void lasts(World *world, FaultKind kind, const Actor *victim, int64_t ms) {
@@ -71,7 +68,7 @@ static void restart(void *subject, uint64_t life) {
 static void crash(Actor *victim, int64_t down_ms) {
     World *world = victim->world;
     actor_crash(victim);
-    tell(world, victim, FAULT_CRASH, "crashes", 0);
+    tell(world, victim, FAULT_CRASH, 0);
     bool returns = down_ms >= 0 && victim->driver->runs_program;
     lasts(world, FAULT_CRASH, victim, returns ? down_ms : 0);
     if (!returns) return;
@@ -89,12 +86,19 @@ static void send_typed(World *world, const char *typed) {
     Actor *sender = world_actor(world, name);
     g_auto(Words) words = {0};
     const char *problem = words_split(&words, str_of(typed + (prompted ? prompt + 1 : 0)), true);
+    StepDetail refusal = problem       ? DETAIL_UNREADABLE_COMMAND
+                         : words.count ? DETAIL_NONE
+                                       : DETAIL_EMPTY_COMMAND;
     if (sender->driver->runs_program)
-        problem = "a running script's connection is its own; use another name";
+        refusal = DETAIL_SENDER_IS_PROGRAM;
     else if (sender->state == ACTOR_WAITING && !(words.count && str_is(words.items[0], "SIM")))
-        problem = "this client is blocked; use another name";
-    if (problem || words.count == 0) {
-        tell(world, NULL, FAULT_DO, problem ? problem : "an empty command", 0);
+        refusal = DETAIL_SENDER_IS_BLOCKED;
+    if (refusal != DETAIL_NONE) {
+        world_record(world, NULL,
+                     &(Step){.kind = STEP_FAULT,
+                             .fault = FAULT_DO,
+                             .detail = refusal,
+                             .text = str_of(problem ? problem : "")});
         return;
     }
     /* The reply is in the step. Nobody reads this inbox, and a transcript must not find it there.
@@ -121,31 +125,28 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
     case FAULT_PAUSE:
         victim->paused_until_ms = MAX(victim->paused_until_ms, world->now_ms + fault->ms);
         lasts(world, fault->kind, victim, fault->ms);
-        tell(world, victim, fault->kind, "is paused for ", fault->ms);
+        tell(world, victim, fault->kind, fault->ms);
         break;
     case FAULT_STOP:
         victim->stopping = true;
         lasts(world, fault->kind, victim, 0);
-        tell(world, victim, fault->kind, "is asked to shut down", 0);
+        tell(world, victim, fault->kind, 0);
         break;
     case FAULT_CLOCK:
         world_shift_clock(world, fault->ms);
-        tell(world, NULL, fault->kind, "the server's clock steps by ", fault->ms);
+        tell(world, NULL, fault->kind, fault->ms);
         break;
     case FAULT_KILL:
     case FAULT_POWERCUT:
         world_restart_server(world, fault->kind == FAULT_POWERCUT);
         lasts(world, fault->kind, NULL, 0);
-        tell(world, NULL, fault->kind,
-             fault->kind == FAULT_KILL ? "the server is killed, and restarts"
-                                       : "the server loses power, and restarts",
-             0);
+        tell(world, NULL, fault->kind, 0);
         break;
     case FAULT_DO: send_typed(world, fault->command); break;
     case FAULT_CUE: cue(world_find_actor(world, fault->command)); break;
     case FAULT_FREEZE:
         world_freeze(world, fault->ms);
-        tell(world, NULL, fault->kind, "the clock moves on by ", fault->ms);
+        tell(world, NULL, fault->kind, fault->ms);
         break;
     default: break; /* told when they bite: by plan_begin's caller, or by the poisoned service */
     }
@@ -267,8 +268,7 @@ static void spoil(Actor *actor, const Fault *fault, Trouble *trouble) {
     trouble->loses_reply |= fault->kind == FAULT_LOSE_REPLY;
     trouble->extra_ms += fault->kind == FAULT_SLOW ? fault->ms : 0;
     lasts(actor->world, fault->kind, actor, trouble->extra_ms);
-    if (fault->kind == FAULT_SLOW)
-        tell(actor->world, actor, fault->kind, "is slowed down by ", fault->ms);
+    if (fault->kind == FAULT_SLOW) tell(actor->world, actor, fault->kind, fault->ms);
 }
 
 Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins) {

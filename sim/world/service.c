@@ -1,6 +1,5 @@
 #include "world/service.h"
 
-#include "base/say.h"
 #include "world/plan.h"
 
 /* Programs test how it starts, as with one of Redis's errors. */
@@ -10,23 +9,23 @@ void service_announce(Thread *thread, Str job, int64_t ms) {
     ServiceCall *call = &thread->service;
     if (call->progress != SERVICE_ENTERED) return;
     call->progress = SERVICE_ANNOUNCED;
-    g_autofree char *text = ms ? say("takes {ms} ms", PLACE(ms, ms)) : NULL;
     world_record(thread->actor->world, thread->actor,
                  &(Step){.kind = STEP_SERVICE,
                          .words = &call->action.name,
                          .word_count = 1,
                          .job = job,
-                         .text = str_of(text ? text : "")});
+                         .ms = ms});
 }
 
 void service_fail(Thread *thread, Str message, Str job) {
     ServiceCall *call = &thread->service;
     service_announce(thread, job, 0);
-    g_autofree char *text = say("gets an error from {service}: {error}",
-                                PLACE(service, call->action.name), PLACE(error, message));
-    world_record(
-        thread->actor->world, thread->actor,
-        &(Step){.kind = STEP_FAULT, .fault = FAULT_FAIL, .text = str_of(text), .job = job});
+    world_record(thread->actor->world, thread->actor,
+                 &(Step){.kind = STEP_FAULT,
+                         .fault = FAULT_FAIL,
+                         .action = call->action.name,
+                         .text = message,
+                         .job = job});
     buffer_add(g_string_truncate(call->data, 0), message.data, message.length);
     call->failed = true;
 }

@@ -11,31 +11,33 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
     if (str_is(verb, "ADVANCE")) {
         fault->kind = FAULT_FREEZE;
         if (count != 3 || !text_to_duration(words[2], &fault->ms) || fault->ms < 0)
-            return "SIM ADVANCE takes one duration, such as 5000, 5s, 2m or 1h";
-        return world->now_ms + fault->ms > LIMIT_CLOCK_MS ? "the clock cannot go that far" : NULL;
+            return SENTENCE("SIM ADVANCE takes one duration, such as 5000, 5s, 2m or 1h");
+        return world->now_ms + fault->ms > LIMIT_CLOCK_MS ? SENTENCE("the clock cannot go that far")
+                                                          : NULL;
     }
     if (str_is(verb, "CLOCK")) {
         fault->kind = FAULT_CLOCK;
         if (count != 3 || !text_to_duration(words[2], &fault->ms))
-            return "SIM CLOCK takes one signed duration, such as -5s or +200";
+            return SENTENCE("SIM CLOCK takes one signed duration, such as -5s or +200");
         bool too_far =
             world_wall_ms(world) + fault->ms < 0 || world->skew_ms + fault->ms > LIMIT_CLOCK_MS;
-        return too_far ? "the clock cannot go that far" : NULL;
+        return too_far ? SENTENCE("the clock cannot go that far") : NULL;
     }
     if (str_is(verb, "CRASH")) {
-        if (count != 3) return "SIM CRASH takes the name of one client";
+        if (count != 3) return SENTENCE("SIM CRASH takes the name of one client");
         g_autofree char *name = g_strndup(words[2].data, words[2].length);
         *fault = (Fault){.kind = FAULT_CRASH, .ms = -1};
         *victim = world_find_actor(world, name);
         Client *named = *victim ? NULL : server_find_client(world->server, name);
         if (named) *victim = ((Link *)client_owner(named))->actor;
-        return *victim ? NULL : "no client has that name";
+        return *victim ? NULL : SENTENCE("no client has that name");
     }
     if (count == 2 && (str_is(verb, "RESTART") || str_is(verb, "POWERCUT"))) {
         fault->kind = str_is(verb, "RESTART") ? FAULT_KILL : FAULT_POWERCUT;
         return NULL;
     }
-    return "SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART or POWERCUT";
+    return SENTENCE(
+        "SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART or POWERCUT");
 }
 
 /* A script's time passes by its standing aside, so that the other actors move meanwhile. */

@@ -85,16 +85,20 @@ void trace_limit_changes(Trace *trace, size_t most) {
     trace->most_heard_bytes = most * sizeof(Change);
 }
 
+static void copy_names(Trace *trace, Change *change) {
+    change->key = copy_name(trace, change->key, &trace->last.key);
+    change->group = copy_name(trace, change->group, &trace->last.group);
+    change->consumer = copy_name(trace, change->consumer, &trace->last.consumer);
+    change->previous = copy_name(trace, change->previous, &trace->last.previous);
+}
+
 void trace_hear(Trace *trace, const Change *change) {
     if (G_UNLIKELY(trace->heard->len >= trace->most_heard_bytes)) {
         trace->heard->len -= sizeof(Change);
         trace->left_out++;
     }
     Change kept = *change;
-    kept.key = copy_name(trace, change->key, &trace->last.key);
-    kept.group = copy_name(trace, change->group, &trace->last.group);
-    kept.consumer = copy_name(trace, change->consumer, &trace->last.consumer);
-    kept.previous = copy_name(trace, change->previous, &trace->last.previous);
+    copy_names(trace, &kept);
     buffer_add(trace->heard, &kept, sizeof kept);
 }
 
@@ -109,6 +113,7 @@ static Step *copy_step(Trace *trace, const Step *step) {
     if (step->kind != STEP_REPLY) kept->words = copy_words(trace, step);
     kept->reply = copy(trace, step->reply);
     kept->text = copy(trace, step->text);
+    kept->action = copy(trace, step->action);
     kept->job = copy(trace, step->job);
     kept->changes = copy_bytes(trace, step->changes, step->change_count * sizeof(Change));
     return kept;
@@ -189,4 +194,26 @@ const Step *trace_step(const Trace *trace, size_t number) {
     slot->step->time_ms = slot->repeat_ms;
     slot->repeat_ms = NO_REPEAT;
     return slot->step;
+}
+
+int64_t trace_time_ms(const Trace *trace, size_t number) {
+    const Slot *slot = slot_of(trace, number);
+    return slot->repeat_ms == NO_REPEAT ? slot->step->time_ms : slot->repeat_ms;
+}
+
+bool trace_is_repeat(const Trace *trace, size_t number) {
+    return slot_of(trace, number)->repeat_ms != NO_REPEAT;
+}
+
+Trace *trace_extract(GPtrArray *steps) {
+    Trace *trace = trace_new(true, (Watcher){0});
+    for (guint i = 0; i < steps->len; i++) {
+        Step step = *(const Step *)steps->pdata[i];
+        step.actor = copy_bytes(trace, step.actor, strlen(step.actor) + 1);
+        if (step.kind == STEP_REPLY) step.words = copy_words(trace, &step);
+        Step *kept = steps->pdata[i] = copy_step(trace, &step);
+        for (size_t j = 0; j < kept->change_count; j++)
+            copy_names(trace, (Change *)&kept->changes[j]);
+    }
+    return trace;
 }

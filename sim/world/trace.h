@@ -9,19 +9,32 @@
 typedef enum {
     STEP_COMMAND, /* `words` and `reply`; the reply is empty if the client blocked */
     STEP_REPLY,   /* a blocked command's `reply`, with its `words` again; or a published message */
-    STEP_SERVICE, /* a call of the service words[0] begins; `text` says what becomes of it */
+    STEP_SERVICE, /* a call of the service words[0] begins, and will take `ms` */
     STEP_EFFECT,  /* the outside world saw `text` */
-    STEP_FAULT,   /* `fault`, told in `text` */
-    STEP_START,   /* an actor starts or restarts */
+    STEP_FAULT,   /* `fault` strikes, for `ms`, or in `action`; a failure has its error in `text` */
+    STEP_START,   /* an actor starts, or with DETAIL_RESTART starts again */
     STEP_EXIT,    /* an actor's file returned */
     STEP_ERROR,   /* the run ended with the error in `text` */
     STEP_PRINT,   /* an actor printed `text` */
     STEP_NOTE,    /* the scenario or the lab narrates `text` */
 } StepKind;
 
+typedef enum {
+    DETAIL_NONE,
+    DETAIL_RESTART,
+    /* Why the command of a FAULT_DO was not sent. The first has its cause in `text`. */
+    DETAIL_UNREADABLE_COMMAND,
+    DETAIL_EMPTY_COMMAND,
+    DETAIL_SENDER_IS_PROGRAM,
+    DETAIL_SENDER_IS_BLOCKED,
+} StepDetail;
+
+/* A step is data: its `text` is only ever what someone in the run wrote, or an error. */
 typedef struct {
     StepKind kind;
     FaultKind fault;
+    StepDetail detail;
+    int64_t ms;
     size_t number;        /* from 1 */
     int64_t time_ms;      /* since the run began */
     const char *actor;    /* "" for a transcript's default client, and for the world itself */
@@ -33,7 +46,8 @@ typedef struct {
     size_t word_count;
     Str reply;
     Str text;
-    Str job; /* the business key that a service call or an effect is about */
+    Str action; /* the name of the command or the service that a fault spoiled */
+    Str job;    /* the business key that a service call or an effect is about */
     const Change *changes;
     size_t change_count;
     size_t changes_left_out; /* see trace_limit_changes */
@@ -70,6 +84,13 @@ const Step *trace_step(const Trace *trace, size_t number);
  * poll this may return an earlier one that differs only in its number and time. It takes no memory,
  * where trace_step does. */
 const Step *trace_skim(const Trace *trace, size_t number);
+int64_t trace_time_ms(const Trace *trace, size_t number);
+/* Whether trace_skim would return an earlier step. */
+bool trace_is_repeat(const Trace *trace, size_t number);
 
 /* How much memory the trace holds. */
 size_t trace_bytes(const Trace *trace);
+
+/* Copies the steps in the array, with all that they point to but their source, and puts the copies
+ * in their place. They last as long as the trace that it returns, which needs no world. */
+Trace *trace_extract(GPtrArray *steps);
