@@ -4,10 +4,9 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/limits.h"
+#include "base/os.h"
 
 GBytes *file_read(const char *path, size_t limit_bytes, GError **error) {
     bool piped = strcmp(path, "-") == 0;
@@ -34,7 +33,7 @@ GBytes *file_read(const char *path, size_t limit_bytes, GError **error) {
 
 /* Like link(), which never replaces. Some file systems, such as FAT, have no links. */
 static int link_or_move(const char *draft, const char *path) {
-    if (link(draft, path) == 0) return 0;
+    if (os_link(draft, path)) return 0;
     if (!file_name_is_taken(path)) return rename(draft, path);
     errno = EEXIST;
     return -1;
@@ -100,11 +99,7 @@ bool file_has_suffix(const char *path, const char *suffix) {
 }
 
 uint64_t file_stamp(const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) != 0) return 0;
-    const int64_t stamp[] = {(int64_t)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
-                             facts.st_ctim.tv_nsec};
-    return str_hash((Str){(const char *)stamp, sizeof stamp}) | 1;
+    return os_file_stamp(path);
 }
 
 bool file_make_folder(const char *path, GError **error) {

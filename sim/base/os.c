@@ -1,18 +1,52 @@
 #include "base/os.h"
 
 #include <errno.h>
-#include <glib.h>
+#include <glib-unix.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/str.h"
+
 char *os_program_path(void) {
     return g_file_read_link("/proc/self/exe", NULL);
+}
+
+char *os_real_path(const char *path) {
+    return realpath(path, NULL);
+}
+
+uint64_t os_file_stamp(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return 0;
+    const int64_t stamp[] = {(int64_t)facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
+                             facts.st_ctim.tv_nsec};
+    return str_hash((Str){(const char *)stamp, sizeof stamp}) | 1;
+}
+
+bool os_link(const char *file, const char *name) {
+    return link(file, name) == 0;
+}
+
+bool os_input_is_terminal(void) {
+    return isatty(STDIN_FILENO);
+}
+
+bool os_output_is_terminal(void) {
+    return isatty(STDOUT_FILENO);
+}
+
+size_t os_terminal_columns(void) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+    return size.ws_col ? size.ws_col : SIZE_MAX;
 }
 
 void *os_region_new(size_t bytes) {
@@ -75,6 +109,21 @@ void os_child_wait(int child) {
 void os_exit_now(int status, const char *text) {
     G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, text, strlen(text));
     _exit(status);
+}
+
+void os_become(char **command) {
+    execv(command[0], command);
+}
+
+static void do_nothing(G_GNUC_UNUSED int signal) {}
+
+void os_survive_interrupts(void) {
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+}
+
+void os_on_stop_request(int (*call)(void *context), void *context) {
+    g_unix_signal_add(SIGINT, call, context);
+    g_unix_signal_add(SIGTERM, call, context);
 }
 
 static struct {

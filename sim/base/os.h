@@ -12,6 +12,20 @@
 /* The running program's own file, for the caller to free. NULL if it is not known. */
 char *os_program_path(void);
 
+/* The path with no link, "." or ".." in it, for the caller to free. NULL if nothing is there. */
+char *os_real_path(const char *path);
+/* A number that changes whenever the file is written or replaced; 0 if there is no such file. */
+uint64_t os_file_stamp(const char *path);
+/* Gives a file a second name, but never one that is taken. False if it cannot. */
+bool os_link(const char *file, const char *name);
+
+/* The terminal. */
+
+bool os_input_is_terminal(void);
+bool os_output_is_terminal(void);
+/* 0 if the output is not a terminal, and SIZE_MAX if that does not know its width. */
+size_t os_terminal_columns(void);
+
 /* Memory. */
 
 /* A region is zeroed memory that starts at a multiple of this, and can grow in place up to it. */
@@ -39,6 +53,15 @@ void os_child_wait(int child);
 void os_die_with(int parent);
 /* Ends this process with no clean-up, after writing the text to the standard error. */
 _Noreturn void os_exit_now(int status, const char *text);
+/* Runs another program in this one's place. It returns only if it cannot, with errno set. */
+void os_become(char **command);
+
+/* Signals. */
+
+/* From now on Ctrl-C does not end the process, and only makes a read from the terminal fail. */
+void os_survive_interrupts(void);
+/* Has GLib's main loop call this on Ctrl-C, or when the process is asked to end. */
+void os_on_stop_request(int (*call)(void *context), void *context);
 
 /* The CPU timer. */
 

@@ -1,9 +1,9 @@
 /* streamlab check --watch. It looks at the files ten times a second, which works on every file
  * system and whichever way an editor saves. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/os.h"
 #include "cli/check.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
@@ -29,7 +29,7 @@ static guint await_save(char **paths, uint64_t *stamps) {
 
 /* An error is one more thing that the next save may put right. */
 static Status check_afresh(const char *lab, const char *file, CheckOptions options) {
-    fputs(isatty(STDOUT_FILENO) ? "\033[H\033[2J" : "\n", stdout);
+    fputs(os_output_is_terminal() ? "\033[H\033[2J" : "\n", stdout);
     g_autoptr(GError) error = NULL;
     Status status = check_answer(lab, file, options, NULL, &error);
     fflush(stdout);

@@ -3,8 +3,8 @@
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/os.h"
 #include "base/text.h"
 
 /* GLib answers --help through g_print, and would then exit 0 whatever became of the text. */
@@ -70,7 +70,7 @@ bool cli_number(const char *option, const char *text, uint64_t least, uint64_t m
 }
 
 bool cli_colour(void) {
-    return isatty(STDOUT_FILENO) && !g_getenv("NO_COLOR");
+    return os_output_is_terminal() && !g_getenv("NO_COLOR");
 }
 
 void cli_append_mark(GString *out, bool good, const char *text) {

@@ -2,10 +2,9 @@
  */
 #include <errno.h>
 #include <histedit.h>
-#include <signal.h>
-#include <unistd.h>
 
 #include "base/limits.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/console_help.h"
@@ -101,9 +100,6 @@ static bool take_line(Session *session, Str line, size_t number) {
     return false;
 }
 
-/* Ctrl-C gives up the line that is being typed, not the session. */
-static void interrupt(G_GNUC_UNUSED int signal_number) {}
-
 static void converse(Session *session) {
     g_autofree char *folder = g_build_filename(g_get_user_state_dir(), "streamlab", NULL);
     g_autofree char *history_path = g_build_filename(folder, "history", NULL);
@@ -113,7 +109,7 @@ static void converse(Session *session) {
     history(past, &event, H_SETSIZE, HISTORY_LINES);
     history(past, &event, H_SETUNIQUE, 1);
     history(past, &event, H_LOAD, history_path);
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    os_survive_interrupts(); /* Ctrl-C gives up the line that is being typed, not the session */
 
     Console console = {session, NULL};
     EditLine *editor = open_editor(&console, past);
@@ -148,7 +144,7 @@ static Status read_pipe(Session *session) {
 }
 
 static Status run_console(char **arguments, GError **error) {
-    g_autoptr(Session) session = session_new(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO));
+    g_autoptr(Session) session = session_new(os_input_is_terminal() && os_output_is_terminal());
     if (arguments[0]) {
         g_autoptr(Source) source = source_read(arguments[0], LIMIT_TRANSCRIPT_BYTES, error);
         g_autoptr(GString) out = g_string_new(NULL);

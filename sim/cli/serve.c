@@ -1,7 +1,7 @@
 /* streamlab serve: the model behind a port, for redis-cli and client libraries. */
-#include <glib-unix.h>
 #include <stdio.h>
 
+#include "base/os.h"
 #include "cli/view.h"
 #include "serve/listener.h"
 
@@ -47,8 +47,7 @@ static Status serve(char **arguments, GError **error) {
     g_autoptr(Listener) listener = listener_new(world, (uint16_t)port, real_clock, error);
     if (!listener) return STATUS_USAGE;
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
-    g_unix_signal_add(SIGINT, quit, loop);
-    g_unix_signal_add(SIGTERM, quit, loop);
+    os_on_stop_request(quit, loop);
 
     serve_announce(listener);
     g_autofree char *connect =

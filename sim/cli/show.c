@@ -1,8 +1,7 @@
 /* streamlab show and streamlab hint: what a lab has to say. */
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
+#include "base/os.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "lab/lab.h"
@@ -12,9 +11,8 @@ enum { MOST_COLUMNS = 100 };
 
 /* 0 if the output is not a terminal. */
 static size_t terminal_columns(void) {
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return 0;
-    return size.ws_col ? MIN(size.ws_col, MOST_COLUMNS) : MOST_COLUMNS;
+    size_t columns = os_terminal_columns();
+    return MIN(columns, MOST_COLUMNS);
 }
 
 static Status show(char **arguments, GError **error) {

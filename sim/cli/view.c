@@ -2,9 +2,9 @@
 #include "cli/view.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "base/kit.h"
+#include "base/os.h"
 
 ViewOptions view_options;
 
@@ -44,7 +44,7 @@ static Status start_viewer(char **arguments, GError **error) {
     for (; *arguments; arguments++) g_ptr_array_add(words, g_strdup(*arguments));
     g_ptr_array_add(words, NULL);
 
-    execv(words->pdata[0], (char **)words->pdata);
+    os_become((char **)words->pdata);
     if (errno == ENOENT)
         fail_with(error, STATUS_USAGE,
                   "This streamlab was built without its viewer (HEADLESS=1). Build it again "
