@@ -73,6 +73,8 @@ static G_GNUC_NORETURN void stop_search(lua_State *L) {
 static void charge_search(lua_State *L, int64_t steps, int64_t left) {
     enum { LONG_SEARCH = 100000 }; /* a shorter one is not what spent the budget */
     if (steps > left && steps > LONG_SEARCH) stop_search(L);
+    /* The count was cut short, so the search must not start. */
+    if (steps > left) budget_spend_instructions(L, steps);
     charge(L, (lua_Unsigned)steps);
 }
 

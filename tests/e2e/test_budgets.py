@@ -14,14 +14,14 @@ PENDING = "local k = sim.name() for i = 1, 2000 do redis.call('XADD', k, i, 'a',
 READ = "redis.call('XREADGROUP', 'GROUP', 'g', big, 'STREAMS', k, '>') "
 
 
-def check(tmp_path, code):
-    """The exit status, the first failure's message, and the most memory that a process held."""
+def check(tmp_path, code, lab="13", name="runs"):
+    """The exit status, the named check's message, and the most memory that a process held."""
     write(tmp_path / "a.lua", "-- first\n" + code)
-    with subprocess.Popen([PROGRAM, "check", "13", "a.lua", "--json"], cwd=tmp_path,
+    with subprocess.Popen([PROGRAM, "check", lab, "a.lua", "--json"], cwd=tmp_path,
                           stdout=subprocess.PIPE) as process:
         checks = json.loads(process.stdout.read())["checks"]
         _, status, usage = os.wait4(process.pid, 0)
-    messages = [each["message"] for each in checks if not each["passed"]]
+    messages = [each["message"] for each in checks if each["name"] == name]
     return os.waitstatus_to_exitcode(status), messages[0], usage.ru_maxrss >> 10
 
 
@@ -46,6 +46,13 @@ def check(tmp_path, code):
 def test_the_work_of_a_library_call_is_counted(tmp_path, code):
     status, message, _ = check(tmp_path, code + "\n" + RIGHT)
     assert status == 1 and message.startswith("a.lua:2: ") and "budget of" in message
+
+
+@pytest.mark.parametrize("spent", range(19_995_000, 20_000_001, 1000))
+def test_an_endless_search_cannot_start_on_the_last_of_the_budget(tmp_path, spent):
+    status, message, _ = check(tmp_path, f"""local s, p = ('a'):rep(40), ('a*'):rep(30) .. 'b' \
+        string.rep('', {16 * spent}) s:find(p)""")
+    assert status == 1 and "budget of" in message
 
 
 def test_slow_calls_within_the_budget_do_not_add_up_across_schedules(tmp_path):
@@ -86,17 +93,17 @@ def test_no_answer_takes_check_past_512_mb(tmp_path, code):
     assert SANITIZED or megabytes < 400  # other processes share 48 MiB more
 
 
-def fruitless(tmp_path, worker, lab):
-    """How many commands of the worker did nothing in its worst second, by a lab's own count."""
+def write_lab(tmp_path, worker, play, judge=""):
     folder = tmp_path / "90-polls"
     write(folder / "starter.lua", worker)
     write(folder / "README.md", "# Polls\n")
+    write(folder / "expected.txt", "250\n")
     write(folder / "lab.lua", f"""return {{
       title = "Polls", kind = "code", story = {{}},
-      checks = {{ {{ name = "x", title = "x", progress = true, judge = function() end }} }},
-      play = function() sim.spawn("w", sim.student) {lab} end,
+      checks = {{ {{ name = "x", title = "x", progress = true, judge = function() {judge} end }} }},
+      play = function() sim.spawn("w", sim.student) {play} end,
       outcome = function() return {{ (sim.fruitless("w")) }} end }}""")
-    return int(streamlab("run", folder).stdout)
+    return folder
 
 
 @pytest.mark.parametrize("worker, count", [
@@ -108,11 +115,15 @@ def fruitless(tmp_path, worker, lab):
 ])
 def test_only_commands_that_did_nothing_are_polling(tmp_path, worker, count):
     lab = "for _ = 1, 400 do sim.sleep(2) redis.call('RPUSH', 'in', 'x') end"
-    assert fruitless(tmp_path, worker, lab) == count
+    assert int(streamlab("run", write_lab(tmp_path, worker, lab)).stdout) == count
 
 
 def test_six_actors_may_poll_through_ten_minutes_of_silence(tmp_path):
     worker = "while true do redis.entries(redis.call('XREAD', 'COUNT', 9, 'STREAMS', 's', 0)) " \
              "sim.sleep(3) end"
     lab = "for i = 2, 6 do sim.spawn('w' .. i, sim.student) end sim.sleep(600000)"
-    assert fruitless(tmp_path, worker, lab) == 250
+    judge = "local all = sim.commands() return #all .. ' ' .. all[600000].time, all[600000]"
+    folder = write_lab(tmp_path, worker, lab, judge)
+    status, message, megabytes = check(tmp_path, worker, folder, "x")
+    assert (status, message) == (1, "900000 399997")
+    assert SANITIZED or megabytes < 400
