@@ -12,7 +12,7 @@ static void result_clear(void *data) {
     g_free(result->diff);
     g_free(result->token);
     if (result->story) g_ptr_array_unref(result->story);
-    trace_free(result->steps);
+    run_free(result->run);
 }
 
 static void explain(Result *result, const Run *run, size_t check) {
@@ -23,13 +23,21 @@ static void explain(Result *result, const Run *run, size_t check) {
     result->story = result->diff ? g_ptr_array_new() : explain_failure(run, failure);
 }
 
+/* A run can be large, and each check that failed has one. */
+static void keep_only_story(Run *run, GPtrArray *story) {
+    Trace *steps = trace_extract(story);
+    g_clear_pointer(&run->world, world_free);
+    trace_free(run->trace);
+    run->trace = steps;
+}
+
 static void tell(Verdict *verdict, Result *result, size_t check, Finding *finding) {
-    g_autoptr(Run) run = finding->run ? g_steal_pointer(&finding->run)
-                                      : shrink(verdict->target, &finding->schedule, check);
+    result->run = finding->run ? g_steal_pointer(&finding->run)
+                               : shrink(verdict->target, &finding->schedule, check);
     result->schedule = finding->number;
     result->token = target_token(verdict->target, finding->schedule);
-    explain(result, run, check);
-    result->steps = trace_extract(result->story);
+    explain(result, result->run, check);
+    keep_only_story(result->run, result->story);
 }
 
 static Result *result_at(const Verdict *verdict, size_t check) {

@@ -15,7 +15,7 @@ typedef struct {
     char *diff;       /* expected against actual, or NULL */
     char *token;      /* replays it */
     size_t schedule;  /* which one found it, from 1 */
-    Trace *steps;     /* holds the story's, so that the run need not be kept */
+    Run *run;         /* the shrunk run, without its world or any step but the story's; or NULL */
     GPtrArray *story; /* of the run's Step: the few that explain it */
 } Result;
 
