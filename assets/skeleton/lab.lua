@@ -3,6 +3,10 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 
+-- The handout's numbers; times are in ms. `streamlab test` holds "How it is judged" to these, and
+-- to `ranges` and `faults` below.
+local figures = { ship = { 100, 300 }, deadline = 20000, polls = 300 }
+
 return {
   title = "Ship every order",
   hints = {
@@ -18,11 +22,23 @@ return {
   directed = {
     { name = "a crash in mid-work", jobs = 1, faults = { "crash during ship restart 500ms" } },
   },
-  -- What the explorer may place anywhere.
-  faults = { "crash before|during|after action restart 500ms" },
+
+  -- All that the handout allows, so that the explorer tries it. With `open`, the handout states no
+  -- bound, and the top is only as far as the explorer goes.
+  figures = figures,
+  ranges = {
+    jobs = { 1, 25 },
+    gap = { 0, 5000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 0s..1s", most = 3 },
+    "cue before command: lab", -- the next order comes between two of a worker's commands
+  },
 
   -- The student calls ship(entry.fields), which takes 100 to 300 ms and has the effect "shipped".
-  services = { ship = ledger.service("shipped", 100, 300) },
+  services = { ship = ledger.service("shipped", table.unpack(figures.ship)) },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "orders", "depot", "$", "MKSTREAM")
@@ -30,7 +46,7 @@ return {
     ledger.produce("orders", run)
     cast.finish {
       goal = function() return ledger.all("shipped") and cast.pending("orders", "depot") == 0 end,
-      deadline = 20000,
+      deadline = figures.deadline,
     }
   end,
 
@@ -39,9 +55,14 @@ return {
   end,
 
   checks = {
-    check.nothing_lost { what = "shipped", points = 2, hint = "what does a crash leave undone?" },
+    check.nothing_lost {
+      what = "shipped",
+      within = figures.deadline,
+      points = 2,
+      hint = "what does a crash leave undone?",
+    },
     check.no_effect_twice { what = "shipped" },
     check.pending_drained { stream = "orders", group = "depot" },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

@@ -1,8 +1,18 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
-local READS, PAGE = { "XRANGE", "XREVRANGE", "XREAD", "XREADGROUP" }, 10
+local figures = { page = 10, call = { 1, 2 }, deadline = 10000 }
+
+local READS = { "XRANGE", "XREVRANGE", "XREAD", "XREADGROUP" }
+
+-- Leaves a hole in the stream: entries that were added, and then deleted.
+local function leave_hole(size)
+  for _ = 1, size do
+    redis.call("XDEL", "jobs", redis.call("XADD", "jobs", "*", "job", "cancelled"))
+  end
+end
 
 local function is_finished()
   return sim.state("alice") == "finished"
@@ -32,10 +42,10 @@ local function left_out(command)
   return function(job)
     if not is_finished() then return "The script was still running." end
     local reads = sim.commands(command)
-    if #reads == 0 then return ("No %s was sent."):format(command) end
-    local told = returned_by(command)[job.id] and "%s returned it, as %s."
-      or "No %s returned it. Its ID is %s."
-    return told:format(command, job.id), { step = reads[#reads].step }
+    if #reads == 0 then return say("No {command} was sent.", { command = command }) end
+    local told = returned_by(command)[job.id] and "{command} returned it, as {id}."
+      or "No {command} returned it. Its ID is {id}."
+    return say(told, { command = command, id = job.id }), { step = reads[#reads].step }
   end
 end
 
@@ -45,16 +55,20 @@ local function judge_backwards()
   for n = #ledger.jobs, 1, -1 do
     local job = ledger.jobs[n]
     if job.effects.displayed and not ids[job.id] then
-      return job.key .. " was displayed, but no XREVRANGE returned it.",
+      return say("{job} was displayed, but no XREVRANGE returned it.", { job = job.key }),
         check.blame(job, job.effects.displayed[1])
     end
   end
 end
 
 -- XINFO STREAM FULL returns entries too: 10 by default, and all of them with COUNT 0.
-local function dumps_stream(words)
-  local count = tonumber(check.option(words, "COUNT")) or PAGE
-  if count == 0 or count > PAGE then return "asked XINFO for more than a page of entries." end
+local function judge_dumps()
+  for _, event in ipairs(sim.distinct("XINFO")) do
+    local count = tonumber(check.option(event.words, "COUNT"))
+    if count and (count == 0 or count > figures.page) then
+      return "alice asked XINFO for more than a page of entries.", event
+    end
+  end
 end
 
 return {
@@ -68,32 +82,39 @@ return {
       .. "entry.id end until #page == 0",
   },
 
-  setting = { jobs = 23, gap = { 0, 1 } },
+  setting = { jobs = 23, gap = { 0, 1 }, hole_every = 4 },
   story = { jobs = 13, gap = { 1, 900 } },
   directed = {
     { name = "one busy millisecond", jobs = 25, gap = { 0, 0 } },
     { name = "full pages only", jobs = 20, gap = { 1, 1 } },
-    { name = "a long stream with holes", jobs = 150, has_holes = true },
+    { name = "a long stream with holes", jobs = 150, hole = 1 },
     { name = "one entry", jobs = 1 },
     { name = "no entry", is_empty = true },
   },
 
+  figures = figures,
+  ranges = {
+    jobs = { 1, 150 },
+    gap = { 0, 86400000, each = true, open = true },
+    hole = { 1, 25, open = true },
+    hole_every = { 2, 20, open = true },
+    pace = ledger.paces,
+  },
+
   services = {
-    export = ledger.service("exported", 1, 2),
-    display = ledger.service("displayed", 1, 2),
+    export = ledger.service("exported", table.unpack(figures.call)),
+    display = ledger.service("displayed", table.unpack(figures.call)),
   },
 
   play = function(run)
     cast.create_stream("jobs")
     if not run.is_empty then
       ledger.produce("jobs", run, function(job)
-        if run.has_holes and job.n % 4 == 0 then
-          redis.call("XDEL", "jobs", redis.call("XADD", "jobs", "*", "job", "cancelled"))
-        end
+        if run.hole and job.n % run.hole_every == 0 then leave_hole(run.hole) end
       end)
     end
     cast.start("alice")
-    cast.finish { goal = is_finished, deadline = 10000, settle = 0 }
+    cast.finish { goal = is_finished, deadline = figures.deadline, settle = 0 }
     if is_finished() then cast.deadline = nil end -- what is missing was left out, and is not late
   end,
 
@@ -117,7 +138,8 @@ return {
       hint = "an empty page is {}, which counts as true. Test #page == 0, and move the range on.",
       judge = function()
         if is_finished() then return end
-        return "The script was still running after 10 s.", { actor = "alice", step = sim.step() }
+        return say("The script was still running after {s} s.", { s = figures.deadline / 1000 }),
+          { actor = "alice", step = sim.step() }
       end,
     },
     check.all_of {
@@ -132,11 +154,11 @@ return {
       check.order_per_key { what = "displayed", reversed = true },
       { judge = judge_backwards },
       title = "export goes oldest first, and display newest first",
-      hint = "XRANGE pages forwards, and XREVRANGE backwards.",
+      hint = "XRANGE pages forwards, and XREVRANGE backwards. Take each page in its own order.",
     },
     check.all_of {
-      check.largest_count { commands = READS, most = PAGE },
-      check.commands { commands = { "XINFO" }, by_words = true, wrong = dumps_stream },
+      check.largest_count { commands = READS, most = figures.page },
+      { judge = judge_dumps },
       points = 2,
       hint = "a stream can be larger than your memory, and Redis serves nobody else meanwhile.",
     },

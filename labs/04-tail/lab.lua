@@ -1,11 +1,14 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
+
+local figures = { show = { 20, 100 }, margin = 1000, deadline = 30000, polls = 300 }
 
 local shown = { alice = "shown by alice", bob = "shown by bob" }
 local show_as = {
-  alice = ledger.service(shown.alice, 20, 100),
-  bob = ledger.service(shown.bob, 20, 100),
+  alice = ledger.service(shown.alice, table.unpack(figures.show)),
+  bob = ledger.service(shown.bob, table.unpack(figures.show)),
 }
 
 local function is_old(job)
@@ -32,27 +35,67 @@ local function await_timeout()
   end
 end
 
+local function is_alice_reading()
+  local read
+  for _, event in ipairs(sim.distinct("XREAD")) do
+    if event.actor == "alice" then read = event end
+  end
+  return read and check.option(read.words, "BLOCK") and sim.state("alice") == "waiting"
+end
+
 -- Why a reader missed a job: the first read that started beyond it usually shows that.
 local function missed_by(name)
   return function(job)
     for _, read in ipairs(sim.events("read")) do
-      if read.actor == name and read.id == job.id then return name .. " did read it, though." end
+      if read.actor == name and read.id == job.id then
+        return say("{reader} did read it, though.", { reader = name })
+      end
     end
-    local added = check.last(job.id, nil, "added")
+    local added = check.last(job, nil, "added")
     for _, read in ipairs(sim.commands("XREAD")) do
       if read.actor == name and read.step > added.step then
         local from = read.words[#read.words]
         local is_id, order = pcall(redis.compare, from, job.id)
         if from == "$" or is_id and order >= 0 then
-          return ("It came while %s was not waiting, and then a read began past it, at %s.")
-            :format(name, from), { step = read.step }
+          return say("It came while {reader} was not waiting, and then a read began past it, "
+            .. "at {id}.", { reader = name, id = from }), { step = read.step }
         end
       end
     end
-    local is_gone = sim.state(name) == "finished"
-    return name .. (is_gone and " had reached the end of the file." or " never read it."),
-      { actor = name }
+    local told = sim.state(name) == "finished" and "{reader} had reached the end of the file."
+      or "{reader} never read it."
+    return say(told, { reader = name }), { actor = name }
   end
+end
+
+local function shows_every_entry(name)
+  return check.nothing_lost {
+    what = shown[name], except = is_old, why = missed_by(name), within = figures.deadline,
+  }
+end
+
+local function judge_old()
+  for _, job in ipairs(ledger.jobs) do
+    local event = ledger.effects(job, shown.alice)[1] or ledger.effects(job, shown.bob)[1]
+    if job.is_old and event then
+      return say("{job} was shown by {reader}, but was there before the readers started.",
+        { job = job.key, reader = event.actor }), check.blame(job, event)
+    end
+  end
+end
+
+-- The new entries. One of them comes after the silence, and perhaps just as a read has timed out.
+local function produce(run)
+  local after_silence = sim.draw("silence", 0, 1, run.jobs, true)
+  for n = 1, run.jobs do
+    sim.wait(ledger.draw("gap", n, run.gap) + (n == after_silence and run.silence or 0))
+    if run.is_sly or run.ends_in_timeout and n == after_silence and is_alice_reading() then
+      await_timeout()
+    end
+    ledger.add("jobs")
+  end
+  run.most_waiting = run.old + 10 -- the old entries count as waiting, since nobody shows them
+  ledger.keep_coming("jobs", run)
 end
 
 return {
@@ -75,25 +118,39 @@ return {
     { name = "a slow screen", faults = { "slow bob during show for 3s" } },
     { name = "a long past", jobs = 1, old = 150 },
   },
-  faults = { "slow during show for 3s", "pause after XREAD for 2s" },
-  most_faults = 2,
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 25 },
+    old = { 0, 150 },
+    old_gap = { 0, 5000, each = true, open = true },
+    age = { figures.margin, 86400000, open = true },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    ends_in_timeout = { one_of = { true } },
+    steady = { 0, 45000, open = true },
+    steady_gap = { 100, 1000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    "slow during show for 1ms..3s",
+    "pause after XREAD for 1ms..2s",
+    "cue before command: lab",
+  },
 
   services = { show = function(fields) return show_as[sim.name()](fields) end },
 
   play = function(run)
     cast.create_stream("jobs")
-    for _ = 1, run.old do
+    for n = 1, run.old do
+      if run.old_gap then sim.sleep(ledger.draw("old gap", n, run.old_gap)) end
       ledger.add("jobs").is_old = true
     end
-    sim.sleep(1000)
+    sim.sleep(run.age or figures.margin)
     cast.start_all { "alice", "bob" }
-    sim.sleep(1000)
-    for n = 1, run.jobs do
-      sim.sleep(sim.draw("gap", n, run.gap[1], run.gap[2]))
-      if run.is_sly then await_timeout() end
-      ledger.add("jobs")
-    end
-    cast.finish { goal = is_all_shown, deadline = 30000 }
+    sim.sleep(figures.margin)
+    produce(run)
+    cast.finish { goal = is_all_shown, deadline = figures.deadline }
   end,
 
   outcome = function()
@@ -105,11 +162,12 @@ return {
 
   checks = {
     check.all_of {
-      check.nothing_lost { what = shown.alice, except = is_old, why = missed_by("alice") },
-      check.nothing_lost { what = shown.bob, except = is_old, why = missed_by("bob") },
+      shows_every_entry("alice"),
+      shows_every_entry("bob"),
       title = "each reader shows every new entry",
       points = 2,
-      hint = "$ skips all that came before the call. Even after a timeout, read from your last ID.",
+      hint = "read from your last ID, even after a timeout: $ skips all that came before the call. "
+        .. "However long the silence, keep on reading, and soon enough.",
     },
     check.all_of {
       check.no_effect_twice { what = shown.alice },
@@ -125,17 +183,9 @@ return {
       title = "old entries are left out",
       points = 2,
       hint = "start after the newest entry that is already there.",
-      judge = function()
-        for _, job in ipairs(ledger.jobs) do
-          local what, events = next(job.effects)
-          if job.is_old and what then
-            return ("%s was %s, but was there before the readers started."):format(job.key, what),
-              check.blame(job, events[1])
-          end
-        end
-      end,
+      judge = judge_old,
     },
     check.stream_intact { stream = "jobs" },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

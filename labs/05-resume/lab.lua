@@ -1,10 +1,11 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
-local MOST_REPEATS = 10
+local figures = { mail = { 20, 100 }, repeats = 10, deadline = 30000, polls = 300 }
 
--- Each life of the reader repeats at most MOST_REPEATS mails, and its first life none.
+-- Each life of the reader repeats at most figures.repeats mails, and its first life none.
 local function judge_repeats()
   local is_sent, repeats, has_crashed = {}, 0, false
   for _, event in ipairs(sim.events("effect", "fault")) do
@@ -13,12 +14,11 @@ local function judge_repeats()
     elseif event.kind == "effect" then
       if is_sent[event.job] then repeats = repeats + 1 end
       is_sent[event.job] = true
-      local blame = repeats > 0 and check.blame(ledger.by_key(event.job), event)
-      if repeats > 0 and not has_crashed then
-        return event.job .. " was sent twice, though nobody had crashed.", blame
-      elseif repeats > MOST_REPEATS then
-        return ("%s was the %dth mail that alice sent again after one crash."):format(
-          event.job, repeats), blame
+      if repeats > (has_crashed and figures.repeats or 0) then
+        local told = has_crashed and "With {job}, one crash had made alice repeat {count} mails."
+          or "{job} was sent twice, though nobody had crashed."
+        return say(told, { job = event.job, count = repeats }),
+          check.blame(ledger.by_key(event.job), event)
       end
     end
   end
@@ -58,19 +58,35 @@ return {
     { name = "a long silence", jobs = 1, waiting = 0, gap = { 61000, 65000 } },
     { name = "a day off", faults = { "crash during send_mail 13 restart 24h" } },
   },
-  faults = { "crash before|during|after action restart 500ms" },
 
-  services = { send_mail = ledger.service("sent", 20, 100) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 70, open = true },
+    backlog = { 0, 70 },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    steady = { 0, 20000, open = true },
+    steady_gap = { 100, 1000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 0s..1s", most = 3 },
+    { "crash before|during|after action restart 24h", most = 1 },
+    "cue before command: lab",
+  },
+  most_faults = 3,
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
-    for _ = 1, math.min(run.waiting, run.jobs) do
+    for _ = 1, run.backlog or math.min(run.waiting, run.jobs) do
       ledger.add("jobs")
     end
     cast.start("alice")
     ledger.produce("jobs", run)
     cast.finish {
       goal = function() return ledger.all("sent") end,
-      deadline = 30000,
+      deadline = figures.deadline,
       restart = { "alice" },
       settle = 3000,
     }
@@ -88,17 +104,18 @@ return {
       why = why_unsent,
       title = "every mail is sent",
       points = 3,
-      hint = "a position says that all up to it is done. Is that so when you start, and save?",
+      hint = "a position says that all up to it is done. Is that so when you start, and save? "
+        .. "And does alice keep reading, however long she has waited?",
     },
     {
       name = "few-repeats",
-      title = ("a crash repeats at most %d mails"):format(MOST_REPEATS),
+      title = say("a crash repeats at most {count} mails", { count = figures.repeats }),
       points = 2,
-      hint = "a restart knows only what is in Redis. Save the position there, and often.",
+      hint = "move the position past each mail. A restart knows only Redis: save it there, often.",
       judge = judge_repeats,
     },
     check.order_per_key { what = "sent", title = "mails are sent in order" },
     check.stream_intact { stream = "jobs" },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

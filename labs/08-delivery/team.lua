@@ -2,6 +2,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
 local team = {}
 
@@ -22,15 +23,16 @@ local function largest_lag()
   return lag
 end
 
--- Starts the first workers, and a scaler that adds mail workers while a group is behind.
-function team.start()
+-- Starts the first workers, and a scaler that adds mail workers while a group's lag is too high.
+function team.start(most_lag)
   hire("alice", "mail")
   hire("carol", "audit")
   hire("dave", "audit")
   sim.task("scaler", function()
     for _, name in ipairs { "bob", "erin", "frank" } do
-      repeat sim.sleep(1000) until largest_lag() > 2
-      sim.note(("The lag is %d, so %s joins the mail workers."):format(largest_lag(), name))
+      repeat sim.sleep(1000) until largest_lag() > most_lag
+      sim.note(say("The lag is {lag}, so {worker} joins the mail workers.",
+        { lag = largest_lag(), worker = name }))
       hire(name, "mail")
     end
   end)
@@ -41,7 +43,8 @@ function team.service(role, service)
   return function(fields)
     local name = sim.name()
     if role_of[name] ~= role then
-      sim.reject(("it is for the %s role, and %s's is %s"):format(role, name, role_of[name]))
+      sim.reject(say("it is for the {role} role, and {worker}'s is {own}",
+        { role = role, worker = name, own = role_of[name] }))
     end
     return service(fields)
   end
@@ -53,34 +56,40 @@ function team.why_missed(role)
     local other
     for _, event in ipairs(sim.events("delivered")) do
       if event.id == job.id then
-        if role_of[event.actor] == role then return event.actor .. " got it, and did not do it." end
+        if role_of[event.actor] == role then
+          return say("{worker} got it, and did not do it.", { worker = event.actor })
+        end
         other = event
       end
     end
-    local gone = check.last(job.id, nil, "deleted", "trimmed")
-    if gone then return ("%s deleted it before any %s worker got it."):format(gone.actor, role) end
-    if other then
-      return ("Only the group %s handed it out, to %s, who is no %s worker."):format(
-        other.group, other.actor, role)
+    local gone = check.last(job, nil, "deleted", "trimmed")
+    if gone then
+      return say("{worker} deleted it before any {role} worker got it.",
+        { worker = gone.actor, role = role })
     end
-    return ("No group handed it to any %s worker."):format(role)
+    if other then
+      return say("Only the group {group} handed it out, to {worker}, who is no {role} worker.",
+        { group = other.group, worker = other.actor, role = role })
+    end
+    return say("No group handed it to any {role} worker.", { role = role })
   end
 end
 
--- No worker is the first to send more than `most` mails.
-function team.judge_shares(most)
+-- No worker is the first to send more than half of the `rush` mails that were waiting.
+function team.judge_shares(rush)
   local counts = {}
-  for _, job in ipairs(ledger.jobs) do
-    local sent = ledger.effects(job, "sent")[1]
+  for n = 1, rush do
+    local sent = ledger.effects(ledger.jobs[n], "sent")[1]
     if sent then counts[sent.actor] = (counts[sent.actor] or 0) + 1 end
   end
   for _, name in ipairs(cast.names) do
-    if (counts[name] or 0) > most then
+    if (counts[name] or 0) > rush // 2 then
       local took
       for _, event in ipairs(sim.events("delivered")) do
         took = took or event.actor == name and event
       end
-      return ("%s sent %d of the %d mails alone."):format(name, counts[name], #ledger.jobs),
+      return say("{worker} sent {count} of the {rush} mails alone.",
+        { worker = name, count = counts[name], rush = rush }),
         { actor = name, step = took and took.step }
     end
   end
@@ -89,14 +98,19 @@ end
 -- What is wrong with a delivery, given an earlier one.
 local function clash(event, earlier)
   local same_role = role_of[event.actor] == role_of[earlier.actor]
+  local told
   if event.group ~= earlier.group then
-    return same_role and ("through the group %s, and %s, in the same role, through %s"):format(
-      event.group, earlier.actor, earlier.group)
+    told = same_role and "{worker} read through the group {group}, and {other}, in the same role, "
+      .. "through {other_group}."
   elseif not same_role then
-    return ("through the group %s, as did %s in the other role"):format(event.group, earlier.actor)
+    told = "{worker} read through the group {group}, as did {other} in the other role."
   elseif event.consumer == earlier.consumer and event.actor ~= earlier.actor then
-    return ("under the consumer name %s, as did %s"):format(event.consumer, earlier.actor)
+    told = "{worker} read under the consumer name {consumer}, as did {other}."
   end
+  return told and say(told, {
+    worker = event.actor, group = event.group, consumer = event.consumer,
+    other = earlier.actor, other_group = earlier.group,
+  })
 end
 
 local own_work = check.all_of {
@@ -108,15 +122,14 @@ local own_work = check.all_of {
 function team.judge_groups()
   local firsts, seen = {}, {}
   for _, event in ipairs(sim.events("delivered")) do
-    if event.deliveries == 0 then return event.actor .. " read with NOACK.", event end
+    if event.deliveries == 0 then
+      return say("{worker} read with NOACK.", { worker = event.actor }), event
+    end
     local reader = event.stream == "jobs" and event.actor .. event.group .. event.consumer
     if reader and not seen[reader] then
       for _, earlier in ipairs(firsts) do
-        local how = clash(event, earlier)
-        if how then
-          return ("%s read %s."):format(event.actor, how),
-            { step = event.step, because = { earlier } }
-        end
+        local message = clash(event, earlier)
+        if message then return message, { step = event.step, because = { earlier } } end
       end
       firsts[#firsts + 1], seen[reader] = event, true
     end

@@ -1,6 +1,9 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
+
+local figures = { mail = { 100, 400 }, deadline = 30000, polls = 300 }
 
 -- The first job that alice never passed to send_mail, though no crash stranded it.
 local function first_untried()
@@ -8,7 +11,7 @@ local function first_untried()
   for _, event in ipairs(sim.events("service")) do tried[event.job] = true end
   for _, job in ipairs(ledger.jobs) do
     if not tried[job.key] then
-      local read = check.last(job.id, nil, "delivered")
+      local read = check.last(job, nil, "delivered")
       if not read or ledger.crashes(read.step, math.huge) == 0 then return job end
     end
   end
@@ -16,7 +19,7 @@ end
 
 -- The operator sends by hand whatever is still pending, and knows of nothing else.
 local function send_by_hand()
-  local reply = redis.pcall("XAUTOCLAIM", "jobs", "mail", "operator", 0, "0")
+  local reply = redis.pcall("XAUTOCLAIM", "jobs", "mail", "operator", 0, "0", "COUNT", #ledger.jobs)
   for _, entry in ipairs(reply.err and {} or redis.entries(reply)) do
     local job = ledger.by_id(entry.id)
     if job then ledger.record(job, "sent") end
@@ -31,9 +34,46 @@ end
 local function judge_deleted()
   for _, event in ipairs(sim.events("dropped")) do
     if ledger.crashes(0, event.step) == 0 then
-      return ("%s was deleted, which does not acknowledge it."):format(event.id), event
+      return say("{id} was deleted, which does not acknowledge it.", { id = event.id }), event
     end
   end
+end
+
+local function judge_tried()
+  local job = first_untried()
+  if not job then return end
+  local before = ledger.jobs[job.n - 1]
+  local sent = before and ledger.effects(before, "sent")[1]
+  if not before or sent and sent.actor == "alice" then
+    return say("alice never tried to send {job}.", { job = job.key }), check.blame(job)
+  end
+  return say("alice never tried to send {job}, after {before} had not gone out.",
+    { job = job.key, before = before.key }), check.blame(before)
+end
+
+local FEW_JOBS, FEW_FAILURES = 10, 3
+
+-- The handout lets alice retry, and that takes time. With many jobs or many failures, the deadline
+-- can find her still working her way through them. Such a run says nothing against her.
+local function is_fair()
+  local jobs = ledger.jobs
+  if sim.elapsed() < jobs[#jobs].added + figures.deadline then return true end
+  local failures = 0
+  for _, setback in ipairs(sim.setbacks()) do
+    if setback.fault == "fail" then failures = failures + 1 end
+  end
+  for _, job in ipairs(jobs) do
+    if sim.poisoned(job.n) then failures = failures + 1 end
+  end
+  if #jobs <= FEW_JOBS and failures <= FEW_FAILURES then return true end
+
+  local is_tried, last_progress = {}, 0
+  for _, event in ipairs(sim.events("service", "effect")) do
+    if event.actor == "alice" and (event.kind == "effect" or not is_tried[event.job]) then
+      is_tried[event.job], last_progress = true, event.time
+    end
+  end
+  return sim.elapsed() - last_progress > figures.deadline // 2
 end
 
 return {
@@ -53,11 +93,26 @@ return {
     { name = "a passing failure", jobs = 2, faults = { "fail during send_mail" } },
     { name = "a quiet spell", jobs = 2, gap = { 20000, 25000 } },
   },
-  faults = {
-    "crash before|during|after action restart 500ms", "fail during send_mail", "poison job 1",
-  },
 
-  services = { send_mail = ledger.service("sent", 100, 400) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 40, open = true },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    steady = { 0, 20000, open = true },
+    steady_gap = { 100, 1000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 500ms", most = 3 },
+    { "fail during send_mail", in_a_row = 40, open = true },
+    { "poison job 1", in_a_row = 40, open = true },
+    "cue before command: lab",
+  },
+  most_faults = 4,
+  is_fair = is_fair,
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
@@ -65,7 +120,7 @@ return {
     ledger.produce("jobs", run)
     cast.finish {
       goal = function() return cast.is_drained("jobs", "mail") and not first_untried() end,
-      deadline = 30000,
+      deadline = figures.deadline,
     }
     sim.task("operator", send_by_hand)
     sim.sleep(1)
@@ -78,24 +133,19 @@ return {
   checks = {
     check.nothing_lost {
       what = "sent",
-      except = function(job) return not check.last(job.id, nil, "delivered") end, -- keeps-working
+      except = function(job) return not check.last(job, nil, "delivered") end, -- keeps-working
       title = "every mail is sent, or left pending",
       points = 3,
       hint = "the operator finds only what is pending. Had the mail gone out when Redis forgot it?",
     },
-    check.new({ name = "keeps-working", title = "every mail is tried", progress = true }, {
+    {
+      name = "keeps-working",
+      title = "every mail is tried",
+      progress = true,
       points = 2,
-      hint = "one mail that fails must not hold up the others, in its batch or after it.",
-    }, function()
-      local job = first_untried()
-      if not job then return end
-      local message, before = "alice never tried to send " .. job.key, ledger.jobs[job.n - 1]
-      local sent = before and ledger.effects(before, "sent")[1]
-      if not before or sent and sent.actor == "alice" then
-        return message .. ".", check.blame(job)
-      end
-      return message .. ", after " .. before.key .. " had not gone out.", check.blame(before)
-    end),
+      hint = "no failure, row of failures or silence may keep alice from the next mail.",
+      judge = judge_tried,
+    },
     check.all_of {
       check.no_effect_twice { what = "sent", why = why_twice },
       { judge = judge_deleted },
@@ -103,6 +153,6 @@ return {
       points = 2,
       hint = "without an XACK an entry stays pending, and the operator takes it for undone.",
     },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

@@ -1,31 +1,66 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
+
+local figures = { mail = { 50, 200 }, page = 10, deadline = 30000, per_entry = 1000, polls = 300 }
 
 local workers = { "alice", "bob" }
+local LONGEST_HISTORY = 1050
+
+local deadline -- it grows with the histories that the workers start with
+
+-- Leaves entries pending under the workers' names, before either starts.
+local function leave_histories(run)
+  local function leave(name, count)
+    if count > 0 then ledger.leave_pending("jobs", "mail", name, count) end
+  end
+  if run.left_to then leave(run.left_to, math.min(run.held or run.jobs, run.jobs)) end
+  for _, name in ipairs(workers) do
+    leave(name, run.each and math.min(run.each, run.jobs // 2) or 0)
+  end
+  local drawn = (run.alice_holds or 0) + (run.bob_holds or 0)
+  leave("alice", run.alice_holds or 0)
+  leave("bob", run.bob_holds or 0)
+  run.jobs = run.jobs + drawn -- so that new entries come on top of these
+end
 
 -- No worker takes a new entry while a mail that it held when it started is still unsent.
 local function judge_order()
-  local held, started = {}, {}
+  local holder = {} -- of each unsent job
+  local debtor, debts = {}, {} -- of each that its holder had at a start; and how many, by name
+  local function hand_over(job, name)
+    if debtor[job] then debts[debtor[job]] = debts[debtor[job]] - 1 end
+    holder[job], debtor[job] = name, nil
+  end
+
   for _, event in ipairs(sim.events("start", "delivered", "claimed", "effect")) do
     local name = event.actor == "lab" and event.consumer or event.actor
     if event.kind == "start" then
-      started[name] = event.step
+      debts[name] = 0
+      for _, job in ipairs(ledger.jobs) do
+        if holder[job] == name then debtor[job], debts[name] = name, debts[name] + 1 end
+      end
     elseif event.kind == "effect" then
-      held[ledger.by_key(event.job).id] = nil
-    else
-      for _, job in ipairs(event.kind == "delivered" and started[name] and ledger.jobs or {}) do
-        local hold = held[job.id]
-        if hold and hold.name == name and hold.step < started[name] then
-          return ("%s took a new entry while %s, from before the start, was still unsent."):format(
-            name, job.key), check.blame(job, event)
+      hand_over(ledger.by_key(event.job), nil)
+    elseif event.kind == "delivered" and (debts[name] or 0) > 0 then
+      for _, job in ipairs(ledger.jobs) do
+        if debtor[job] == name then
+          return say("{worker} took a new entry while {job}, from before the start, was still "
+            .. "unsent.", { worker = name, job = job.key }), check.blame(job, event)
         end
       end
-      if event.kind == "delivered" or held[event.id] and held[event.id].name ~= name then
-        held[event.id] = { name = name, step = event.step }
+    else
+      local job = ledger.by_id(event.id)
+      if job and (event.kind == "delivered" or holder[job] and holder[job] ~= name) then
+        hand_over(job, name)
       end
     end
   end
+end
+
+local function judge_sent(run)
+  return check.nothing_lost { what = "sent", within = deadline }.judge(run)
 end
 
 return {
@@ -55,25 +90,38 @@ return {
     { name = "bob restarts alone", jobs = 1,
       faults = { "slow during send_mail for 3s", "crash bob at 1s restart 500ms" } },
     -- Both have one, so that the new entries are still there for whoever leaves a history early.
-    { name = "the longest histories", jobs = 2103, each = 1050, gap = { 0, 0 } },
+    { name = "the longest histories", jobs = 2103, each = LONGEST_HISTORY, gap = { 0, 0 } },
   },
-  faults = { "crash before|during|after action restart 500ms" },
 
-  services = { send_mail = ledger.service("sent", 50, 200) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 30, open = true },
+    alice_holds = { 0, LONGEST_HISTORY },
+    bob_holds = { 0, LONGEST_HISTORY },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    steady = { 0, 45000, open = true },
+    steady_gap = { 50, 1000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 0s..1s", most = 3 },
+    "slow during send_mail for 1ms..3s",
+    "cue before command: lab",
+  },
+  most_faults = 4,
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
-    local held = math.min(run.held or run.jobs, run.jobs)
-    if run.left_to then ledger.leave_pending("jobs", "mail", run.left_to, held) end
-    for _, name in ipairs(run.each and workers or {}) do
-      ledger.leave_pending("jobs", "mail", name, math.min(run.each, run.jobs // 2))
-    end
-    local history = #ledger.jobs
+    leave_histories(run)
+    deadline = figures.deadline + figures.per_entry * #ledger.jobs
     cast.start_all(workers)
     ledger.produce("jobs", run)
     cast.finish {
       goal = function() return ledger.all("sent") and cast.pending("jobs", "mail") == 0 end,
-      deadline = 30000 + 1000 * history,
+      deadline = deadline,
       restart = workers,
     }
   end,
@@ -83,9 +131,11 @@ return {
   end,
 
   checks = {
-    check.nothing_lost {
-      what = "sent",
+    {
+      name = "nothing-lost",
       title = "every mail is sent",
+      progress = true,
+      judge = judge_sent,
       points = 2,
       hint = "a worker needs all that is pending under its name (0), and then what is new (>).",
     },
@@ -97,12 +147,18 @@ return {
     },
     { name = "history-first", title = "history comes before new entries", judge = judge_order,
       hint = "new entries may never stop coming. Read 0 until it is empty, and only then >." },
-    check.pending_drained { stream = "jobs", hint = "an entry from history needs its XACK too." },
+    check.pending_drained {
+      stream = "jobs",
+      hint = "an entry stays pending until its XACK, even one that was sent just before a crash.",
+    },
     check.largest_count {
       commands = { "XREADGROUP" },
-      most = 10,
+      most = figures.page,
       hint = "a history can be of any size. Read it a page at a time.",
     },
-    check.no_busy_polling { hint = "a read of history never blocks, even with BLOCK." },
+    check.no_busy_polling {
+      most = figures.polls,
+      hint = "BLOCK takes milliseconds, and a read of history never blocks, even with BLOCK.",
+    },
   },
 }

@@ -147,7 +147,7 @@ def test_start_refuses_what_it_cannot_do(work, private):
 
 def test_new_makes_a_lab_that_passes_its_test_and_overwrites_nothing(private):
     lab = private.parent / "labs/03-ship"
-    assert streamlab("test", lab).stdout.endswith("(printing expected.txt)\n9 passed, 0 failed\n")
+    assert streamlab("test", lab).stdout.endswith("(printing expected.txt)\n10 passed, 0 failed\n")
     assert "has files in it" in streamlab("new", lab, status=2).stderr
 
 

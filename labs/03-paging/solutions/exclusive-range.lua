@@ -1,4 +1,5 @@
 -- Each page starts just past the last entry of the one before: "(" leaves that entry out.
+-- Pages are no snapshot: on a stream that grows, the forward walk takes in the new entries too.
 local function walk(command, from, to, visit)
   repeat
     local page = redis.entries(redis.call(command, "jobs", from, to, "COUNT", 10))

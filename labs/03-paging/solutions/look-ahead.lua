@@ -1,4 +1,5 @@
 -- Ask for one entry more than the page shows. If it is there, the next page starts with it.
+-- Pages are no snapshot: on a stream that grows, the forward walk takes in the new entries too.
 local PAGE = 5
 
 local start = "-"

@@ -1,10 +1,12 @@
 -- BLOCK 0 never times out, so $ is used exactly once and the first reply brings a real ID.
-local function follow(id)
-  local entries = redis.entries(redis.call("XREAD", "BLOCK", 0, "STREAMS", "jobs", id))
-  for _, entry in ipairs(entries) do
-    show(entry.fields)
-  end
-  return follow(entries[#entries].id)
-end
+-- It does not cover a connection that breaks before that reply, which leaves no ID to go on from.
+-- newest-id.lua has one from the start.
+local last = "$"
 
-follow("$")
+while true do
+  local reply = redis.call("XREAD", "COUNT", 100, "BLOCK", 0, "STREAMS", "jobs", last)
+  for _, entry in ipairs(redis.entries(reply)) do
+    show(entry.fields)
+    last = entry.id
+  end
+end

@@ -1,4 +1,5 @@
 -- Keep the position in Redis alone, and move it a page at a time: fewer writes, more repeats.
+-- It does not cover a second reader of the same name, or a stream trimmed past the position.
 while true do
   local position = redis.call("HGET", "positions", sim.name())
   local start = position and "(" .. position or "-"

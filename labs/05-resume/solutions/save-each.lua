@@ -1,4 +1,5 @@
 -- Save the position after each mail, so a crash repeats one at most.
+-- It does not cover a second reader on the same key, or a stream trimmed past the position.
 local last = redis.call("GET", "position") or "0-0"
 
 while true do

@@ -1,4 +1,5 @@
 -- Poll in batches, and create the group only when a read finds it missing.
+-- It does not cover a failed call or a crash, which leave an entry pending: see labs 11 to 13.
 local group, work = "postmen", send_mail
 if ... == "audit" then group, work = "auditors", write_audit end
 
@@ -9,7 +10,8 @@ while true do
     sim.sleep(500)
   elseif reply.err then
     assert(reply.err:find("^NOGROUP"), reply.err)
-    redis.pcall("XGROUP", "CREATE", "jobs", group, "0", "MKSTREAM")
+    local created = redis.pcall("XGROUP", "CREATE", "jobs", group, "0", "MKSTREAM")
+    assert(not created.err or created.err:find("^BUSYGROUP"), created.err)
   else
     local ids = {}
     for i, entry in ipairs(redis.entries(reply)) do
