@@ -2,11 +2,24 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 
+local figures = { mail = { 100, 400 }, deadline = 60000, polls = 300 }
 local no_excuses = {}
 
 -- Every third job is for the same customer as the one before it.
 local function repeat_customer(job)
   if job.n % 3 == 0 then job.fields.to = ledger.jobs[job.n - 1].fields.to end
+end
+
+-- The producer adds job number run.doubled again, run.later ms after the last job. By the server's
+-- clock it is run.aged ms later still.
+local function add_copy(run)
+  sim.wait(run.later)
+  if run.aged then
+    sim.fault(("clock at %dms by %dms"):format(sim.elapsed() + 1, run.aged))
+    sim.sleep(2)
+  end
+  local job = ledger.jobs[run.doubled]
+  if job then ledger.add_again("jobs", job) end
 end
 
 return {
@@ -19,7 +32,6 @@ return {
     "Call send_mail(entry.fields, entry.fields.job), and then XACK, whatever it returned.",
   },
 
-  -- The producer adds job number `doubled` again, `later` ms after the last job.
   setting = { jobs = 6, gap = { 0, 300 }, doubled = 2, later = 100 },
   story = { faults = { "crash after send_mail 4 restart 500ms" } },
   directed = {
@@ -32,20 +44,35 @@ return {
       faults = { "clock at 5s by 9600h" } },
     { name = "a copy after midnight", jobs = 1, doubled = 1, later = 20000, to_midnight = 10000 },
   },
-  faults = { "crash before|during|after action restart 500ms", "pause before|after action for 8s" },
 
-  services = { send_mail = ledger.keyed_service("sent", 100, 400) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 30, open = true },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000, open = true },
+    doubled = { 0, 3, open = true },
+    later = { 0, 90000, open = true },
+    aged = { 1, 400 * 86400000 },
+    to_midnight = { 1, 20000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 500ms",
+      "pause before|during|after action for 1ms..12s", most = 3 },
+    "cue before command: lab",
+  },
+
+  services = { send_mail = ledger.keyed_service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
     if run.to_midnight then cast.begin_before_midnight(run.to_midnight) end
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     cast.start_all { "alice", "bob" }
     ledger.produce("jobs", run, repeat_customer)
-    sim.sleep(run.later)
-    if ledger.jobs[run.doubled] then ledger.add_again("jobs", ledger.jobs[run.doubled]) end
+    add_copy(run)
     cast.finish {
       goal = function() return ledger.all("sent") and cast.is_drained("jobs", "mail") end,
-      deadline = 60000,
+      deadline = figures.deadline,
     }
   end,
 
@@ -69,7 +96,12 @@ return {
       hint = "only send_mail can send and remember in one step. Does it get the same key for every "
         .. "delivery and every copy of a job?",
     },
-    check.pending_drained { stream = "jobs", hint = "a duplicate needs its XACK too." },
-    check.no_busy_polling {},
+    check.all_of {
+      check.pending_drained { stream = "jobs" },
+      check.through_group { what = "sent", group = "mail" },
+      title = "every entry is read from the group, and acknowledged",
+      hint = "every entry comes from the group mail and needs its XACK, a duplicate too.",
+    },
+    check.no_busy_polling { most = figures.polls },
   },
 }

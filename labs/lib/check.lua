@@ -379,4 +379,35 @@ function check.works_on_its_own(options)
   end)
 end
 
+local function was_handed_out(entry, group, step)
+  repeat
+    local event = check.last(entry, step, "delivered", "redelivered", "claimed")
+    if not event then return false end
+    step = event.step - 1
+  until event.group == (group or event.group)
+  return true
+end
+
+-- A job gets options.what only once options.group (or any group) has handed out its entry, or its
+-- second one. Any read or claim will do, by anyone: workers may pass jobs among themselves.
+function check.through_group(options)
+  local what, group = need(options, "what", "string"), options.group
+  local defaults = { name = "through-the-group", title = "jobs are read through the group" }
+  local sentence = group and "{actor} worked on {job}, which the group {group} had not handed out."
+    or "{actor} worked on {job}, which no group had handed out."
+  return check.new(defaults, options, function()
+    for n = 1, #jobs do
+      local job = jobs[n]
+      local event = job.id and ledger.effects(job, what)[1]
+      if event and not was_handed_out(job, group, event.step) then
+        local second = job.second_id and { stream = job.stream, id = job.second_id }
+        if not (second and was_handed_out(second, group, event.step)) then
+          return say(sentence, { actor = event.actor, job = job.key, group = group }),
+            check.blame(job, event)
+        end
+      end
+    end
+  end)
+end
+
 return check
