@@ -18,8 +18,10 @@ Json = dict[str, Any]
 
 def explain(check: Json) -> str:
     if check["passed"]:
-        withheld = check["score"] < check["max_score"]
-        return "No points until the work itself gets done: see the failures." if withheld else ""
+        if check["score"] == check["max_score"]:
+            return ""
+        return ("No points yet: they begin once the work gets done, and a check passes that the "
+                "starter fails.")
     parts = [check.get("message"), check.get("diff"), "\n".join(check.get("story", [])),
              "hint" in check and f"Hint: {check['hint']}",
              "watch" in check and f"Watch it: {check['watch']}"]

@@ -171,7 +171,7 @@ static bool read_inputs(Inputs *in, const char *path, Grading *grading, GError *
 /* It names no path, so that the report is the same wherever it is written. */
 static char *regrade_command(const Gradebook *book) {
     const char *lab = book->labs->len == 1 ? ((GradedLab *)book->labs->pdata[0])->name : "LAB";
-    return say("streamlab grade FILE --student NAME --lab {lab} --out THIS-REPORT",
+    return say("streamlab grade FILE --student NAME --lab {lab} --out THE-SAME-FOLDER",
                PLACE(lab, lab));
 }
 

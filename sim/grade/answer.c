@@ -41,6 +41,7 @@ typedef struct {
     GPtrArray *unplaced;          /* of File: neither this lab's nor another's */
     GPtrArray *others;            /* of File: other labs' */
     const char *other_lab;
+    const File *empty; /* one that would be a candidate, but has no bytes */
     size_t read;
 } Search;
 
@@ -211,7 +212,9 @@ static void place_file(Search *search, const File *file) {
              search->read < (is_wanted(search, named) ? 2 * MOST_READ : MOST_READ))
         other = look_inside(search, &found, named, &untouched);
 
-    if (other) {
+    if (found.reason != REASON_NONE && found.bytes && !g_bytes_get_size(found.bytes)) {
+        if (found.reason >= REASON_ANY_SCRIPT) search->empty = file;
+    } else if (other) {
         g_ptr_array_add(search->others, (File *)file);
         if (!search->other_lab) search->other_lab = other;
     } else if (found.reason == REASON_NONE || (found.reason == REASON_ANY_TEXT && found.problem)) {
@@ -326,7 +329,9 @@ static GradeState choose_among_edited(Answer *answer, const Search *search) {
 static GradeState choose_without_edited(Answer *answer, const Search *search) {
     answer->might_be_there = search->unplaced->len > 0;
     answer->other_lab = search->other_lab;
-    if (note_unopened(answer, search)) return GRADE_UNREADABLE;
+    if (search->empty)
+        note_unreadable(answer, search->empty, SENTENCE("It is empty, as after a failed upload."));
+    if (search->empty || note_unopened(answer, search)) return GRADE_UNREADABLE;
     if (search->starters->len) {
         const Found *starter = &g_array_index(search->starters, Found, 0);
         g_autofree char *path = shown_path(starter->file);

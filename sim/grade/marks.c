@@ -70,12 +70,6 @@ static const Run *refusal_of(const Verdict *verdict) {
     return NULL;
 }
 
-static bool is_ascii(Str text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (text.data[i] & 0x80) return false;
-    return true;
-}
-
 /* Whether the refusal may be the doing of an editor, and not of the student. */
 static bool may_be_how_it_was_saved(const Target *target, const Run *refusal) {
     const Source *source = target->source;
@@ -84,7 +78,9 @@ static bool may_be_how_it_was_saved(const Target *target, const Run *refusal) {
     g_autofree char *line =
         g_strdup_printf("%.*s", STR_ARG(source_line(source, refusal->error_line)));
     g_autofree char *command = likeness_essence(line, false);
-    return !is_ascii(str_of(command)) || strchr(command, '`');
+    for (const char *at = command; *at; at++)
+        if (!g_ascii_isprint(*at) || *at == '`') return true;
+    return false;
 }
 
 static bool is_a_document(const Source *source) {

@@ -66,10 +66,12 @@ static bool holds_points(const Sheet *sheet, size_t row) {
 /* A class list may be headed "Student,ID" too, but its numbers are not Canvas's. */
 static bool is_canvas_header(const Sheet *sheet, size_t row) {
     size_t id = sheet_find(sheet, row, "ID");
-    if (id == SHEET_NONE || id == first_filled(sheet, row)) return false;
-    for (size_t column = id + 1; column < sheet_width(sheet, row); column++) {
+    if (id == SHEET_NONE) return false;
+    for (size_t column = 0; column < sheet_width(sheet, row); column++) {
         const char *heading = sheet_text(sheet, row, column);
-        if (g_str_has_prefix(heading, "SIS ") || heading_has_canvas_number(heading)) return true;
+        if (g_str_has_prefix(heading, "SIS ") ||
+            (id > first_filled(sheet, row) && heading_has_canvas_number(heading)))
+            return true;
     }
     if (MIN(sheet_find(sheet, row, "Student"), sheet_find(sheet, row, "LastName")) > id)
         return false;
@@ -88,7 +90,9 @@ static bool read_canvas(Roster *roster) {
     roster->id_column = sheet_find(sheet, header, "ID");
     roster->name_column =
         MIN(sheet_find(sheet, header, "Student"), sheet_find(sheet, header, "LastName"));
-    if (roster->name_column == SHEET_NONE) roster->name_column = first_filled(sheet, header);
+    if (roster->name_column == SHEET_NONE)
+        roster->name_column =
+            first_filled(sheet, header) + (first_filled(sheet, header) == roster->id_column);
     roster->name_in_two = sheet_find(sheet, header, "FirstName") == roster->name_column + 1;
     roster->identity_end = roster->id_column + 1;
     for (size_t column = roster->identity_end; column < sheet_width(sheet, header); column++)
@@ -262,6 +266,16 @@ static bool read_layout(Roster *roster) {
     return best && try_layout(roster, read_list, best);
 }
 
+/* Moodle's columns are known by their order, which a spreadsheet may have changed. */
+static bool has_moved_columns(const Roster *roster) {
+    size_t maximum = sheet_find(roster->sheet, roster->header, "Maximum grade");
+    if (roster->kind == ROSTER_MOODLE_GRADEBOOK)
+        return g_str_has_suffix(roster_heading(roster, roster->name_column), ")") ||
+               g_str_has_suffix(roster_heading(roster, roster->name_column + 1), ")");
+    size_t grade = sheet_find(roster->sheet, roster->header, "Grade");
+    return maximum != SHEET_NONE && grade != SHEET_NONE && maximum != grade + 1;
+}
+
 GBytes *roster_bytes(const char *name, GBytes *file, GError **error) {
     Str bytes = str_of_bytes(file);
     const char *utf16 = source_utf16_order(bytes);
@@ -307,6 +321,11 @@ Roster *roster_read(const RosterOptions *options, const Gradebook *book, GError 
                   "{file}:{line}: a quote here is out of place or never closed. Export the file "
                   "again.",
                   PLACE(file, options->name), PLACE(line, roster->sheet->bad_line));
+    else if (has_moved_columns(roster))
+        fail_with(error, STATUS_USAGE,
+                  "{file}: its columns are not in the order that Moodle gives them. Export the "
+                  "file again.",
+                  PLACE(file, options->name));
     else if (roster_find_columns(roster, book, error))
         return g_steal_pointer(&roster);
     return NULL;

@@ -14,8 +14,9 @@ bool heading_has_canvas_number(const char *heading) {
 }
 
 const char *roster_maximum(const Roster *roster, size_t row, size_t column) {
-    if (roster->kind == ROSTER_MOODLE_WORKSHEET) return sheet_text(roster->sheet, row, column + 1);
-    return sheet_text(roster->sheet, roster->points_row, column);
+    if (roster->kind != ROSTER_MOODLE_WORKSHEET)
+        return sheet_text(roster->sheet, roster->points_row, column);
+    return sheet_text(roster->sheet, row, column + 1);
 }
 
 static size_t count_headings(const Roster *roster) {
@@ -68,9 +69,8 @@ static bool may_take_grades(const Roster *roster, size_t column) {
     if (roster->kind == ROSTER_LIST)
         return column != roster->id_column && column != roster->name_column &&
                column != roster->name_column + roster->name_in_two;
-    if (column < roster->identity_end) return false;
-    return roster->kind == ROSTER_CANVAS ? is_canvas_assignment(roster, column)
-                                         : is_gradebook_assignment(roster, column);
+    if (roster->kind == ROSTER_CANVAS) return is_canvas_assignment(roster, column);
+    return column >= roster->identity_end && is_gradebook_assignment(roster, column);
 }
 
 static bool find_heading(const Roster *roster, const char *given, size_t *found, GError **error) {
@@ -182,6 +182,18 @@ static bool mentions(const char *name, const GradedLab *lab) {
            (*number && !sheet_is_readable(name) && strstr(words, number_word));
 }
 
+/* Moodle's gradebook starts a heading with the kind of activity, as in "Quiz: Lab 13". In a
+ * language that is not listed here, the teacher names the column. */
+static bool is_other_activity(const Roster *roster, size_t column) {
+    static const char *const assignment[] = {"Assignment", "作业",    "作業",  "課題",   "과제",
+                                             "Aufgabe",    "Devoir",  "Tarea", "Tarefa", "Compito",
+                                             "Opdracht",   "Задание", NULL};
+    const char *heading = roster_heading(roster, column);
+    g_autofree char *kind = g_strchomp(g_strndup(heading, strcspn(heading, ":")));
+    return roster->kind == ROSTER_MOODLE_GRADEBOOK && strchr(heading, ':') &&
+           !g_strv_contains(assignment, kind);
+}
+
 /* Sets `found` to the one column that is surely the lab's, or to SHEET_NONE if none could be. */
 static bool find_lab_column(const Roster *roster, const GradedLab *lab, size_t *found,
                             GError **error) {
@@ -190,7 +202,7 @@ static bool find_lab_column(const Roster *roster, const GradedLab *lab, size_t *
         g_autofree char *name = assignment_name(roster, column);
         if (!may_take_grades(roster, column) || !mentions(name, lab)) continue;
         if (!sheet_is_readable(name) || !name_is_only_lab(name, lab->name, lab->title) ||
-            g_str_has_prefix(roster_heading(roster, column), "Quiz:"))
+            is_other_activity(roster, column))
             doubtful = column;
         else if (*found == SHEET_NONE)
             *found = column;
@@ -239,7 +251,7 @@ static bool check_maximum(const Roster *roster, size_t column, GError **error) {
     for (guint i = 0; stated && i < roster->people->len; i++) {
         const char *cell = roster_maximum(roster, roster_person_row(roster, i), column);
         double most;
-        if (*cell && !roster_number(cell, &most))
+        if ((*cell || roster->kind == ROSTER_MOODLE_WORKSHEET) && !roster_number(cell, &most))
             return refuse(roster, error, column,
                           "{file}: '{heading}' is out of '{most}', which is not a number.",
                           PLACE(most, cell));

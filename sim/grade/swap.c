@@ -66,6 +66,10 @@ static bool settle(const char *folder) {
         g_autofree char *from = g_build_filename(now, *name, NULL);
         g_autofree char *to = g_build_filename(folder, *name, NULL);
         if (is_our_link(from)) continue;
+        if (!is_our_link(to) && file_name_is_taken(to)) { /* someone saved there after a kill */
+            g_free(to);
+            to = g_strdup_printf("%s/%s.kept-%d", folder, *name, (int)getpid());
+        }
         if (!(is_our_link(to) ? exchange(from, to) : rename(from, to) == 0)) return false;
     }
     g_auto(GStrv) shown = names_in(folder);

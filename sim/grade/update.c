@@ -291,6 +291,11 @@ static void take_over(const Update *update, Gradebook *book, Student *student, S
         if (kept->state == GRADE_MISSING && grade_at(student, (size_t)place)->note &&
             kept->score == SCORE_BLANK)
             continue;
+        const char *instead = grade_at(student, (size_t)place)->note;
+        if (instead && kept->state == GRADE_CHECKED &&
+            (book->labs->len == 1 || update->class->named_by_teacher))
+            gradebook_tell(book, NOTICE_CAUTION, "The earlier grade of {student} stays. {cause}",
+                           PLACE(student, student->label), PLACE(cause, instead));
         kept->lab = book->labs->pdata[place];
         earlier->grades->pdata[lab] = student->grades->pdata[place];
         student->grades->pdata[place] = kept;

@@ -57,7 +57,9 @@ static void append_check(GString *out, const GradedCheck *check) {
     markup_add(out, "</div>\n");
     if (check_failed(check)) append_evidence(out, check);
     if (check->passed && check->score < check->max_score)
-        markup_say(out, QUIET, "No points until the work itself gets done: see the failures.");
+        markup_say(out, QUIET,
+                   "No points yet: they begin once the work gets done, and a check passes that the "
+                   "starter fails.");
     markup_add(out, "</li>\n");
 }
 

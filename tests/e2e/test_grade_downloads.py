@@ -46,7 +46,7 @@ def test_a_folder_for_each_student(grade):
     assert graded.outcomes() == {
         "ann": "passed", "张伟": "passed", "deep": "passed", "zipped": "passed", "loose": "failed",
         "again": "doubled", "copied": "passed", "torn": "doubled", "two": "doubled",
-        "essay": "missing", "utf16": "passed", "empty": "failed", "rar": "unreadable",
+        "essay": "missing", "utf16": "passed", "empty": "unreadable", "rar": "unreadable",
         "cut": "unreadable"}
     for student, cause in {"again": f"{LAB}-10.lua (10/10)", "essay": "essay.docx",
                            "torn": f"a/{FILE} (10/10), b/{FILE} (0/10)", "rar": "only zips",
@@ -211,6 +211,7 @@ def test_what_we_are_unsure_of_is_blank_and_comes_first(tmp_path):
         "fenced": ({FILE: f"```lua\n{RIGHT}```\n"}, "stray characters"),
         "sjis": ({FILE: f'local s = "表"\n{RIGHT}'.encode("shift_jis")}, "--encoding"),
         "unmarked": ({FILE: RIGHT.encode("utf-16-le")}, "no byte-order mark"),
+        "failed": ({FILE: "", f"old/{FILE}": STARTER}, "failed upload"),
         "archive": ({"helper.lua": NOTHING, "work.7z": "7z"}, "only zips"),
     }
     files = {f"{who}/{name}": text
@@ -224,7 +225,7 @@ def test_what_we_are_unsure_of_is_blank_and_comes_first(tmp_path):
         for text in graded.mark(who)["note"], graded.stdout, first_screen:
             assert cause in text
     assert "cannot be run as it is written" in first_screen
-    assert "11 grades are blank" in first_screen
+    assert "12 grades are blank" in first_screen
     assert Graded(tmp_path / "in", tmp_path / "out", "--encoding", "CP932").scores()["sjis"] == "10"
 
 

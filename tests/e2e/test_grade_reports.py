@@ -172,6 +172,8 @@ def test_a_regrade_or_a_late_download_gives_the_report_of_the_whole(tmp_path):
         done = streamlab("grade", tmp_path / FILE, "--student", "bo", "--out", out, *options,
                          status=2)
         assert cause in done.stderr and contents(out) == updated
+    slip = Graded(write(tmp_path / "12-crash.lua", NOTHING), out, "--student", "ann")
+    assert slip.scores()["ann"] == "10" and "The earlier grade of ann stays" in slip.stdout
     shutil.rmtree(out / "students/bo")
     assert Graded(tmp_path / "late", out).scores() == {"ann": "10", "cy": "10"}
     assert not (out / "similarity" / LAB / "bo").exists()

@@ -66,6 +66,7 @@ def test_moodle_in_any_language(tmp_path, form, heading, word):
 @pytest.mark.parametrize("files, roster, grade", [
     (CANVAS_FILES, "Student,ID,Lab 13\n满分,,\u00a0５０\nWei,11.0,{}\n", 50),
     (CANVAS_FILES, "Student,ID,Lab 13\nPoints Possible,,1.00E+02\nWei,11,{}\nSum,,7\n", 100),
+    (CANVAS_FILES, "Lab 13 (4),SIS User ID,ID,Student\n20,,,Points Possible\n{},s,11,Wei\n", 20),
     (MOODLE_FILES, "Identifier,Full name,Grade\nParticipant 31,Wei,{}\n", 10)])
 def test_rosters_that_a_spreadsheet_has_touched(tmp_path, files, roster, grade):
     assert fill(tmp_path, files, roster.format(""))[1] == roster.format(grade)
@@ -100,6 +101,9 @@ def test_folders_match_by_name_or_login_but_never_by_guess(tmp_path):
 @pytest.mark.parametrize("roster, options, cause", [
     ("name\nann\n", [], "no student was found"),
     ("", [], "no student was found"),
+    ("Maximum grade,Grade,Full name,Identifier\n100,,Ann,Participant 1\n", [], "not in the order"),
+    ("Id,Name,Grade,Maximum grade\nParticipant 1,Ann,,\n", [], "out of ''"),
+    ("A,B,C,Test: Lab 13 (Punkte),D\nAnn,Red,1,-,1799000000\n", [], "may or may not be"),
     (b"PK\3\4\0\0", [], "save it as CSV"),
     ("Student,ID,实验13 (5)\n张伟,1,\n".encode("gbk"), [], "--encoding GBK"),
     ("Student,ID,Lab 13 (1),13-xclaim (2)\n", [], "Choose with --column"),
@@ -202,7 +206,8 @@ def test_a_worksheet_says_who_is_late_and_must_agree_on_names(tmp_path):
 def test_a_roster_in_any_encoding_comes_back_byte_for_byte(tmp_path, saved_as):
     mark = "\ufeff" if saved_as.startswith("utf") else ""
     roster = mark + 'Student,ID,表 (7),Lab 13 (8)\r\n"表能",11,,{}\r\n王,13,,\r\n'
-    assert fill(tmp_path, CANVAS_FILES, roster.format(""), saved_as=saved_as)[1] == roster.format(10)
+    _, filled = fill(tmp_path, CANVAS_FILES, roster.format(""), saved_as=saved_as)
+    assert filled == roster.format(10)
 
 
 @pytest.mark.parametrize("separator", ",;\t")
