@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
+#include "lab/target.h"
 #include "report/json.h"
 #include "report/verdict_text.h"
 

@@ -7,6 +7,8 @@
 #include "cli/check.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
+#include "lab/catalog.h"
+#include "lab/target.h"
 
 enum { GLANCE_US = 100000 };
 

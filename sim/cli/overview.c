@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
+#include "lab/catalog.h"
 
 enum { KIND_COLUMNS = 7, TITLE_COLUMNS = 44, ADVICE_COLUMNS = 28 };
 
@@ -37,7 +38,7 @@ void overview_append_table(GString *out, const GArray *standings) {
     for (const Standing *one = first; one < end; one++) {
         g_string_append(out, one == next ? "> " : "  ");
         append_cell(out, one->name, name_columns);
-        append_cell(out, one->lab ? lab_kind_names[one->lab->kind] : "", KIND_COLUMNS);
+        append_cell(out, one->lab ? one->lab->kind->name : "", KIND_COLUMNS);
         append_cell(out, one->lab ? one->lab->title : "", MIN(title_columns, TITLE_COLUMNS));
         if (in_workspace || !one->lab) append_mark(out, one->mark);
         while (out->str[out->len - 1] == ' ') g_string_truncate(out, out->len - 1);

@@ -4,8 +4,10 @@
 #include "base/say.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "lab/catalog.h"
 #include "lab/code.h"
 #include "lab/explain.h"
+#include "lab/target.h"
 #include "report/story.h"
 #include "report/verdict_text.h"
 #include "world/plan.h"
@@ -141,7 +143,7 @@ static Status run(char **arguments, GError **error) {
     g_autoptr(Target) target = target_open(arguments[0], arguments[1], error);
     if (!target || !target_reseed(target, seed, error)) return STATUS_USAGE;
     Findings findings = {0};
-    if (target->lab && target->lab->kind == LAB_BREAK && !token) {
+    if (target->lab && target->lab->kind->has_sections && !token) {
         play_sections(target, entry, &findings, error);
     } else {
         g_autoptr(Schedule) schedule = target_schedule(target, seed, token, error);

@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "lab/catalog.h"
 #include "lab/lab.h"
 #include "report/handout.h"
 

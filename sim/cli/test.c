@@ -9,7 +9,9 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "lab/catalog.h"
 #include "lab/run.h"
+#include "lab/target.h"
 
 static char *seed_option;
 

@@ -7,6 +7,7 @@
 #include "cli/test.h"
 #include "explore/verdict.h"
 #include "lab/code.h"
+#include "lab/load.h"
 
 /* Says, in the report, why the verdict is not the one that this file should get. */
 typedef void Expectation(const Verdict *verdict, GString *report);
@@ -106,7 +107,7 @@ static void test_cheat(Tally *tally, Lab *lab, const char *what, Str text) {
 
 static void test_cheats(Tally *tally, Lab *lab) {
     test_cheat(tally, lab, "an empty file", STR(""));
-    if (lab->kind != LAB_CODE || !lab->expected) return;
+    if (!lab->expected) return;
     g_autoptr(GString) script = g_string_new("print(");
     text_append_quoted(script, text_trim((Str){lab->expected->text, lab->expected->length}));
     g_string_append(script, ")\n");
@@ -142,7 +143,7 @@ void test_lab(Tally *tally, const char *folder) {
     test_page(tally, handout);
     test_figures(tally, lab);
     test_file(tally, lab, starter,
-              lab->kind == LAB_PREDICT ? should_be_the_worksheet : should_fail);
+              lab->kind->write_worksheet ? should_be_the_worksheet : should_fail);
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
     for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
     test_cheats(tally, lab);

@@ -2,6 +2,7 @@
 
 #include "explore/ahead.h"
 #include "lab/code.h"
+#include "lab/target.h"
 
 /* Effort is counted, not timed (see Run), so the search ends at the same schedule on any machine.
  */
@@ -121,7 +122,7 @@ static void play_scripted(Search *search) {
     Explorer *explorer = search->explorer;
     const Lab *lab = explorer->target->lab;
     g_autoptr(Schedule) story = target_schedule(explorer->target, explorer->seed, NULL, NULL);
-    if (lab->kind != LAB_BREAK) run_free(explorer_try(explorer, story, WAY_SCRIPTED));
+    if (!lab->kind->has_sections) run_free(explorer_try(explorer, story, WAY_SCRIPTED));
     for (guint i = SETTING_DIRECTED; i < lab->code->settings->len; i++)
         if (!what_failed(search).suffices)
             run_free(explorer_try(explorer, lab_setting(lab, i)->schedule, WAY_SCRIPTED));
@@ -135,7 +136,7 @@ SearchEnd explore(Explorer *explorer, SearchOptions options) {
                      .round_end = FIRST_ROUND};
     play_scripted(&search);
     SearchEnd end = {.is_cut_short = explorer->has_erred};
-    if (explorer->target->lab->kind != LAB_CODE) return end;
+    if (!explorer->target->lab->kind->is_explored) return end;
     search_code(&search);
     end.is_cut_short = explorer->has_erred ||
                        (what_failed(&search).any && explorer->played.schedules < search.budget);

@@ -121,7 +121,7 @@ Run *shrink(Target *target, Schedule **schedule, size_t check) {
                          .schedule = *schedule,
                          .run = run_play(target, *schedule, &(RunOptions){.no_outcome = true})};
     /* expected.txt holds for the whole story only, and only a code lab's schedules can vary. */
-    if (check != CHECK_STORY && target->lab->kind == LAB_CODE) {
+    if (check != CHECK_STORY && target->lab->kind->is_explored) {
         drop_faults(&shrinker);
         simplify_values(&shrinker);
         shorten_rows(&shrinker);

@@ -5,6 +5,7 @@
 #include "explore/shrink.h"
 #include "lab/code.h"
 #include "lab/explain.h"
+#include "lab/target.h"
 
 static void result_clear(void *data) {
     Result *result = data;
@@ -129,7 +130,7 @@ static Verdict *verdict_new(Target *target, uint64_t seed) {
 
 Verdict *verdict_reach(Target *target, uint64_t seed, size_t schedules, GError **error) {
     const Lab *lab = target->lab;
-    if (lab->kind == LAB_CODE && !lab->expected) {
+    if (lab->kind->has_story && !lab->expected) {
         fail_with(error, STATUS_BROKEN,
                   "{folder}/expected.txt is missing or unreadable. 'streamlab run' with the lab "
                   "and a solution prints what belongs in it.",

@@ -4,6 +4,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "grade/likeness.h"
+#include "lab/catalog.h"
+#include "lab/load.h"
 
 static void assignment_free(gpointer pointer) {
     Assignment *assignment = pointer;
@@ -40,7 +42,7 @@ static char *essence_of_file(const char *path) {
 }
 
 static void read_solutions(Assignment *assignment) {
-    if (assignment->lab->kind == LAB_PREDICT) return; /* every right prediction reads the same */
+    if (assignment->lab->kind->write_worksheet) return; /* every right prediction reads the same */
     g_auto(GStrv) paths = lab_files(assignment->lab, "solutions");
     for (char **path = paths; *path; path++) {
         char *essence = essence_of_file(*path);

@@ -63,7 +63,7 @@ static const Run *refusal_of(const Verdict *verdict) {
     for (guint i = 0; i < verdict->results->len; i++) {
         const Run *run = g_array_index(verdict->results, Result, i).run;
         if (!run || !run->error) continue;
-        bool refused = target->lab->kind == LAB_CODE ? !compiles(target->source)
+        bool refused = target->lab->kind->is_program ? !compiles(target->source)
                                                      : run->error_source == target->source;
         return refused ? run : NULL;
     }
@@ -73,7 +73,7 @@ static const Run *refusal_of(const Verdict *verdict) {
 /* Whether the refusal may be the doing of an editor, and not of the student. */
 static bool may_be_how_it_was_saved(const Target *target, const Run *refusal) {
     const Source *source = target->source;
-    if (target->lab->kind == LAB_CODE)
+    if (target->lab->kind->is_program)
         return source->not_utf8 || likeness_has_stray_character(source->text);
     g_autofree char *line =
         g_strdup_printf("%.*s", STR_ARG(source_line(source, refusal->error_line)));

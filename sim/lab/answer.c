@@ -1,5 +1,5 @@
-/* What the answers that are not code have in common. */
-#include "lab/kinds.h"
+#include "lab/answer.h"
+
 #include "transcript/transcript.h"
 
 bool answer_blame(Run *run, const Source *answer, int line, const char *sentence,

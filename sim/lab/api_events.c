@@ -1,4 +1,5 @@
-/* What a lab's checks can ask about the run so far. */
+#include "lab/api_events.h"
+
 #include "lab/code.h"
 #include "lab/event.h"
 

@@ -1,4 +1,5 @@
-/* What a lab can do that a scenario cannot. docs/writing-a-lab.md is the reference. */
+#include "lab/api_lab.h"
+
 #include "base/draw.h"
 #include "base/kit.h"
 #include "base/limits.h"
@@ -29,7 +30,7 @@ static int sim_draw(lua_State *L) {
     uint64_t drawn =
         draw(world->seed, str_hash(api_check_str(L, 1)), (uint64_t)luaL_checkinteger(L, 2));
     lua_Integer low = luaL_checkinteger(L, 3), high = luaL_checkinteger(L, 4);
-    luaL_argcheck(L, low <= high, 4, "interval is empty");
+    luaL_argcheck(L, low <= high, 4, SENTENCE("interval is empty"));
     lua_pushinteger(L,
                     (lua_toboolean(L, 5) ? draw_favouring_ends : draw_between)(drawn, low, high));
     return 1;

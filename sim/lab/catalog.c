@@ -1,31 +1,30 @@
-/* Finding labs and demos, and the files in them. */
+#include "lab/catalog.h"
+
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/text.h"
 #include "lab/course.h"
+#include "lab/kinds.h"
+#include "lab/load.h"
 
 bool lab_is_at(const char *folder) {
     return file_is_in(folder, "lab.lua");
 }
 
-/* The paths in the folder that end in `suffix`, or with no suffix the labs there. */
-static char **list(const char *folder, const char *suffix) {
-    g_auto(GStrv) paths = file_list(folder);
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
-    for (char **path = paths; *path; path++)
-        if (suffix ? g_str_has_suffix(*path, suffix) : lab_is_at(*path))
-            g_strv_builder_add(kept, *path);
-    return g_strv_builder_end(kept);
-}
-
 char **lab_list(const char *course) {
     g_autofree char *folder = course ? g_canonicalize_filename(course, NULL) : kit_path("labs");
-    return lab_is_at(folder) ? g_strdupv((char *[]){folder, NULL}) : list(folder, NULL);
+    if (lab_is_at(folder)) return g_strdupv((char *[]){folder, NULL});
+    g_auto(GStrv) paths = file_list(folder);
+    g_autoptr(GStrvBuilder) labs = g_strv_builder_new();
+    for (char **path = paths; *path; path++)
+        if (lab_is_at(*path)) g_strv_builder_add(labs, *path);
+    return g_strv_builder_end(labs);
 }
 
-char **lab_files(const Lab *lab, const char *subfolder) {
-    g_autofree char *folder = g_build_filename(lab->folder, subfolder, NULL);
-    return list(folder, lab_suffix(lab));
+static bool is_workspace_suffix(const char *suffix) {
+    for (const LabKind *kind = lab_kinds; kind->name; kind++)
+        if (g_strv_contains(kind->suffixes, suffix)) return true;
+    return strcmp(suffix, ".md") == 0;
 }
 
 /* "13-xclaim" answers to that, to "13" and to "xclaim". */
@@ -39,8 +38,7 @@ static bool answers_to(const char *name, const char *typed) {
     if (g_ascii_string_to_unsigned(typed, 10, 0, G_MAXUINT, &number, NULL))
         return g_ascii_isdigit(name[0]) && g_ascii_strtoull(name, NULL, 10) == number;
     /* In a workspace, a shell completes "13" to the name of the handout or of the answer. */
-    const char *suffixes[] = {".md", ".lua", ".redis", ".faults", NULL};
-    if (g_str_has_prefix(typed, name) && g_strv_contains(suffixes, typed + strlen(name)))
+    if (g_str_has_prefix(typed, name) && is_workspace_suffix(typed + strlen(name)))
         return file_is_in(".", typed);
     return !g_ascii_strcasecmp(name, typed) || !g_ascii_strcasecmp(after_number(name), typed);
 }
@@ -73,6 +71,11 @@ char *lab_find(const char *name, GError **error) {
         fail_with(error, STATUS_USAGE, "There is no lab '{name}'. 'streamlab' lists them.",
                   PLACE(name, name));
     return NULL;
+}
+
+Lab *lab_open(const char *name, GError **error) {
+    g_autofree char *folder = lab_find(name, error);
+    return folder ? lab_load(folder, error) : NULL;
 }
 
 /* A demo can share its name with a lab, as xclaim does with 13-xclaim. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/bounds.h"
-#include "lab/run.h"
+#include "lab/lab.h"
 #include "lua/api.h"
 
 enum { SETTING_STORY, SETTING_PLAIN, SETTING_DIRECTED };
@@ -37,6 +37,7 @@ struct LabCode {
 #define RUN_KEY "run"
 
 static inline const Setting *lab_setting(const Lab *lab, size_t index) {
+    g_assert(index < lab->code->settings->len);
     return &g_array_index(lab->code->settings, Setting, index);
 }
 
@@ -44,18 +45,9 @@ static inline uint32_t lab_jobs(const Lab *lab, const Schedule *schedule) {
     return schedule->jobs ? schedule->jobs : lab_setting(lab, schedule->setting)->jobs;
 }
 
-/* The index of the check of that name that lab.lua declares, or 0. */
-size_t lab_own_check(const Lab *lab, const char *name);
-
-/* declare.c: fills in the Lab from its table. A Lua C function whose argument is the Lab. */
-int declare_lab(lua_State *L);
-
-/* api_lab.c and api_events.c: what only a lab can call. */
-void api_open_lab(lua_State *L);
-void api_open_events(lua_State *L);
-
-/* play.c: calls a Lua C function, whose one argument is `context`, in the lab's state. */
-void lab_call(Stage *stage, lua_CFunction function, void *context);
-/* Plays the lab on the stage and, if that reaches its end, judges it. */
-void play_lab(Stage *stage, Target *target, const Schedule *schedule, const RunOptions *options,
-              Run *run);
+/* A break lab has a setting, and its answer a section, for each of its own checks. */
+static inline size_t lab_section_check(const Lab *lab, const Schedule *schedule) {
+    size_t section = MAX(schedule->setting, SETTING_DIRECTED) - SETTING_DIRECTED;
+    g_assert(lab->kind->has_sections && lab->code->own_checks + section < lab->checks->len);
+    return lab->code->own_checks + section;
+}

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "lab/catalog.h"
 
 /* The course file lists where the course may be: by its full path, which holds when the workspace
  * is copied alone, and from the workspace, which holds when the two are moved together. */
@@ -19,10 +20,10 @@ static char **follow(const char *workspace, GError **error) {
         g_auto(GStrv) folders = lab_list(course);
         if (*folders) return g_steal_pointer(&folders);
     }
-    source_fail(error, STATUS_USAGE, places, 0,
-                "this workspace's labs are no longer where this file says. Tell it their new "
-                "place:\n    streamlab start %s --course FOLDER",
-                workspace);
+    fail_at(error, STATUS_USAGE, places, 0,
+            "this workspace's labs are no longer where this file says. Tell it their new "
+            "place:\n    streamlab start {folder} --course FOLDER",
+            PLACE(folder, workspace));
     return NULL;
 }
 

@@ -1,7 +1,7 @@
 /* Which course a workspace is for. */
 #pragma once
 
-#include "lab/lab.h"
+#include "base/status.h"
 
 #define WORKSPACE_COURSE_FILE "streamlab.course"
 

@@ -1,7 +1,8 @@
-/* Reading the table that lab.lua returns. What is read goes straight into the Lab, which owns it
- * even if an error cuts the reading short. */
+#include "lab/declare.h"
+
 #include "lab/code.h"
 #include "lab/fields.h"
+#include "lab/kinds.h"
 #include "lab/values.h"
 
 static void read_schedule(lua_State *L, const LabCode *code, Schedule *schedule) {
@@ -68,7 +69,7 @@ static void read_check(lua_State *L, void *into) {
     Lab *lab = into;
     fields_allow(L, (const char *[]){"name", "title", "hint", "points", "progress", "judge", NULL},
                  false);
-    if (lab->kind != LAB_PREDICT) fields_require_function(L, "judge");
+    if (!lab->kind->mark_worksheet) fields_require_function(L, "judge");
     Check *check = add_check(lab, NULL, NULL);
     check->name = fields_text(L, "name", true);
     check->title = fields_text(L, "title", true);
@@ -82,13 +83,14 @@ static void read_check(lua_State *L, void *into) {
 
 static void read_checks(lua_State *L, Lab *lab) {
     add_check(lab, "runs", SENTENCE("it runs without an error"))->progress = true;
-    if (lab->kind == LAB_CODE) {
+    if (lab->kind->has_story) {
         Check *story = add_check(lab, "story", SENTENCE("the story ends as expected"));
         fields_push(L, "story", LUA_TTABLE, true);
         story->points = fields_count(L, "points", 0, 2);
         lua_pop(L, 1);
     }
     lab->code->own_checks = lab->checks->len;
+    g_assert(lab->code->own_checks == 1 + (lab->kind->has_story ? CHECK_STORY : CHECK_RUNS));
     fields_list(L, "checks", LUA_TTABLE, read_check, lab);
 
     bool has_progress = false;
@@ -96,7 +98,7 @@ static void read_checks(lua_State *L, Lab *lab) {
         has_progress |= ((Check *)lab->checks->pdata[i])->progress;
     if (lab->checks->len == lab->code->own_checks)
         refuse_field(L, "checks", "'checks' must list a check");
-    if (lab->kind == LAB_CODE && !has_progress)
+    if (lab->kind->is_program && !has_progress)
         refuse_field(L, "checks",
                      "one check must have progress = true, or doing nothing earns points");
 }
@@ -143,15 +145,13 @@ static void read_sections(lua_State *L, Lab *lab) {
     }
 }
 
-const char *const lab_kind_names[LAB_KINDS] = {"code", "type", "predict", "break"};
-
-static LabKind read_kind(lua_State *L) {
-    if (!fields_push(L, "kind", LUA_TSTRING, false)) return LAB_CODE;
-    size_t kind = 0;
-    while (kind < LAB_KINDS && strcmp(lab_kind_names[kind], lua_tostring(L, -1)) != 0) kind++;
+static const LabKind *read_kind(lua_State *L) {
+    const LabKind *kind = lab_kinds;
+    if (!fields_push(L, "kind", LUA_TSTRING, false)) return kind;
+    while (kind->name && strcmp(kind->name, lua_tostring(L, -1)) != 0) kind++;
     lua_pop(L, 1);
-    if (kind == LAB_KINDS) refuse_field(L, "kind", "'kind' is code, type, predict or break");
-    return (LabKind)kind;
+    if (!kind->name) refuse_field(L, "kind", "'kind' is code, type, predict or break");
+    return kind;
 }
 
 int declare_lab(lua_State *L) {
@@ -169,17 +169,17 @@ int declare_lab(lua_State *L) {
     lab->hints = g_new0(char *, 1);
     fields_list(L, "hints", LUA_TSTRING, read_string, &lab->hints);
 
-    fields_require_function(L, lab->kind == LAB_PREDICT ? "problem" : "play");
-    if (lab->kind == LAB_CODE) fields_require_function(L, "outcome");
+    for (const char *const *name = lab->kind->functions; *name; name++)
+        fields_require_function(L, *name);
     read_services(L, lab->code);
     read_settings(L, lab->code);
     bounds_read(L, &lab->code->bounds, lab->code->services);
     if (fields_push(L, "is_fair", LUA_TFUNCTION, false)) lua_pop(L, 1);
     lab->code->least_jobs = (uint32_t)fields_count(L, "least_jobs", 1, 1);
     read_checks(L, lab);
-    if (lab->kind == LAB_BREAK) read_sections(L, lab);
+    if (lab->kind->has_sections) read_sections(L, lab);
     lua_getfield(L, LUA_REGISTRYINDEX, HIDDEN_KEY);
-    if (lab->kind != LAB_CODE && lua_rawlen(L, -1))
+    if (!lab->kind->is_explored && lua_rawlen(L, -1))
         raise_in(L, "only a code lab can have a hidden.lua");
     fields_each(L, read_hidden, lab->code);
     return 0;

@@ -1,15 +1,10 @@
-/* One run of a lab: its play function, then its outcome and its checks. */
+#include "lab/play.h"
+
 #include "base/diff.h"
 #include "base/text.h"
+#include "lab/code.h"
 #include "lab/event.h"
-#include "lab/kinds.h"
 #include "lab/values.h"
-
-typedef struct {
-    Target *target;
-    const Schedule *schedule;
-    Run *run;
-} Playing;
 
 static void copy_fields(lua_State *L, int into) {
     for (lua_pushnil(L); lua_istable(L, -2) && lua_next(L, -2); lua_rawset(L, into)) {
@@ -29,7 +24,7 @@ static void push_run(lua_State *L, int lab, const Playing *playing) {
     if (schedule->setting == SETTING_STORY) {
         lua_getfield(L, lab, "story");
         copy_fields(L, run);
-    } else if (schedule->setting >= SETTING_DIRECTED && playing->target->lab->kind != LAB_BREAK) {
+    } else if (schedule->setting >= SETTING_DIRECTED && !playing->target->lab->kind->has_sections) {
         lua_getfield(L, lab, "directed");
         lua_rawgeti(L, -1, schedule->setting - SETTING_DIRECTED + 1);
         copy_fields(L, run);
@@ -133,7 +128,7 @@ static int judge(lua_State *L) {
     lua_getfield(L, -1, "checks");
     int checks = lua_gettop(L);
     for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
-        if (lab->kind == LAB_BREAK && check != section_check(lab, playing->schedule)) continue;
+        if (lab->kind->has_sections && check != lab_section_check(lab, playing->schedule)) continue;
         lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->own_checks) + 1);
         lua_getfield(L, -1, "judge");
         call_with_run(L, 2);
@@ -161,11 +156,12 @@ static void call_judges(Stage *stage, void *playing) {
 /* With one fault more or less it is another story, and expected.txt does not apply. */
 static bool is_the_story(const Lab *lab, const Schedule *schedule) {
     const Schedule *story = lab_setting(lab, SETTING_STORY)->schedule;
-    return lab->kind == LAB_CODE && schedule->setting == SETTING_STORY && schedule->jobs == 0 &&
+    return lab->kind->has_story && schedule->setting == SETTING_STORY && schedule->jobs == 0 &&
            !schedule->values && schedule->faults->len == story->faults->len;
 }
 
 static void compare_outcome(const Lab *lab, Run *run) {
+    g_assert(run->outcome);
     g_autoptr(GString) diff = g_string_new(NULL);
     diff_append(diff, (Str){lab->expected->text, lab->expected->length}, str_of(run->outcome));
     if (diff->len == 0) return;
@@ -176,21 +172,20 @@ static void compare_outcome(const Lab *lab, Run *run) {
     g_array_append_val(run->failures, failure);
 }
 
-void play_lab(Stage *stage, Target *target, const Schedule *schedule, const RunOptions *options,
-              Run *run) {
-    Playing playing = {target, schedule, run};
-    LabKind kind = target->lab->kind;
-    if (kind == LAB_BREAK && !sections_plan(target, schedule, run)) return;
-    bool ended = stage_guard(stage, play, &playing) && !world_is_over(stage->world);
+void play_lab(Playing *playing) {
+    Stage *stage = playing->stage;
+    const Lab *lab = playing->target->lab;
+    if (lab->kind->before_play && !lab->kind->before_play(playing)) return;
+    bool ended = stage_guard(stage, play, playing) && !world_is_over(stage->world);
     if (status_of(stage->error) == STATUS_BROKEN) return;
-    if (kind == LAB_TYPE && ended) {
-        if (!typed_play(stage, target->source, options, run)) return;
+    if (lab->kind->after_play && ended) {
+        if (!lab->kind->after_play(playing)) return;
         ended = !world_is_over(stage->world);
     }
-    bool is_story = is_the_story(target->lab, schedule);
-    if (is_story || !options->no_outcome) stage_guard(stage, call_outcome, &playing);
+    bool is_story = is_the_story(lab, playing->schedule);
+    if (is_story || !playing->options->no_outcome) stage_guard(stage, call_outcome, playing);
     if (!ended || stage->error) return;
-    if (is_story && target->lab->expected) compare_outcome(target->lab, run);
-    stage_guard(stage, call_judges, &playing);
-    if (kind == LAB_BREAK) sections_explain(target, schedule, run);
+    if (is_story && lab->expected) compare_outcome(lab, playing->run);
+    stage_guard(stage, call_judges, playing);
+    if (lab->kind->after_judges) lab->kind->after_judges(playing);
 }

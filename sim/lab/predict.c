@@ -1,7 +1,8 @@
-/* A predict lab: the answer is the problem's transcript, with the replies that the student
- * expects. */
+#include "lab/predict.h"
+
 #include "base/diff.h"
-#include "lab/kinds.h"
+#include "lab/answer.h"
+#include "lab/code.h"
 #include "lab/prediction.h"
 #include "lab/problem.h"
 #include "transcript/transcript.h"
@@ -117,6 +118,7 @@ static void mark_check(const Marking *marking, size_t check) {
         told = i;
         worst = mark;
     }
+    g_assert(asked > 0); /* problem_pose refuses a check with no question */
     if (worst == PREDICTION_RIGHT) return;
     Failure failure = {.check = check};
     GString *message = g_string_new(NULL);
@@ -126,7 +128,9 @@ static void mark_check(const Marking *marking, size_t check) {
     g_array_append_val(marking->run->failures, failure);
 }
 
-void predict_play(const Target *target, const RunOptions *options, Run *run) {
+void predict_mark(const Playing *playing) {
+    const Target *target = playing->target;
+    Run *run = playing->run;
     Lab *lab = target->lab;
     Marking marking = {.answer = target->source, .run = run};
     if (!read_seed(&marking)) return;
@@ -134,7 +138,7 @@ void predict_play(const Target *target, const RunOptions *options, Run *run) {
     if (!exchanges) return;
     marking.exchanges = exchanges;
     marking.predictions = g_new0(Prediction, exchanges->len);
-    if (read_predictions(&marking) && answer_play(target->source, options, run))
+    if (read_predictions(&marking) && answer_play(target->source, playing->options, run))
         for (size_t check = lab->code->own_checks;
              check < lab->checks->len && !world_is_over(run->world); check++)
             mark_check(&marking, check);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "lab/code.h"
+#include "lab/play.h"
 #include "transcript/transcript.h"
 
 #define QUESTION "^\\? +(\\S+)\\s+(?:\\[(.+?)\\]\\s+)?(.+)\n$"

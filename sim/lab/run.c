@@ -1,9 +1,30 @@
 #include "lab/run.h"
 
 #include "base/limits.h"
-#include "lab/kinds.h"
+#include "lab/code.h"
+#include "lab/play.h"
 #include "transcript/transcript.h"
 #include "world/plan.h"
+
+Target *target_new(TargetKind kind, Lab *lab, Source *source) {
+    g_assert((kind == TARGET_LAB) == (lab != NULL));
+    Target *target = g_new(Target, 1);
+    *target = (Target){.kind = kind, .lab = lab, .source = source};
+    if (kind == TARGET_SCRIPT) target->program = api_new_program(source, ROLE_SCENARIO);
+    if (kind == TARGET_LAB && lab->kind->is_program) {
+        target->program = api_new_program(source, ROLE_STUDENT);
+        target->program->services = lab->code->services;
+    }
+    return target;
+}
+
+void target_free(Target *target) {
+    if (!target) return;
+    program_free(target->program);
+    source_free(target->source);
+    if (target->owns_lab) lab_free(target->lab);
+    g_free(target);
+}
 
 static void failure_clear(void *data) {
     Failure *failure = data;
@@ -28,13 +49,14 @@ static size_t effort_of(const Stage *stage) {
     return (size_t)effort;
 }
 
-static void play_lua(Target *target, const Schedule *schedule, const RunOptions *options,
-                     Run *run) {
-    Stage *stage = stage_new(run->world);
-    stage->output = options->output;
-    stage->output_context = options->output_context;
+static void play_lua(Playing *playing) {
+    Target *target = playing->target;
+    Run *run = playing->run;
+    Stage *stage = playing->stage = stage_new(run->world);
+    stage->output = playing->options->output;
+    stage->output_context = playing->options->output_context;
     if (target->kind == TARGET_LAB)
-        play_lab(stage, target, schedule, options, run);
+        play_lab(playing);
     else
         stage_guard(stage, play_script, target->program);
     if (stage->error) {
@@ -58,10 +80,11 @@ static Run *play(Target *target, const Schedule *schedule, const RunOptions *opt
     run->failures = g_array_new(FALSE, TRUE, sizeof(Failure));
     g_array_set_clear_func(run->failures, failure_clear);
 
-    if (target->lab && target->lab->kind == LAB_PREDICT)
-        predict_play(target, options, run);
+    Playing playing = {target, schedule, options, run, NULL};
+    if (target->lab && target->lab->kind->mark_worksheet)
+        target->lab->kind->mark_worksheet(&playing);
     else if (target->kind != TARGET_TRANSCRIPT)
-        play_lua(target, schedule, options, run);
+        play_lua(&playing);
     else if (!transcript_play(target->source, run->world, options->output, options->output_context,
                               &run->error_line, &run->error))
         run->error_source = target->source;

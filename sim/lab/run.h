@@ -7,6 +7,7 @@
 
 typedef enum { TARGET_TRANSCRIPT, TARGET_SCRIPT, TARGET_LAB } TargetKind;
 typedef struct Program Program;
+typedef struct Stage Stage;
 
 typedef struct {
     TargetKind kind;
@@ -16,25 +17,10 @@ typedef struct {
     bool owns_lab;
 } Target;
 
-/* `what` is a .redis or .lua file, "-", or a lab; `file` is the answer to that lab, by default the
- * workspace's, else the starter. With neither, an empty transcript. A Lua syntax error is not found
- * here: it is the error of every run. */
-Target *target_open(const char *what, const char *file, GError **error);
-/* The same when `name` can only be a lab. */
-Target *target_open_lab(const char *name, const char *file, GError **error);
 /* Takes the source. The lab, if any, stays the caller's. */
 Target *target_new(TargetKind kind, Lab *lab, Source *source);
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
-
-/* Turns a predict lab's starter into that of another seed. Any other file keeps its own. */
-bool target_reseed(Target *target, uint64_t seed, GError **error);
-
-/* What a replay token says; without one, a lab's story or a file with no faults. */
-Schedule *target_schedule(const Target *target, uint64_t seed, const char *token, GError **error);
-char *target_token(const Target *target, const Schedule *schedule);
-/* "streamlab VERB 13 13-xclaim.lua --replay TOKEN", quoted for a shell. */
-char *target_command(const Target *target, const char *verb, const char *token);
 
 typedef struct {
     bool keep_steps; /* a lab's run always does */
@@ -77,6 +63,15 @@ typedef struct {
     char *outcome;    /* a code lab's: what the outside world has seen, one line each */
     GArray *failures; /* of Failure */
 } Run;
+
+/* A run in progress. */
+struct Playing {
+    Target *target;
+    const Schedule *schedule;
+    const RunOptions *options;
+    Run *run;
+    Stage *stage; /* NULL unless Lua plays */
+};
 
 /* The run points into the target: free the run first. Several may exist at once. */
 Run *run_play(Target *target, const Schedule *schedule, const RunOptions *options);

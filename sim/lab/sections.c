@@ -1,7 +1,8 @@
-/* A break lab: the answer is a list of faults under each "[check]", and each section is one run of
- * the given code. */
+#include "lab/sections.h"
+
 #include "base/text.h"
-#include "lab/kinds.h"
+#include "lab/answer.h"
+#include "lab/code.h"
 #include "transcript/lookalike.h"
 #include "world/plan.h"
 
@@ -114,20 +115,26 @@ uint32_t sections_latest(const Target *target) {
     return (uint32_t)(SETTING_DIRECTED + check - target->lab->code->own_checks);
 }
 
-bool sections_plan(const Target *target, const Schedule *schedule, Run *run) {
+bool sections_plan(const Playing *playing) {
+    const Target *target = playing->target;
+    Run *run = playing->run;
     g_autoptr(GArray) written = read_answer(target, run);
     for (guint i = 0; written && i < written->len; i++) {
         const Written *one = &g_array_index(written, Written, i);
-        if (one->check == section_check(target->lab, schedule)) plan_add(run->world, &one->fault);
+        if (one->check == lab_section_check(target->lab, playing->schedule))
+            plan_add(run->world, &one->fault);
     }
     return written != NULL;
 }
 
-void sections_explain(const Target *target, const Schedule *schedule, Run *run) {
-    size_t check = section_check(target->lab, schedule);
+void sections_explain(const Playing *playing) {
+    const Target *target = playing->target;
+    Run *run = playing->run;
+    size_t check = lab_section_check(target->lab, playing->schedule);
     const char *name = ((Check *)target->lab->checks->pdata[check])->name;
     const GArray *planned = run->world->plan->faults;
     if (run->failures->len == 0) return;
+    g_assert(run->failures->len == 1); /* only the section's own check is judged */
     Failure *failure = &g_array_index(run->failures, Failure, 0);
     GString *message = g_string_new(failure->message);
     if (planned->len == 0) {

@@ -1,28 +1,12 @@
-/* From what a person typed to what is played, and back to a command that they can type. */
+#include "lab/target.h"
+
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "lab/kinds.h"
+#include "lab/catalog.h"
+#include "lab/code.h"
+#include "lab/sections.h"
 #include "lab/token.h"
-
-Target *target_new(TargetKind kind, Lab *lab, Source *source) {
-    Target *target = g_new(Target, 1);
-    *target = (Target){.kind = kind, .lab = lab, .source = source};
-    if (kind == TARGET_SCRIPT) target->program = api_new_program(source, ROLE_SCENARIO);
-    if (kind == TARGET_LAB && lab->kind == LAB_CODE) {
-        target->program = api_new_program(source, ROLE_STUDENT);
-        target->program->services = lab->code->services;
-    }
-    return target;
-}
-
-void target_free(Target *target) {
-    if (!target) return;
-    program_free(target->program);
-    source_free(target->source);
-    if (target->owns_lab) lab_free(target->lab);
-    g_free(target);
-}
 
 static char *default_answer(const Lab *lab) {
     char *own = lab_answer_name(lab);
@@ -58,7 +42,7 @@ Target *target_open(const char *what, const char *file, GError **error) {
 }
 
 bool target_reseed(Target *target, uint64_t seed, GError **error) {
-    if (!target->lab || target->lab->kind != LAB_PREDICT) return true;
+    if (!target->lab || !target->lab->kind->write_worksheet) return true;
     g_autofree char *path = lab_starter_path(target->lab);
     if (strcmp(target->source->name, path) != 0) return true;
     Source *starter = lab_starter(target->lab, seed, error);
@@ -71,7 +55,7 @@ bool target_reseed(Target *target, uint64_t seed, GError **error) {
 Schedule *target_schedule(const Target *target, uint64_t seed, const char *token, GError **error) {
     if (token) return token_read(token, target->lab, error);
     if (!target->lab) return schedule_new(seed);
-    size_t setting = target->lab->kind == LAB_BREAK ? sections_latest(target) : SETTING_STORY;
+    size_t setting = target->lab->kind->has_sections ? sections_latest(target) : SETTING_STORY;
     return schedule_copy(lab_setting(target->lab, setting)->schedule);
 }
 

@@ -3,6 +3,7 @@
 #include "base/draw.h"
 #include "base/limits.h"
 #include "base/varint.h"
+#include "lab/catalog.h"
 #include "lab/code.h"
 
 /* Format 2 is written only for a schedule that format 1 cannot hold. docs/faults.md has both. */
@@ -128,21 +129,24 @@ static GString *unseal(const char *token, int *format) {
                                      : NULL;
 }
 
-static bool refuse_stranger(uint64_t mark, const Lab *lab, GError **error) {
+static bool refuse_as_foreign(uint64_t mark, const Lab *lab, GError **error) {
     if (mark == 0)
         return fail_with(error, STATUS_USAGE,
                          "This replay token is not for a lab but for a script or a transcript.");
     g_auto(GStrv) folders = lab_list(NULL);
-    g_autofree char *here = lab ? g_strdup(lab->name) : say("this file");
-    for (char **folder = folders; *folder; folder++) {
-        g_autofree char *name = g_path_get_basename(*folder);
-        if (mark_of(name) == mark)
-            return fail_with(error, STATUS_USAGE,
-                             "This replay token is from another lab ({owner}), not from {here}.",
-                             PLACE(owner, name), PLACE(here, here));
+    g_autofree char *owner = NULL;
+    for (char **folder = folders; *folder && !owner; folder++) {
+        owner = g_path_get_basename(*folder);
+        if (mark_of(owner) != mark) g_clear_pointer(&owner, g_free);
     }
-    return fail_with(error, STATUS_USAGE, "This replay token is from another lab, not from {here}.",
-                     PLACE(here, here));
+    static const char *const sentences[2][2] = {
+        {SENTENCE("This replay token is from another lab, not from this file."),
+         SENTENCE("This replay token is from another lab, not from {lab}.")},
+        {SENTENCE("This replay token is from another lab ({owner}), not from this file."),
+         SENTENCE("This replay token is from another lab ({owner}), not from {lab}.")},
+    };
+    return fail_with(error, STATUS_USAGE, sentences[owner != NULL][lab != NULL],
+                     PLACE(owner, owner ? owner : ""), PLACE(lab, lab ? lab->name : ""));
 }
 
 Schedule *token_read(const char *token, const Lab *lab, GError **error) {
@@ -165,7 +169,7 @@ Schedule *token_read(const char *token, const Lab *lab, GError **error) {
                   "This replay token is damaged: a character is wrong or missing. Copy it "
                   "again, whole, or run 'streamlab check' for a new one.");
     else if (mark != (lab ? mark_of(lab->name) : 0))
-        refuse_stranger(mark, lab, error);
+        refuse_as_foreign(mark, lab, error);
     else if (lab && (version != lab->version || setting >= lab->code->settings->len ||
                      bounds_exceeded(&lab->code->bounds, schedule->values)))
         fail_with(error, STATUS_USAGE,

@@ -1,8 +1,10 @@
-/* A type lab: the answer is a transcript. */
+#include "lab/typed.h"
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "command/table.h"
-#include "lab/kinds.h"
+#include "lab/answer.h"
+#include "lua/api.h"
 #include "transcript/transcript.h"
 
 /* One pasted prompt turns every line without a prompt into a reply, to be ignored. */
@@ -11,7 +13,7 @@ static bool is_stray_command(Str line) {
     return !words_split(&words, line, true) && words.count > 1 && command_find(words.items[0]);
 }
 
-static bool vet(const Source *answer, Run *run) {
+static bool can_be_played(const Source *answer, Run *run) {
     g_auto(TranscriptReader) reader = transcript_reader((Str){answer->text, answer->length});
     size_t bytes = 0;
     for (TranscriptLine line; transcript_next(&reader, &line);) {
@@ -36,8 +38,11 @@ static bool vet(const Source *answer, Run *run) {
     return true;
 }
 
-bool typed_play(Stage *stage, const Source *answer, const RunOptions *options, Run *run) {
+bool typed_play(const Playing *playing) {
+    const Stage *stage = playing->stage;
+    const Source *answer = playing->target->source;
     for (guint i = 0; i < stage->processes->len; i++)
         actor_end(((Process *)stage->processes->pdata[i])->actor);
-    return vet(answer, run) && answer_play(answer, options, run);
+    return can_be_played(answer, playing->run) &&
+           answer_play(answer, playing->options, playing->run);
 }

@@ -2,6 +2,7 @@
 
 #include "base/kit.h"
 #include "base/text.h"
+#include "lab/target.h"
 #include "report/story.h"
 #include "report/verdict_text.h"
 

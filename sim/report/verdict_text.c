@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "lab/explain.h"
+#include "lab/target.h"
 #include "report/story.h"
 
 /* More stories than this are a wall of text, and mostly of the same bug. */
@@ -38,7 +39,7 @@ static void append_failure(GString *out, const Verdict *verdict, const Result *r
                            bool colour) {
     append_heading(out, verdict->target->lab, result->check, colour);
     guint steps = result->story ? result->story->len : 0;
-    if (verdict->target->lab->kind == LAB_CODE && in_full && steps > 1) {
+    if (verdict->target->lab->kind->is_explored && in_full && steps > 1) {
         g_autofree char *where = g_strdup_printf("    (schedule %zu of %zu, shrunk to %u steps)",
                                                  result->schedule, verdict->schedules, steps);
         append_in(out, colour, DIM, where);

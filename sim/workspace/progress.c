@@ -9,7 +9,8 @@
 #include "base/kit.h"
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "lab/kinds.h"
+#include "lab/load.h"
+#include "lab/predict.h"
 #include "workspace/workspace.h"
 
 static void digest_file(GChecksum *digest, const char *path) {

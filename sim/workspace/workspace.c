@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "lab/catalog.h"
+#include "lab/load.h"
 
 /* Both paths are canonical. */
 static void append_way(GString *out, const char *from, const char *to) {

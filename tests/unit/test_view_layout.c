@@ -8,6 +8,7 @@
 
 #include "base/draw.h"
 #include "base/file.h"
+#include "lab/catalog.h"
 #include "view/painter/pango_text.h"
 #include "view/panes/layout.h"
 

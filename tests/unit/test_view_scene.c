@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "explore/verdict.h"
+#include "lab/target.h"
 #include "view/control/keyboard.h"
 #include "view/panes/layout.h"
 

@@ -1,6 +1,7 @@
 #include "view/run/recording.h"
 
 #include "base/limits.h"
+#include "lab/target.h"
 #include "world/plan.h"
 
 /* One replay takes this many snapshots, so that stepping seldom has to wait for another. */
