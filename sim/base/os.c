@@ -1,19 +1,23 @@
 #include "base/os.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <glib-unix.h>
+#include <netinet/tcp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/str.h"
+#include "base/limits.h"
 
 char *os_program_path(void) {
     return g_file_read_link("/proc/self/exe", NULL);
@@ -89,7 +93,7 @@ size_t os_cores(void) {
     return count;
 }
 
-void os_die_with(int parent) {
+static void die_with(pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(EXIT_FAILURE);
 }
@@ -97,7 +101,7 @@ void os_die_with(int parent) {
 int os_child_start(void (*work)(void *context), void *context) {
     pid_t parent = getpid(), child = fork();
     if (child != 0) return MAX(child, 0);
-    os_die_with(parent);
+    die_with(parent);
     work(context);
     _exit(EXIT_SUCCESS);
 }
@@ -149,4 +153,162 @@ void os_tick_on_cpu_time(void (*tick)(void)) {
               NULL);
     struct timeval period = {.tv_usec = OS_TICK_MS * 1000L};
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
+}
+
+/* Tasks. Each leaves its result in a file in memory, so that the parent need not read meanwhile. */
+
+static sigset_t child_ended, mask_before_tasks;
+
+void os_tasks_begin(void) {
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child_ended, &mask_before_tasks);
+    signal(SIGCHLD, SIG_DFL); /* if it came to us ignored, there would be no status to wait for */
+}
+
+void os_tasks_end(void) {
+    sigprocmask(SIG_SETMASK, &mask_before_tasks, NULL);
+}
+
+void os_tasks_wait(int ms) {
+    sigtimedwait(&child_ended, NULL, &(struct timespec){ms / 1000, ms % 1000 * MILLION});
+}
+
+typedef struct {
+    size_t mapped_bytes, resident_bytes;
+} Memory;
+
+static Memory memory_of(pid_t pid) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", pid);
+    g_autofree char *pages = NULL;
+    if (!g_file_get_contents(path, &pages, NULL, NULL)) return (Memory){0};
+    char *rest;
+    size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE), mapped = strtoul(pages, &rest, 10);
+    return (Memory){mapped * page_bytes, strtoul(rest, NULL, 10) * page_bytes};
+}
+
+size_t os_task_memory(const OsTask *task) {
+    return memory_of(task ? task->pid : getpid()).resident_bytes;
+}
+
+/* Actors reserve far more addresses than they touch, so RLIMIT_AS cannot be the memory limit. It
+ * only stops what would be too quick for the parent to see. */
+static void limit_this_task(unsigned cpu_s) {
+    rlim_t addresses = memory_of(getpid()).mapped_bytes + 16384 * MIB;
+    setrlimit(RLIMIT_AS, &(struct rlimit){addresses, addresses});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){cpu_s, cpu_s + 1});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+bool os_task_start(OsTask *task, unsigned cpu_s, void (*work)(void *context, GString *result),
+                   void *context) {
+    int file = memfd_create("result", 0);
+    if (file < 0) return false;
+    pid_t parent = getpid(), child = fork();
+    if (child == 0) {
+        die_with(parent);
+        limit_this_task(cpu_s);
+        GString *result = g_string_new(NULL);
+        work(context, result);
+        bool written = write(file, result->str, result->len) == (ssize_t)result->len;
+        _exit(written ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    if (child < 0) close(file);
+    if (child > 0) *task = (OsTask){child, file};
+    return child > 0;
+}
+
+static OsEnding ending_of(int status, int file, GString *result) {
+    if (WIFSIGNALED(status))
+        return (OsEnding){WTERMSIG(status) == SIGXCPU ? OS_OVER_CPU : OS_SIGNALLED,
+                          WTERMSIG(status)};
+    if (WEXITSTATUS(status) != EXIT_SUCCESS) return (OsEnding){OS_EXITED, WEXITSTATUS(status)};
+    g_string_set_size(result, (size_t)lseek(file, 0, SEEK_END));
+    bool is_whole = pread(file, result->str, result->len, 0) == (ssize_t)result->len;
+    return (OsEnding){is_whole ? OS_DONE : OS_UNREADABLE, 0};
+}
+
+OsEnding os_task_poll(const OsTask *task, GString *result) {
+    int status;
+    if (waitpid(task->pid, &status, WNOHANG) != task->pid) return (OsEnding){OS_RUNNING, 0};
+    OsEnding ending = ending_of(status, task->result_file, result);
+    close(task->result_file);
+    return ending;
+}
+
+void os_task_kill(const OsTask *task) {
+    kill(task->pid, SIGKILL);
+}
+
+/* Sockets. */
+
+size_t os_allow_descriptors(size_t wanted) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t allowed = MIN(limit.rlim_max, wanted);
+    limit.rlim_cur = MAX(limit.rlim_cur, allowed);
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return allowed;
+}
+
+int os_listen(const char *host, uint16_t *port) {
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr.s_addr = inet_addr(host)};
+    socklen_t size = sizeof address;
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener < 0) return -1;
+    if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
+        bind(listener, (struct sockaddr *)&address, size) || listen(listener, SOMAXCONN) ||
+        getsockname(listener, (struct sockaddr *)&address, &size)) {
+        close(listener);
+        return -1;
+    }
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
+int os_accept(int listener, char **peer) {
+    struct sockaddr_in address = {0};
+    int socket = accept4(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address},
+                         SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (socket < 0) return -1;
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    *peer = g_strdup_printf("%s:%u", inet_ntoa(address.sin_addr), ntohs(address.sin_port));
+    return socket;
+}
+
+void os_close(int descriptor) {
+    if (descriptor >= 0) close(descriptor);
+}
+
+static ptrdiff_t bytes_moved(ssize_t result) {
+    if (result >= 0) return result;
+    return errno == EAGAIN || errno == EINTR ? OS_TRY_LATER : OS_BROKEN;
+}
+
+ptrdiff_t os_send(int socket, Str bytes) {
+    return bytes_moved(send(socket, bytes.data, bytes.length, MSG_NOSIGNAL));
+}
+
+ptrdiff_t os_receive(int socket, char *room, size_t room_bytes) {
+    return bytes_moved(recv(socket, room, room_bytes, 0));
+}
+
+int os_socket_set_new(void) {
+    return epoll_create1(EPOLL_CLOEXEC);
+}
+
+bool os_socket_set_watch(int set, int socket, bool is_new, unsigned wanted, void *subject) {
+    struct epoll_event event = {.events = (wanted & OS_READABLE ? EPOLLIN : 0) |
+                                          (wanted & OS_WRITABLE ? EPOLLOUT : 0),
+                                .data.ptr = subject};
+    return epoll_ctl(set, is_new ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, socket, &event) == 0;
+}
+
+int os_socket_set_ready(int set, OsReady ready[OS_MOST_READY]) {
+    struct epoll_event events[OS_MOST_READY];
+    int count = epoll_wait(set, events, OS_MOST_READY, 0);
+    for (int i = 0; i < count; i++)
+        ready[i] = (OsReady){events[i].data.ptr, events[i].events != EPOLLOUT};
+    return MAX(count, 0);
 }

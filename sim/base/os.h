@@ -3,9 +3,7 @@
  * function says what it may answer instead. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/str.h"
 
 /* Paths. */
 
@@ -49,8 +47,6 @@ size_t os_cores(void);
  * Returns a number for os_child_wait, or 0 if no child could be started. */
 int os_child_start(void (*work)(void *context), void *context);
 void os_child_wait(int child);
-/* Has a child that was started otherwise die with its parent. */
-void os_die_with(int parent);
 /* Ends this process with no clean-up, after writing the text to the standard error. */
 _Noreturn void os_exit_now(int status, const char *text);
 /* Runs another program in this one's place. It returns only if it cannot, with errno set. */
@@ -71,3 +67,59 @@ enum { OS_TICK_MS = 100 };
  * OS_TICK_MS. That is a signal handler: it may set flags, or call os_exit_now. Calling this again
  * is cheap. A system with no such timer does nothing. */
 void os_tick_on_cpu_time(void (*tick)(void));
+
+/* Only `grade` needs these: processes under limits, which leave a result. */
+
+typedef struct {
+    int pid, result_file;
+} OsTask;
+
+typedef struct {
+    enum { OS_RUNNING, OS_DONE, OS_OVER_CPU, OS_SIGNALLED, OS_EXITED, OS_UNREADABLE } kind;
+    int number; /* of the signal, or the exit status */
+} OsEnding;
+
+/* Brackets the use of tasks, so that os_tasks_wait misses no ending. */
+void os_tasks_begin(void);
+void os_tasks_end(void);
+/* Returns when some task has ended, or after `ms`. */
+void os_tasks_wait(int ms);
+
+/* Calls `work` in a copy of this process, which dies with it. False, with errno set, if it cannot.
+ */
+bool os_task_start(OsTask *task, unsigned cpu_s, void (*work)(void *context, GString *result),
+                   void *context);
+/* Once it has ended the task is gone. With OS_DONE, `result` has what it wrote. */
+OsEnding os_task_poll(const OsTask *task, GString *result);
+void os_task_kill(const OsTask *task);
+/* How much memory it holds; with NULL, this process. */
+size_t os_task_memory(const OsTask *task);
+
+/* Only `serve` needs these: TCP sockets, which never block. A failure is -1 or false, with errno.
+ */
+
+/* Asks for room for this many open files and sockets, and returns how many it got. */
+size_t os_allow_descriptors(size_t wanted);
+/* Port 0 becomes a free one. */
+int os_listen(const char *host, uint16_t *port);
+/* The caller frees *peer, which is "host:port". */
+int os_accept(int listener, char **peer);
+void os_close(int descriptor);
+
+/* Besides how many bytes were moved, these return one of the two below. Receiving 0 is the end. */
+enum { OS_BROKEN = -1, OS_TRY_LATER = -2 };
+ptrdiff_t os_send(int socket, Str bytes);
+ptrdiff_t os_receive(int socket, char *room, size_t room_bytes);
+
+/* A set of sockets. It is a descriptor, which can be read whenever one of them is ready. */
+enum { OS_READABLE = 1, OS_WRITABLE = 2, OS_MOST_READY = 256 };
+typedef struct {
+    void *subject;
+    bool is_readable; /* or closed */
+} OsReady;
+
+int os_socket_set_new(void);
+/* Says what to wait for. Closing a socket takes it out of the set. */
+bool os_socket_set_watch(int set, int socket, bool is_new, unsigned wanted, void *subject);
+/* How many are ready now. */
+int os_socket_set_ready(int set, OsReady ready[OS_MOST_READY]);

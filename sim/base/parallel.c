@@ -28,9 +28,8 @@ size_t parallel_cores(void) {
     return keeps_to_one_core ? 1 : os_cores();
 }
 
-void parallel_join(int parent_pid) {
+void parallel_keep_to_one_core(void) {
     keeps_to_one_core = true;
-    os_die_with(parent_pid);
 }
 
 static char *handed_back(const Worker *worker) {

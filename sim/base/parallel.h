@@ -19,9 +19,8 @@ void *parallel_run(const Pieces *pieces);
 
 /* How many cores this process may use. */
 size_t parallel_cores(void);
-/* Call it in a process just forked to work beside others: it dies with its parent, and keeps to one
- * core. */
-void parallel_join(int parent_pid);
+/* Call it in a process that works beside others. */
+void parallel_keep_to_one_core(void);
 
 /* A piece says that it is about to hold this much memory in all. The copies have
  * LIMIT_PARALLEL_BYTES between them. One that would pass that ends here, and leaves its piece for

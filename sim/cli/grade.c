@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/os.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/cli.h"
@@ -204,8 +205,8 @@ static bool grade_class(const char *path, Grading *grading, GError **error) {
 
 /* Whether `path` is `folder` or lies in it. False if either does not exist. */
 static bool is_within(const char *path, const char *folder) {
-    g_autofree char *inner = realpath(path, NULL);
-    g_autofree char *outer = realpath(folder, NULL);
+    g_autofree char *inner = os_real_path(path);
+    g_autofree char *outer = os_real_path(folder);
     return inner && outer && g_str_has_prefix(inner, outer) && strchr("/", inner[strlen(outer)]);
 }
 

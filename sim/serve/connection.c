@@ -1,10 +1,7 @@
 #include "serve/connection.h"
 
-#include <errno.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include "base/limits.h"
+#include "base/os.h"
 
 /* How much is read in one turn, and how much output gathers before it is sent in mid-turn. */
 #define BATCH_BYTES ((size_t)(128 * KIB))
@@ -54,7 +51,7 @@ static void abandon(Connection *connection) {
 void connection_free(Connection *connection) {
     stop_listening(connection);
     cease_being_due(connection);
-    close(connection->socket);
+    os_close(connection->socket);
     resp_parser_clear(&connection->parser);
     g_string_free(connection->input, TRUE);
     g_string_free(connection->output, TRUE);
@@ -87,17 +84,14 @@ static void drop_front(GString **buffer, size_t *front_bytes) {
     *front_bytes = 0;
 }
 
-static bool is_passing(int error) {
-    return error == EAGAIN || error == EINTR;
-}
-
 static void send_output(Connection *connection) {
     if (!connection_has_output(connection)) return;
-    ssize_t sent = send(connection->socket, connection->output->str + connection->sent_bytes,
-                        unsent_bytes(connection), MSG_NOSIGNAL);
+    ptrdiff_t sent =
+        os_send(connection->socket,
+                (Str){connection->output->str + connection->sent_bytes, unsent_bytes(connection)});
     if (sent >= 0)
         connection->sent_bytes += (size_t)sent;
-    else if (!is_passing(errno))
+    else if (sent == OS_BROKEN)
         abandon(connection);
     drop_front(&connection->output, &connection->sent_bytes);
 }
@@ -167,11 +161,11 @@ void connection_work(Connection *connection) {
 void connection_receive(Connection *connection) {
     if (!connection->actor) return;
     char bytes[BATCH_BYTES];
-    ssize_t got = recv(connection->socket, bytes, sizeof bytes, 0);
+    ptrdiff_t got = os_receive(connection->socket, bytes, sizeof bytes);
     if (got > 0) buffer_add(connection->input, bytes, (size_t)got);
     /* Only behind a blocked command can input pile up: the parser refuses a request this large. */
     bool flooded = connection->input->len - connection->taken_bytes > 2 * LIMIT_REQUEST_BYTES;
-    if (flooded || (got < 0 && !is_passing(errno))) abandon(connection);
+    if (flooded || got == OS_BROKEN) abandon(connection);
     if (got != 0) return;
     connection_work(connection);
     stop_listening(connection);

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "base/kit.h"
+#include "base/os.h"
 #include "view/control/keyboard.h"
 #include "view/painter/painter.h"
 #include "view/panes/layout.h"
@@ -218,7 +219,7 @@ static GFileMonitor *watch_script(Viewer *viewer) {
     const Recording *recording = viewer->recording;
     if (!recording->what || !g_file_test(recording->target->source->name, G_FILE_TEST_IS_REGULAR))
         return NULL;
-    g_autofree char *path = realpath(recording->target->source->name, NULL);
+    g_autofree char *path = os_real_path(recording->target->source->name);
     g_autoptr(GFile) file = g_file_new_for_path(path);
     GFileMonitor *monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
     if (monitor) g_signal_connect(monitor, "changed", G_CALLBACK(on_file_event), viewer);
