@@ -55,11 +55,11 @@ return {
   end,
 
   checks = {
-    check.nothing_lost {
-      what = "shipped",
-      within = figures.deadline,
+    check.all_of {
+      check.nothing_lost { what = "shipped", within = figures.deadline },
+      check.through_group { what = "shipped", group = "depot" },
       points = 2,
-      hint = "what does a crash leave undone?",
+      hint = "read through the group. What does a crash leave undone there?",
     },
     check.no_effect_twice { what = "shipped" },
     check.pending_drained { stream = "orders", group = "depot" },

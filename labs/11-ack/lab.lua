@@ -17,6 +17,10 @@ local function first_untried()
   end
 end
 
+local function is_unread(job)
+  return not check.last(job, nil, "delivered")
+end
+
 -- The operator sends by hand whatever is still pending, and knows of nothing else.
 local function send_by_hand()
   local reply = redis.pcall("XAUTOCLAIM", "jobs", "mail", "operator", 0, "0", "COUNT", #ledger.jobs)
@@ -131,12 +135,13 @@ return {
   end,
 
   checks = {
-    check.nothing_lost {
-      what = "sent",
-      except = function(job) return not check.last(job, nil, "delivered") end, -- keeps-working
+    check.all_of {
+      check.nothing_lost { what = "sent", except = is_unread }, -- those are for keeps-working
+      check.through_group { what = "sent", group = "mail" },
       title = "every mail is sent, or left pending",
       points = 3,
-      hint = "the operator finds only what is pending. Had the mail gone out when Redis forgot it?",
+      hint = "the operator finds only what is pending in the group. From the read until the mail "
+        .. "has gone out, is the entry there?",
     },
     {
       name = "keeps-working",

@@ -131,13 +131,13 @@ return {
   end,
 
   checks = {
-    {
-      name = "nothing-lost",
+    check.all_of {
+      { name = "nothing-lost", progress = true, judge = judge_sent },
+      check.through_group { what = "sent", group = "mail" },
       title = "every mail is sent",
-      progress = true,
-      judge = judge_sent,
       points = 2,
-      hint = "a worker needs all that is pending under its name (0), and then what is new (>).",
+      hint = "at every start, a worker needs all that the group has pending under its name (0). "
+        .. "Then it keeps reading what is new (>).",
     },
     check.no_effect_twice {
       what = "sent",
