@@ -23,6 +23,7 @@ struct Matcher {
     bool named_by_team;   /* the download's folders are teams' */
     GPtrArray *strangers; /* those in the list of teams who are not in the roster */
     Claim *own, *shared;  /* for each row: by its person's own upload, and by a team's */
+    bool has_canvas_ids;  /* the roster's numbers are Canvas's */
     bool suspects_teams;
 };
 
@@ -168,7 +169,8 @@ static Team *find_team(const Matcher *matcher, const char *name) {
             found = team, count++;
     }
     const char *rest = strchr(name, '_');
-    if (!count && rest && !g_ascii_isdigit(rest[1])) return find_team(matcher, rest + 1);
+    if (!count && rest && matcher->named_by_team && !g_ascii_isdigit(rest[1]))
+        return find_team(matcher, rest + 1);
     return count == 1 ? found : NULL;
 }
 
@@ -221,19 +223,38 @@ static void tell_unmatched(const Matcher *matcher, Gradebook *book, const Studen
     gradebook_tell(book, NOTICE_UNFILLED, sentence, PLACE(student, student->label));
 }
 
+/* A class list may have been made from Canvas. It was if most of the download's numbers are in it,
+ * and no name says otherwise. Short numbers would agree by chance. */
+static bool has_canvas_ids(const Matcher *matcher, const Gradebook *book) {
+    enum { FEWEST_DIGITS = 4 };
+    if (matcher->roster->kind != ROSTER_LIST) return matcher->roster->kind == ROSTER_CANVAS;
+    size_t found = 0;
+    for (guint i = 0; i < book->students->len; i++) {
+        const Sender *sender = &student_at(book, i)->sender;
+        if (sender->platform != PLATFORM_CANVAS) continue;
+        size_t by_id = people_find_id(matcher->people, sender->id);
+        size_t by_name = people_find_name(matcher->people, sender->name);
+        if (by_name < ROW_SEVERAL && by_name != by_id) return false;
+        found += by_id < ROW_SEVERAL && (by_name == by_id || strlen(sender->id) >= FEWEST_DIGITS);
+    }
+    return 2 * found > book->students->len;
+}
+
 static void match_student(Matcher *matcher, Gradebook *book, Student *student) {
     const Roster *roster = matcher->roster;
     const Sender *sender = &student->sender;
-    bool canvas = sender->platform == PLATFORM_CANVAS && roster->kind == ROSTER_CANVAS;
+    bool canvas = sender->platform == PLATFORM_CANVAS && matcher->has_canvas_ids;
     bool moodle = sender->platform == PLATFORM_MOODLE && roster->kind == ROSTER_MOODLE_WORKSHEET;
+    size_t row = sender_is_anonymous(sender) ? ROW_NONE
+                 : canvas || moodle          ? people_find_id(matcher->people, sender->id)
+                                             : people_find_name(matcher->people, sender->name);
     Team *team = canvas ? NULL : find_team(matcher, sender->name);
-    if (team) {
+    if (team && !moodle && row < ROW_SEVERAL && matcher->team_of[row] != team) {
+        row = ROW_SEVERAL; /* it is the name of a team, and of someone in another */
+    } else if (team) {
         claim_team(matcher, team, student);
         return;
     }
-    size_t row = sender_is_anonymous(sender) ? ROW_NONE
-                 : canvas || moodle          ? people_find_id(matcher->people, sender->id)
-                                    : people_find_name(matcher->people, sender->name, sender->id);
     g_autofree char *name = row < ROW_SEVERAL ? roster_name(roster, row) : NULL;
     if (name && moodle && !is_participant(matcher, row, sender)) {
         if (sheet_is_readable(name)) {
@@ -247,7 +268,7 @@ static void match_student(Matcher *matcher, Gradebook *book, Student *student) {
         }
         row = ROW_NONE;
     }
-    if (row >= ROW_SEVERAL) {
+    if (!name || row == ROW_NONE) {
         tell_unmatched(matcher, book, student, row);
         return;
     }
@@ -290,6 +311,7 @@ char *matcher_person(const Roster *roster, size_t row) {
 Student **matcher_match(Matcher *matcher, Gradebook *book) {
     const Roster *roster = matcher->roster;
     if (roster->kind == ROSTER_MOODLE_WORKSHEET) read_groups(matcher, book);
+    matcher->has_canvas_ids = has_canvas_ids(matcher, book);
     for (guint i = 0; i < matcher->strangers->len; i++)
         gradebook_tell(book, NOTICE_CAUTION,
                        "Left out of the teams, for being in two or matching no one row of the "

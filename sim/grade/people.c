@@ -77,9 +77,12 @@ void people_free(People *people) {
     g_free(people);
 }
 
-size_t people_find_id(const People *people, const char *id) {
-    const GArray *rows = id ? g_hash_table_lookup(people->by_id, id) : NULL;
+static size_t only_row(const GArray *rows) {
     return !rows ? ROW_NONE : rows->len == 1 ? g_array_index(rows, size_t, 0) : ROW_SEVERAL;
+}
+
+size_t people_find_id(const People *people, const char *id) {
+    return only_row(id ? g_hash_table_lookup(people->by_id, id) : NULL);
 }
 
 static GArray *rows_with(const People *people, const char *text) {
@@ -149,13 +152,11 @@ static bool has_other_number(const People *people, size_t row, char **parts) {
     return false;
 }
 
-size_t people_find_name(const People *people, const char *name, const char *id) {
-    GArray *rows = rows_with(people, name);
-    if (rows && rows->len == 1) return g_array_index(rows, size_t, 0);
-    size_t row = people_find_id(people, id);
-    if (rows) return has_row(rows, row) ? row : ROW_SEVERAL;
+size_t people_find_name(const People *people, const char *name) {
+    const GArray *rows = rows_with(people, name);
+    if (rows) return only_row(rows);
     g_auto(GStrv) parts = parts_of(name);
-    row = people_find(people, (const char *const *)parts);
+    size_t row = people_find(people, (const char *const *)parts);
     return row < ROW_SEVERAL && has_other_number(people, row, parts) ? ROW_NONE : row;
 }
 

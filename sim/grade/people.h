@@ -19,9 +19,8 @@ size_t people_find_id(const People *people, const char *id);
  */
 size_t people_find(const People *people, const char *const *texts);
 
-/* The same for a name that may be made of several: "2023010101_张伟_lab13". `id` may be NULL, and
- * only tells namesakes apart. */
-size_t people_find_name(const People *people, const char *name, const char *id);
+/* The same for a name that may be made of several: "2023010101_张伟_lab13". */
+size_t people_find_name(const People *people, const char *name);
 
 /* Whether a platform could have made `name` from the name in this row. */
 bool people_name_agrees(const People *people, size_t row, const char *name);

@@ -125,10 +125,12 @@ int gradebook_find_lab(const Gradebook *book, const char *name) {
 
 Student *gradebook_add_student(Gradebook *book, const Sender *sender) {
     Student *student = g_new(Student, 1);
-    *student = (Student){.sender = {sender->platform, g_strdup(sender->name), g_strdup(sender->id),
-                                    g_strdup(sender->prefix), sender->late, sender->upload},
+    *student = (Student){.sender = *sender,
                          .version = g_strdup(KIT_VERSION),
                          .grades = g_ptr_array_new_with_free_func((GDestroyNotify)grade_free)};
+    student->sender.name = g_strdup(sender->name);
+    student->sender.id = g_strdup(sender->id);
+    student->sender.prefix = g_strdup(sender->prefix);
     for (guint lab = 0; lab < book->labs->len; lab++)
         g_ptr_array_add(student->grades, grade_new(book->labs->pdata[lab]));
     g_ptr_array_add(book->students, student);

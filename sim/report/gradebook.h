@@ -57,10 +57,10 @@ extern const char *const platform_names[PLATFORMS];
 /* Who handed something in, as far as the download says: a student, or a team. */
 typedef struct {
     Platform platform;
-    char *name;
-    char *id;     /* the platform's number, or NULL */
-    char *prefix; /* what the platform put before a file's name; else the folder or zip, or "" */
     bool late;
+    char *name;
+    char *id;        /* the platform's number, or NULL */
+    char *prefix;    /* what the platform put before a file's name; else the folder or zip, or "" */
     uint64_t upload; /* Canvas's attachment number, or 0 */
 } Sender;
 

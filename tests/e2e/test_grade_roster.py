@@ -245,3 +245,18 @@ def test_a_column_for_each_lab(tmp_path):
     _, filled = fill(tmp_path, files, roster.format("", ""), "--column", "HW 2", "--column", "HW 1",
                      labs=(13, mine))
     assert filled == roster.format(0, 50)
+
+
+def test_a_list_has_canvass_numbers_unless_a_name_says_otherwise(tmp_path):
+    files = {f"张伟_1001_5_{FILE}": RIGHT, f"王芳_1002_6_{FILE}": NOTHING}
+    same = "学号,姓名,Lab 13\n1001,张伟,{}\n1002,王芳,{}\n"
+    assert fill(tmp_path, files, same.format("", ""), saved_as="gbk")[1] == same.format(10, 0)
+    other = "学号,姓名,Lab 13\n1002,张伟,{}\n1001,王芳,{}\n"
+    assert fill(tmp_path, files, other.format("", ""))[1] == other.format(10, 0)
+
+
+def test_a_list_with_teams_serves_as_both_files(tmp_path):
+    roster = "No,Name,Team,Lab 13\n1,Ann Red,red,{0}\n2,Bo Tan,red,{0}\n3,Cy Red,blue,{1}\n"
+    files = {f"red/{FILE}": RIGHT, f"cy_red/{FILE}": NOTHING}
+    _, filled = fill(tmp_path, files, roster.format("", ""), "--teams", tmp_path / "roster.csv")
+    assert filled == roster.format(10, 0)

@@ -3,10 +3,10 @@
 #include "grade/fill.h"
 
 static Gradebook *graded_class(void) {
-    static const Sender senders[] = {{PLATFORM_CANVAS, "redann", "1", "", false, 5},
-                                     {PLATFORM_MOODLE, "Bo Red", "2", "", false, 0},
-                                     {PLATFORM_MOODLE, "Team Red", "3", "", false, 0},
-                                     {PLATFORM_NONE, "1004_张伟", NULL, "", false, 0}};
+    static const Sender senders[] = {{PLATFORM_CANVAS, false, "redann", "1", "", 5},
+                                     {PLATFORM_MOODLE, false, "Bo Red", "2", "", 0},
+                                     {PLATFORM_MOODLE, false, "Team Red", "3", "", 0},
+                                     {PLATFORM_NONE, false, "1004_张伟", NULL, "", 0}};
     Gradebook *book = gradebook_new(1);
     gradebook_add_lab(book, "13-xclaim", "Claim", 10);
     for (size_t i = 0; i < G_N_ELEMENTS(senders); i++) {
