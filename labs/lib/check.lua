@@ -9,8 +9,8 @@ local check = {}
 local jobs, need = ledger.jobs, insist.on
 
 -- Every option that a property in this folder takes.
-local insist_on_options = insist.on_only [[name title hint points progress attempts by by_words
-  commands except excuses group most ms reversed stream what why within wrong]]
+local insist_on_options = insist.on_only [[name title hint points progress attempts broken by
+  by_words commands except excuses group most ms reversed stream what why within wrong]]
 
 -- A check from its defaults, the lab's options, and its judge.
 function check.new(defaults, options, judge)
@@ -52,21 +52,30 @@ local function is_down(name)
   return name ~= "lab" and name ~= "" and sim.state(name) == "crashed"
 end
 
+local LAST_SEEN = {
+  acked = "{actor} acknowledged it all the same.",
+  dropped = "{actor} dropped it from the pending list.",
+  released = "{actor} released it, and nobody claimed it.",
+  read = "{actor} read it, and no more came of it.",
+}
+
 -- Where a job that was never done has got to.
 function check.whereabouts(job)
   if not job.id then return "It never reached the stream." end
-  if job.shadowed_by then return "It was given the same key as " .. job.shadowed_by.key .. "." end
+  if job.shadowed_by then
+    return say("It was given the same key as {job}.", { job = job.shadowed_by.key })
+  end
   local event = check.last(job, nil,
     "read", "delivered", "redelivered", "claimed", "acked", "released", "dropped")
   if not event then return "No worker ever read it." end
-  local who = event.consumer or event.actor
-  if event.kind == "acked" then return event.actor .. " acknowledged it all the same." end
-  if event.kind == "dropped" then return event.actor .. " dropped it from the pending list." end
-  if event.kind == "released" then return event.actor .. " released it, and nobody claimed it." end
-  if event.kind == "read" then return event.actor .. " read it, and no more came of it." end
-  if event.deliveries == 0 then return who .. " read it with NOACK, so Redis forgot it." end
-  return "It is still pending for " .. who .. (is_down(event.actor) and ", who is dead." or "."),
-    { actor = who }
+  local places = { actor = event.actor, owner = event.consumer or event.actor }
+  if LAST_SEEN[event.kind] then return say(LAST_SEEN[event.kind], places) end
+  if event.deliveries == 0 then
+    return say("{owner} read it with NOACK, so Redis forgot it.", places)
+  end
+  local sentence = is_down(event.actor) and "It is still pending for {owner}, who is dead."
+    or "It is still pending for {owner}."
+  return say(sentence, places), { actor = places.owner }
 end
 
 -- The time by which something that became due at `from` must be done, if it gets `ms`. A fault
@@ -104,16 +113,19 @@ end
 -- from its own arrival, as in check.deadline, however long other jobs keep coming.
 function check.nothing_lost(options)
   local what, why = need(options, "what", "string"), options.why or check.whereabouts
-  local defaults = { name = "nothing-lost", title = "every job is " .. what, progress = true }
+  local title = say("every job is {what}", { what = what })
+  local defaults = { name = "nothing-lost", title = title, progress = true }
   return check.new(defaults, options, function()
     for n = 1, #jobs do
       local job = jobs[n]
       if not job.effects[what] and not (options.except and options.except(job)) then
-        local late = cast.deadline and (" within the %g s allowed"):format(cast.deadline / 1000)
+        local sentence = cast.deadline and "{job} was not {what} within the {allowed} s allowed."
+          or "{job} was not {what}."
+        local places = { job = job.key, what = what, allowed = (cast.deadline or 0) / 1000 }
         local reason, details = why(job)
         local blame = check.blame(job)
         for name, value in pairs(details or {}) do blame[name] = value end
-        return ("%s was not %s%s. %s"):format(job.key, what, late or "", reason), blame
+        return say(sentence, places) .. " " .. reason, blame
       end
     end
     if options.within then return first_late(what, options.within, options.except) end
@@ -121,41 +133,43 @@ function check.nothing_lost(options)
 end
 
 local function why_twice(job, again, first)
+  local places = { first = first.actor, again = again.actor }
+  local is_same = again.actor == first.actor
   if ledger.crashes(first.step, again.step, first.actor) > 0 then
-    return ("%s did it and crashed. %s then did it again."):format(
-      first.actor, again.actor == first.actor and "Restarted, " .. again.actor or again.actor)
+    return say(is_same and "{first} did it and crashed. Restarted, {again} then did it again."
+      or "{first} did it and crashed. {again} then did it again.", places)
   end
   for _, event in ipairs { again, first } do
     local claim = check.last(job, event.step, "claimed")
     if claim and claim.previous and claim.previous ~= claim.consumer and claim.idle >= 0 then
       local owner = claim.previous
       if owner == first.actor or owner == again.actor then
-        return ("%s claimed it after %d ms, while %s was still working on it."):format(
-          claim.actor, claim.idle, owner)
+        return say("{actor} claimed it after {ms} ms, while {owner} was still working on it.",
+          { actor = claim.actor, ms = claim.idle, owner = owner })
       end
     end
   end
   if job.second_id then
-    return ("The producer had added it twice, as %s and %s."):format(job.id, job.second_id)
+    return say("The producer had added it twice, as {id} and {second_id}.", job)
   end
-  if first.actor == again.actor then return first.actor .. " did it both times." end
-  return ("First %s did it, then %s."):format(first.actor, again.actor)
+  return say(is_same and "{first} did it both times." or "First {first} did it, then {again}.",
+    places)
 end
 
 -- No job has had options.what twice, unless options.excuses covers it (see ledger.repeated).
 -- options.why(job, again, first) may say how it came about.
 function check.no_effect_twice(options)
   local what, why = need(options, "what", "string"), options.why or why_twice
-  local defaults = { name = "no-effect-twice", title = "no job is " .. what .. " twice" }
-  return check.new(defaults, options, function()
+  local title = say("no job is {what} twice", { what = what })
+  return check.new({ name = "no-effect-twice", title = title }, options, function()
     for n = 1, #jobs do
       local job = jobs[n]
       local events = job.effects[what]
       if events and events[2] then
         local again, first = ledger.repeated(job, what, options.excuses)
         if again then
-          return ("%s was %s twice. %s"):format(job.key, what, why(job, again, first)),
-            check.blame(job, again, first)
+          local message = say("{job} was {what} twice.", { job = job.key, what = what })
+          return message .. " " .. why(job, again, first), check.blame(job, again, first)
         end
       end
     end
@@ -166,7 +180,7 @@ end
 -- oldest first, or with options.reversed newest first.
 function check.order_per_key(options)
   local what = need(options, "what", "string")
-  local defaults = { name = "in-order", title = "jobs are " .. what .. " in order" }
+  local defaults = { name = "in-order", title = say("jobs are {what} in order", options) }
   return check.new(defaults, options, function()
     local latest = {}
     for _, job in ipairs(jobs) do
@@ -174,11 +188,13 @@ function check.order_per_key(options)
       local earlier = event and latest[key]
       if earlier and options.reversed then
         if event.step > earlier.effects[what][1].step then
-          return ("%s was %s after %s, which is older."):format(job.key, what, earlier.key),
+          return say("{job} was {what} after {earlier}, which is older.",
+            { job = job.key, what = what, earlier = earlier.key }),
             check.blame(job, event, earlier.effects[what][1])
         end
       elseif earlier and event.step < earlier.effects[what][1].step then
-        return ("%s was %s before %s, which was added first."):format(job.key, what, earlier.key),
+        return say("{job} was {what} before {earlier}, which was added first.",
+          { job = job.key, what = what, earlier = earlier.key }),
           check.blame(earlier, earlier.effects[what][1], event)
       end
       if event then latest[key] = job end
@@ -189,14 +205,15 @@ end
 -- Every job gets options.what within options.ms of being added.
 function check.done_by(options)
   local what, ms = need(options, "what", "string"), need(options, "ms", "number")
-  local title = ("each job is %s within %g s"):format(what, ms / 1000)
+  local title = say("each job is {what} within {allowed} s", { what = what, allowed = ms / 1000 })
   return check.new({ name = "in-time", title = title }, options, function()
     for _, job in ipairs(jobs) do
       local event = ledger.effects(job, what)[1]
       local took = (event and event.time or sim.elapsed()) - (job.added or 0)
       if took > ms then
-        local told = event and "%s was %s only after %d ms." or "%s was still not %s after %d ms."
-        return told:format(job.key, what, took), check.blame(job, event)
+        local sentence = event and "{job} was {what} only after {ms} ms."
+          or "{job} was still not {what} after {ms} ms."
+        return say(sentence, { job = job.key, what = what, ms = took }), check.blame(job, event)
       end
     end
   end)
@@ -209,7 +226,9 @@ local function insist_on_stream(run, stream)
   for _, event in ipairs(added) do
     if event.stream == stream then return end
   end
-  if added[1] then error("a check names the stream '" .. stream .. "', which is never used") end
+  if added[1] then
+    error(say("a check names the stream '{stream}', which is never used", { stream = stream }))
+  end
 end
 
 -- In the end nothing is pending in options.stream, for options.group or for any group.
@@ -223,8 +242,10 @@ function check.pending_drained(options)
       if group.pending > 0 and group.name == (options.group or group.name) then
         local first = redis.pending(sim.peek("XPENDING", stream, group.name, "-", "+", 1))[1]
         local job = ledger.by_id(first.id)
-        return ("Entry %s is still pending for %s: nobody acknowledged it."):format(
-          first.id, first.consumer ~= "" and first.consumer or "whoever claims it"),
+        local sentence = first.consumer == ""
+            and "Entry {id} is still pending for whoever claims it: nobody acknowledged it."
+          or "Entry {id} is still pending for {consumer}: nobody acknowledged it."
+        return say(sentence, first),
           { stream = stream, id = first.id, job = job and job.key, actor = first.consumer }
       end
     end
@@ -243,12 +264,13 @@ function check.stream_intact(options)
     for _, job in ipairs(jobs) do
       local found = sim.peek("XRANGE", options.stream, job.id, job.id)
       if not (found and found[1]) then
-        return ("The entry of %s was removed from %s."):format(job.key, options.stream),
+        return say("The entry of {job} was removed from {stream}.",
+          { job = job.key, stream = options.stream }),
           check.blame(job, check.last(job, nil, "deleted", "trimmed"))
       end
     end
     if sim.peek("PTTL", options.stream) >= 0 then
-      return options.stream .. " was set to expire, which will remove all its entries.",
+      return say("{stream} was set to expire, which will remove all its entries.", options),
         table.remove(sim.commands("EXPIRE", "PEXPIRE"))
     end
   end)
@@ -259,19 +281,18 @@ local function is_about(event, stream, group)
 end
 
 -- A count that `changes` move up and down (kind -> +1 or -1) never passes options.most.
-local function bounded(name, options, changes, ...)
+local function bounded(rule, options, changes, ...)
   local kinds = { ... }
-  local stream, most = need(options, "stream", "string"), need(options, "most", "number")
-  local title = ("the %s of %s stays within %d"):format(name, stream, most)
-  return check.new({ name = name .. "-bounded", title = title }, options, function(run)
+  need(options, "stream", "string")
+  need(options, "most", "number")
+  return check.new({ name = rule.name, title = say(rule.title, options) }, options, function(run)
     insist_on_stream(run, options.stream)
     local events, count = sim.events(table.unpack(kinds)), 0
     for i, event in ipairs(events) do
       if is_about(event, options.stream, options.group) then count = count + changes[event.kind] end
       -- XADD trims after it adds: only the end of a step counts.
       if count > options.most and not (events[i + 1] and events[i + 1].step == event.step) then
-        local message = ("The %s of %s reached %d."):format(name, options.stream, count)
-        return message, { step = event.step }
+        return say(rule.sentence, { stream = options.stream, count = count }), { step = event.step }
       end
     end
   end)
@@ -280,12 +301,16 @@ end
 -- options.stream never holds more than options.most entries.
 function check.length_bounded(options)
   local changes = { added = 1, trimmed = -1, deleted = -1 }
-  return bounded("length", options, changes, "added", "trimmed", "deleted")
+  local rule = { name = "length-bounded", title = "the length of {stream} stays within {most}",
+    sentence = "The length of {stream} reached {count}." }
+  return bounded(rule, options, changes, "added", "trimmed", "deleted")
 end
 
 -- options.group never has more than options.most entries of options.stream still to be delivered.
 function check.lag_bounded(options)
-  return bounded("lag", options, { added = 1, delivered = -1 }, "added", "delivered")
+  local rule = { name = "lag-bounded", title = "the lag of {stream} stays within {most}",
+    sentence = "The lag of {stream} reached {count}." }
+  return bounded(rule, options, { added = 1, delivered = -1 }, "added", "delivered")
 end
 
 -- No worker sends more than options.most (300) commands in one second that neither change anything
@@ -301,8 +326,8 @@ function check.no_busy_polling(options)
     for _, name in ipairs(cast.names) do
       local count, step = sim.fruitless(name)
       if count > most then
-        return ("%s sent %d commands in one second that did nothing."):format(name, count),
-          { step = step, actor = name }
+        return say("{actor} sent {count} commands in one second that did nothing.",
+          { actor = name, count = count }), { step = step, actor = name }
       end
     end
   end)
@@ -311,16 +336,17 @@ end
 -- (words, keyword): the word after `keyword` among a command's words, before STREAMS.
 check.option = sim.option
 
--- A rule about commands: options.wrong(words, event) returns a message for one that breaks it.
+-- A rule about commands: options.broken(words, event) returns a sentence for one that breaks it.
+-- (In its place, options.wrong may return only what follows the name of the actor.)
 -- options.commands lists the names to look at. With options.by_words, repeats are not looked at.
 function check.commands(options)
   need(options, "commands", "table")
-  need(options, "wrong", "function")
+  local rule = need(options, options.wrong and "wrong" or "broken", "function")
   local list = options.by_words and sim.distinct or sim.commands
   return check.new({}, options, function()
     for _, event in ipairs(list(table.unpack(options.commands))) do
-      local message = options.wrong(event.words, event)
-      if message then return event.actor .. " " .. message, event end
+      local message = rule(event.words, event)
+      if message then return options.wrong and event.actor .. " " .. message or message, event end
     end
   end)
 end
@@ -328,14 +354,17 @@ end
 -- Every one of options.commands has a COUNT of at most options.most.
 function check.largest_count(options)
   local most = need(options, "most", "number")
-  local title = ("every read has a COUNT of at most %d"):format(most)
+  local title = say("every read has a COUNT of at most {most}", options)
   return check.new({ name = "small-pages", title = title }, options, check.commands {
     commands = options.commands,
     by_words = true,
-    wrong = function(words)
+    broken = function(words, event)
       local count = tonumber(check.option(words, "COUNT"))
-      if not count or count < 1 then return "read with no COUNT, which asks for everything." end
-      if count > most then return ("read with COUNT %s."):format(count) end
+      if not count or count < 1 then
+        return say("{actor} read with no COUNT, which asks for everything.", event)
+      elseif count > most then
+        return say("{actor} read with COUNT {count}.", { actor = event.actor, count = count })
+      end
     end,
   }.judge)
 end
@@ -349,13 +378,16 @@ end
 -- Every claim, of any kind, asks for an idle time of at least options.ms.
 function check.least_idle(options)
   local ms = need(options, "ms", "number")
-  local defaults = { name = "min-idle", title = ("a claim asks for %d ms of idle time"):format(ms) }
-  return check.new(defaults, options, check.commands {
+  local title = say("a claim asks for {ms} ms of idle time", options)
+  return check.new({ name = "min-idle", title = title }, options, check.commands {
     commands = { "XCLAIM", "XAUTOCLAIM", "XREADGROUP" },
     by_words = true,
-    wrong = function(_, event)
+    broken = function(_, event)
       local idle = check.min_idle(event)
-      if idle and idle < ms then return ("claimed with a min-idle-time of %s ms."):format(idle) end
+      if idle and idle < ms then
+        return say("{actor} claimed with a min-idle-time of {ms} ms.",
+          { actor = event.actor, ms = idle })
+      end
     end,
   }.judge)
 end
@@ -371,8 +403,8 @@ function check.works_on_its_own(options)
       for i = 1, #events do
         local event = events[i]
         if not sim.handed(job, event) then
-          return ("%s %s %s, which no read or claim had handed to %s."):format(
-            event.actor, what, job.key, event.actor), check.blame(job, event)
+          return say("{actor} {what} {job}, which no read or claim had handed to {actor}.",
+            { actor = event.actor, what = what, job = job.key }), check.blame(job, event)
         end
       end
     end

@@ -1,6 +1,7 @@
 -- The lab's own record of its jobs and of what became of them. Loss and repetition are judged from
 -- here, never from Redis, which the student can change.
 local insist = require "insist"
+local say = require "say"
 
 local draw, effect, work = sim.draw, sim.effect, sim.work -- every job of every schedule needs these
 
@@ -103,7 +104,7 @@ function ledger.identify(fields)
   if not job then return nil, "these are not the fields of any job" end
   for name, value in next, job.fields do
     if fields[name] ~= value then
-      return nil, "field '" .. name .. "' is not what job " .. job.key .. " has"
+      return nil, say("field '{name}' is not what job {job} has", { name = name, job = job.key })
     end
   end
   return job
@@ -112,7 +113,8 @@ end
 -- In a service: the job whose fields the caller passed. Anything else ends the run.
 function ledger.job_of(fields)
   if type(fields) ~= "table" then
-    sim.reject("it takes an entry's fields, not " .. (fields and "a " .. type(fields) or "nil"))
+    sim.reject(fields and say("it takes an entry's fields, not a {type}", { type = type(fields) })
+      or "it takes an entry's fields, not nil")
   end
   local job, problem = ledger.identify(fields)
   if not job then
@@ -134,12 +136,12 @@ end
 
 -- In a service: the outside world has seen `what` ("sent") done for the job.
 function ledger.record(job, what)
-  local events, text = job.effects[what], job.key .. " " .. what
+  local events = job.effects[what]
   if events then
-    events[#events + 1] = effect(text .. " again", job.key)
+    events[#events + 1] = effect(say("{job} {what} again", { job = job.key, what = what }), job.key)
   else
     if not next(job.effects) then reached = reached + 1 end
-    job.effects[what] = { effect(text, job.key) }
+    job.effects[what] = { effect(job.key .. " " .. what, job.key) }
   end
 end
 
@@ -185,14 +187,15 @@ function ledger.keyed_service(what, least, most)
   local used_for = {}
   return function(fields, key)
     if key ~= nil and type(key) ~= "string" and type(key) ~= "number" then
-      sim.reject("the key must be a string or a number, not a " .. type(key))
+      sim.reject(say("the key must be a string or a number, not a {type}", { type = type(key) }))
     end
     key = key and tostring(key)
     local job = attempt(fields, what, least, most)
     local earlier = used_for[key]
     if earlier then
       if earlier ~= job then job.shadowed_by = earlier end
-      effect(("%s ignored: its key was used for %s"):format(job.key, earlier.key), job.key)
+      effect(say("{job} ignored: its key was used for {earlier}",
+        { job = job.key, earlier = earlier.key }), job.key)
       return false
     end
     if key then used_for[key] = job end
@@ -266,15 +269,16 @@ end
 
 -- For an outcome: "sent", "NOT sent" or "sent MORE THAN ONCE", the same for every right answer.
 function ledger.fate(job, what, excuses)
-  if not job.effects[what] then return "NOT " .. what end
-  return ledger.repeated(job, what, excuses) and what .. " MORE THAN ONCE" or what
+  if not job.effects[what] then return say("NOT {what}", { what = what }) end
+  if not ledger.repeated(job, what, excuses) then return what end
+  return say("{what} MORE THAN ONCE", { what = what })
 end
 
 -- An outcome: a line for each job, ending in what `tell(job)` returns.
 function ledger.outcome(tell)
   local lines = {}
   for n, job in ipairs(jobs) do
-    lines[n] = job.key .. " to " .. job.fields.to .. ": " .. tell(job)
+    lines[n] = say("{job} to {to}: {fate}", { job = job.key, to = job.fields.to, fate = tell(job) })
   end
   return lines
 end
