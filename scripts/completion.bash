@@ -11,7 +11,8 @@ _streamlab() {
         help=$("$program" "$verb" --help 2>/dev/null)
         if [[ $typed == -* ]]; then
             words=$(sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' <<<"$help")
-        elif [[ $3 == --lab || ($3 == "$verb" && $verb != grade && $help == *LAB*) ]]; then
+        elif [[ $3 == --lab || ($verb == pack && $3 != -* && $3 != pack) ||
+            ($3 == "$verb" && $verb != grade && $help == *LAB*) ]]; then
             local bin lab
             bin=$(dirname "$(realpath "$(type -P "$program")")")
             for lab in "$bin"/../{share/streamlab/,}labs/*/lab.lua; do

@@ -176,6 +176,17 @@ static char *regrade_command(const Gradebook *book) {
                PLACE(lab, lab));
 }
 
+static void tell_of_packed_labs(Gradebook *book, const GPtrArray *graded) {
+    for (guint i = 0; i < graded->len; i++) {
+        const Assignment *assignment = graded->pdata[i];
+        if (assignment->lab && assignment->lab->is_packed)
+            gradebook_tell(book, NOTICE_CAUTION,
+                           "{lab} was graded with the students' edition, which lacks any hidden "
+                           "schedules. For real grades, give --lab the teacher's own folder.",
+                           PLACE(lab, assignment->name));
+    }
+}
+
 static bool grade_class(const char *path, Grading *grading, GError **error) {
     g_auto(Inputs) in = {0};
     if (!read_inputs(&in, path, grading, error) || !marks_gather(in.book, in.class, grading, error))
@@ -184,6 +195,7 @@ static bool grade_class(const char *path, Grading *grading, GError **error) {
         student_at(in.book, i)->replaces = given.replace;
     update_merge(in.update, in.book);
     in.book->regrade = regrade_command(in.book);
+    tell_of_packed_labs(in.book, grading->assignments->graded);
 
     g_autoptr(GString) text = g_string_new(NULL);
     if (in.roster && !given.roster)

@@ -18,14 +18,18 @@ extern const Verb verb_console;
 extern const Verb verb_serve;
 extern const Verb verb_grade;
 extern const Verb verb_new;
+extern const Verb verb_pack;
 
 static const Verb *const verbs[] = {
     &verb_overview, &verb_start,   &verb_show,  &verb_hint,  &verb_run, &verb_view, &verb_check,
-    &verb_test,     &verb_console, &verb_serve, &verb_grade, &verb_new, NULL,
+    &verb_test,     &verb_console, &verb_serve, &verb_grade, &verb_new, &verb_pack, NULL,
 };
 
 static void print_help(void) {
-    puts("Learn reliable messaging with Redis Streams, on a simulator with a virtual clock.\n");
+    g_autofree char *above =
+        say("Learn reliable messaging with Redis Streams, on a simulator with a virtual clock.\n");
+    g_autofree char *below = say("\n'streamlab VERB --help' lists a verb's options.");
+    puts(above);
     for (const Verb *const *verb = verbs; *verb; verb++) {
         g_autofree char *usage = g_strconcat((*verb)->name, " ", (*verb)->arguments, NULL);
         bool too_long = strlen(usage) > 28;
@@ -33,20 +37,23 @@ static void print_help(void) {
         printf("  %-9s %-28s %.*s\n", too_long ? "" : "streamlab", too_long ? "" : usage,
                (int)strcspn((*verb)->summary, "\n"), (*verb)->summary);
     }
-    puts("\n'streamlab VERB --help' lists a verb's options.");
+    puts(below);
 }
 
 static int refuse(const char *typed) {
     const char *names[G_N_ELEMENTS(verbs)] = {NULL};
     for (size_t i = 0; verbs[i]; i++) names[i] = verbs[i]->name;
     const char *nearest = text_nearest(typed, names);
-    g_autoptr(GString) message = g_string_new("streamlab has no verb '");
-    text_append_short(message, str_of(typed), 60);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    text_append_short(shown, str_of(typed), 60);
+    g_autoptr(GError) error = NULL;
     if (nearest)
-        fprintf(stderr, "%s'. Did you mean '%s'?\n", message->str, nearest);
+        fail_with(&error, STATUS_USAGE, "streamlab has no verb '{verb}'. Did you mean '{nearest}'?",
+                  PLACE(verb, shown->str), PLACE(nearest, nearest));
     else
-        fprintf(stderr, "%s'. See 'streamlab --help'.\n", message->str);
-    return STATUS_USAGE;
+        fail_with(&error, STATUS_USAGE, "streamlab has no verb '{verb}'. See 'streamlab --help'.",
+                  PLACE(verb, shown->str));
+    return cli_finish(STATUS_USAGE, error);
 }
 
 static int find_and_run(const char *name, int argc, char **argv) {

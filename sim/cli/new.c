@@ -17,7 +17,8 @@ static bool copy_file(const char *from, const char *to, const char *name, GError
 static bool copy_folder(const char *from, const char *to, const char *name, GError **error) {
     g_auto(GStrv) paths = file_list(from);
     if (!*paths)
-        return status_fail(error, STATUS_BROKEN, "%s is missing. Install streamlab again.", from);
+        return fail_with(error, STATUS_BROKEN, "{folder} is missing. Install streamlab again.",
+                         PLACE(folder, from));
     if (!file_make_folder(to, error)) return false;
     for (char **path = paths; *path; path++) {
         g_autofree char *copy = g_build_filename(to, strrchr(*path, '/') + 1, NULL);
@@ -31,8 +32,9 @@ static Status new_lab(char **arguments, GError **error) {
     const char *folder = arguments[0];
     g_auto(GStrv) present = file_list(folder);
     if (*present) {
-        status_fail(error, STATUS_USAGE, "%s has files in it already. Give the lab a new folder.",
-                    folder);
+        fail_with(error, STATUS_USAGE,
+                  "{folder} has files in it already. Give the lab a new folder.",
+                  PLACE(folder, folder));
         return STATUS_USAGE;
     }
     g_autofree char *whole = g_canonicalize_filename(folder, NULL);
@@ -41,13 +43,16 @@ static Status new_lab(char **arguments, GError **error) {
     g_autofree char *skeleton = kit_path("assets/skeleton");
     if (!copy_folder(skeleton, folder, name->str, error)) return STATUS_USAGE;
 
-    g_autoptr(GString) out =
-        g_string_new("Made a working lab. Edit README.md and lab.lua, then the "
-                     "starter, solutions and mistakes.\nTo prove it:\n\n    streamlab test");
-    text_append_argument(out, folder);
+    g_autoptr(GString) command = g_string_new("streamlab test");
+    text_append_argument(command, folder);
     g_autofree char *guide = kit_path("docs/writing-a-lab.md");
-    text_append_safe(g_string_append(out, "\n\nThe guide is "), str_of(guide));
-    cli_print(g_string_append_c(out, '\n'));
+    g_autofree char *advice =
+        say("Made a working lab. Edit README.md and lab.lua, then the starter, solutions and "
+            "mistakes.\nTo prove it:\n\n    {command}\n\nThe guide is {guide}\n",
+            PLACE(command, command->str), PLACE(guide, guide));
+    g_autoptr(GString) out = g_string_new(NULL);
+    text_append_safe(out, str_of(advice));
+    cli_print(out);
     return STATUS_OK;
 }
 

@@ -147,9 +147,9 @@ void test_lab(Tally *tally, const char *folder) {
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
     for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
     test_cheats(tally, lab);
-    note_unproven_checks(tally, lab);
+    if (!lab->is_packed) note_unproven_checks(tally, lab);
     g_clear_pointer(&tally->can_fail, g_free);
-    if (solutions[0]) return;
+    if (solutions[0] || lab->is_packed) return;
     say_to(tally->report, "It has no solutions/, so nothing shows that it can be passed.\n");
     tally_add(tally, STATUS_WRONG, folder);
 }

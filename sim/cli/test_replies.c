@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/test.h"
+#include "lab/withhold.h"
 #include "transcript/recorded.h"
 #include "transcript/transcript.h"
 
@@ -67,7 +68,7 @@ void test_transcript(Tally *tally, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, &error);
     Comparison comparison = {.source = source, .report = tally->report};
-    if (source && source_check_commands(source, &error))
+    if (source && source_check_commands(source, &error) && withhold_allows(source, &error))
         compare(&comparison, (Str){source->text, source->length}, 0, &error);
     conclude(tally, &comparison, path, error);
 }

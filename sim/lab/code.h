@@ -24,6 +24,7 @@ struct LabCode {
     char **services;
     GArray *settings;  /* of Setting, by Schedule.setting */
     GPtrArray *hidden; /* of Schedule: those of hidden.lua, on the plain setting */
+    bool skips_hidden; /* that file is not read */
     Bounds bounds;
     uint32_t least_jobs;
     size_t own_checks;       /* the index of the first check that lab.lua declares */
@@ -32,8 +33,7 @@ struct LabCode {
 
 /* The table that lab.lua returned is in the registry under this key. */
 #define LAB_KEY "lab"
-/* So are the list that hidden.lua returned, and the `run` table of the schedule being played. */
-#define HIDDEN_KEY "hidden"
+/* So is the `run` table of the schedule being played. */
 #define RUN_KEY "run"
 
 static inline const Setting *lab_setting(const Lab *lab, size_t index) {

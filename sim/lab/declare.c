@@ -1,5 +1,6 @@
 #include "lab/declare.h"
 
+#include "base/file.h"
 #include "lab/code.h"
 #include "lab/fields.h"
 #include "lab/kinds.h"
@@ -16,6 +17,12 @@ static void read_setting(lua_State *L, void *into) {
     Setting *setting = &g_array_index(g_array_set_size(code->settings, index + 1), Setting, index);
     setting->schedule = schedule_new(1);
     setting->schedule->setting = index;
+    bool is_marked_hidden = lua_getfield(L, -1, "hidden") == LUA_TBOOLEAN && lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    if (is_marked_hidden && index >= SETTING_DIRECTED)
+        refuse_field(L, "hidden",
+                     "students can read lab.lua, so nothing in it is hidden. Move this schedule to "
+                     "hidden.lua, beside lab.lua, which returns a list like 'directed'");
     setting->name = fields_text(L, "name", index >= SETTING_DIRECTED);
     setting->jobs = (uint32_t)fields_count(L, "jobs", 1, 0);
     read_schedule(L, code, setting->schedule);
@@ -23,7 +30,7 @@ static void read_setting(lua_State *L, void *into) {
 
 /* A student's copy of the lab lacks it, so its replay token must hold all of it. It is therefore no
  * setting of its own, but the plain one with other values. */
-static void read_hidden(lua_State *L, void *into) {
+static void read_hidden_schedule(lua_State *L, void *into) {
     LabCode *code = into;
     Schedule *schedule = schedule_new(1);
     g_ptr_array_add(code->hidden, schedule);
@@ -36,13 +43,30 @@ static void read_hidden(lua_State *L, void *into) {
                  PLACE(number, code->hidden->len));
     schedule->jobs = (uint32_t)fields_count(L, "jobs", 1, 0);
     read_schedule(L, code, schedule);
-    static const char *const kept_elsewhere[] = {"name", "seed", "jobs", "faults"};
+    static const char *const kept_elsewhere[] = {"name", "seed", "jobs", "faults", "hidden"};
     for (size_t i = 0; i < G_N_ELEMENTS(kept_elsewhere); i++)
         json_object_del(schedule->values, kept_elsewhere[i]);
     const char *name = bounds_exceeded(&code->bounds, schedule->values);
     if (name)
         raise_in(L, "in schedule {number} of hidden.lua, '{name}' lies outside the lab's range",
                  PLACE(number, code->hidden->len), PLACE(name, name));
+}
+
+/* The state that every run starts from has been copied by now. So hidden.lua leaves no trace in it,
+ * and a run is the same in the teacher's copy of the lab and in the student's. */
+static void read_hidden(lua_State *L, Lab *lab) {
+    if (lab->code->skips_hidden || !file_is_in(lab->folder, LAB_HIDDEN_FILE)) return;
+    program_load_module(L, "hidden", NULL);
+    lua_call(L, 0, 1);
+    bool is_list = lua_istable(L, -1);
+    if (is_list && lua_rawlen(L, -1) == 0) { /* one schedule with no list around it, perhaps */
+        lua_pushnil(L);
+        is_list = !lua_next(L, -2);
+    }
+    if (!is_list) raise_in(L, "hidden.lua must end by returning a list of schedules");
+    if (!lab->kind->is_explored && lua_rawlen(L, -1))
+        raise_in(L, "only a code lab can have a hidden.lua");
+    fields_each(L, read_hidden_schedule, lab->code);
 }
 
 static void read_settings(lua_State *L, LabCode *code) {
@@ -178,9 +202,6 @@ int declare_lab(lua_State *L) {
     lab->code->least_jobs = (uint32_t)fields_count(L, "least_jobs", 1, 1);
     read_checks(L, lab);
     if (lab->kind->has_sections) read_sections(L, lab);
-    lua_getfield(L, LUA_REGISTRYINDEX, HIDDEN_KEY);
-    if (!lab->kind->is_explored && lua_rawlen(L, -1))
-        raise_in(L, "only a code lab can have a hidden.lua");
-    fields_each(L, read_hidden, lab->code);
+    read_hidden(L, lab);
     return 0;
 }

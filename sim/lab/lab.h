@@ -24,6 +24,7 @@ struct Lab {
     char **hints;      /* ends in NULL */
     GPtrArray *checks; /* of Check */
     Source *expected;  /* expected.txt, or NULL */
+    bool is_packed;    /* it is the students' edition: see edition.h */
     LabCode *code;
 };
 

@@ -1,26 +1,11 @@
 #include "lab/load.h"
 
-#include "base/file.h"
 #include "lab/api_events.h"
 #include "lab/api_lab.h"
 #include "lab/code.h"
 #include "lab/declare.h"
+#include "lab/edition.h"
 #include "lab/lines.h"
-
-static void keep_hidden(lua_State *L) {
-    char *folder = g_path_get_dirname(vm_of(L)->program->source->name);
-    bool has_hidden = file_is_in(folder, LAB_HIDDEN_FILE);
-    g_free(folder);
-    lua_newtable(L);
-    if (has_hidden) {
-        program_load_module(L, "hidden", NULL);
-        lua_call(L, 0, 1);
-        if (!lua_istable(L, -1))
-            raise_in(L, "hidden.lua must end by returning a list of schedules");
-        lua_remove(L, -2);
-    }
-    lua_setfield(L, LUA_REGISTRYINDEX, HIDDEN_KEY);
-}
 
 /* Runs lab.lua. What it has built by then is what every schedule starts from. */
 static int run_lab_file(lua_State *L, bool watches_lines) {
@@ -35,7 +20,6 @@ static int run_lab_file(lua_State *L, bool watches_lines) {
     lua_setfield(L, LUA_REGISTRYINDEX, SERVICES_KEY);
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, LAB_KEY);
-    keep_hidden(L);
     return 1;
 }
 
@@ -68,20 +52,26 @@ static bool load(Lab *lab, lua_CFunction run_file, GError **error) {
     if (!declared) g_propagate_error(error, g_steal_pointer(&stage->error));
     stage_free(stage);
     code->program->services = code->services; /* for the files that it spawns */
-    if (!declared) return false;
+    if (!declared || !edition_read(lab, error)) return false;
 
     /* A lab that is still being written can be run, to see what to put there. */
     if (lab->kind->has_story) lab->expected = lab_read(lab, "expected.txt", NULL);
     return true;
 }
 
-static Lab *load_with(const char *folder, lua_CFunction run_file, GError **error) {
+static Lab *load_with(const char *folder, lua_CFunction run_file, bool skips_hidden,
+                      GError **error) {
     g_autoptr(Lab) lab = lab_new(folder);
+    lab->code->skips_hidden = skips_hidden;
     return load(lab, run_file, error) ? g_steal_pointer(&lab) : NULL;
 }
 
 /* Watching lines is slow, so it is done only to place an error. */
 Lab *lab_load(const char *folder, GError **error) {
-    Lab *lab = load_with(folder, prepare, NULL);
-    return lab ? lab : load_with(folder, prepare_watching_lines, error);
+    Lab *lab = load_with(folder, prepare, false, NULL);
+    return lab ? lab : load_with(folder, prepare_watching_lines, false, error);
+}
+
+Lab *lab_load_without_hidden(const char *folder, GError **error) {
+    return load_with(folder, prepare, true, error);
 }

@@ -5,3 +5,5 @@
 
 /* An error in the lab is STATUS_BROKEN. */
 Lab *lab_load(const char *folder, GError **error);
+/* The same, as if the folder had no hidden.lua. */
+Lab *lab_load_without_hidden(const char *folder, GError **error);

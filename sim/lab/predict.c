@@ -20,6 +20,7 @@ typedef struct {
     const GArray *exchanges;
     Prediction *predictions; /* one for each */
     Run *run;
+    bool withholds; /* no reply may be shown, nor anything that tells of one */
 } Marking;
 
 bool predict_read_seed(const Source *answer, uint64_t *seed) {
@@ -88,10 +89,15 @@ static void explain(const Marking *marking, size_t index, GString *message, Fail
         [PREDICTION_WRONG] =
             SENTENCE("Line {line}, {client}> {command}, replies otherwise.\n{why}"),
     };
-    say_to(g_string_append_c(message, ' '), sentences[prediction->mark],
-           PLACE(line, prediction->line), PLACE(client, exchange->client),
-           PLACE(command, exchange->command), PLACE(why, exchange->why));
-    if (prediction->mark != PREDICTION_WRONG) return;
+    const char *sentence = sentences[prediction->mark];
+    if (marking->withholds && prediction->mark != PREDICTION_MISSING)
+        sentence = SENTENCE("Line {line}, {client}> {command}, is not right yet.\nYour teacher's "
+                            "edition of this lab does not show the reply. If you ever expect "
+                            "nothing, write which: 'nil' or 'empty'.");
+    say_to(g_string_append_c(message, ' '), sentence, PLACE(line, prediction->line),
+           PLACE(client, exchange->client), PLACE(command, exchange->command),
+           PLACE(why, exchange->why));
+    if (prediction->mark != PREDICTION_WRONG || marking->withholds) return;
     GString *diff = g_string_new(NULL);
     say_to(diff, "    (- is your prediction, + is the reply)\n");
     g_autofree char *predicted = prediction_respell(prediction->text->str, exchange->reply);
@@ -112,6 +118,7 @@ static void mark_check(const Marking *marking, size_t check) {
     for (guint i = 0; i < marking->exchanges->len; i++) {
         if (g_array_index(marking->exchanges, Exchange, i).check != check) continue;
         PredictionMark mark = marking->predictions[i].mark;
+        if (marking->withholds && mark == PREDICTION_UNCLEAR) mark = PREDICTION_WRONG;
         asked++;
         right += mark == PREDICTION_RIGHT;
         if (urgency[mark] <= urgency[worst]) continue;
@@ -128,6 +135,19 @@ static void mark_check(const Marking *marking, size_t check) {
     g_array_append_val(marking->run->failures, failure);
 }
 
+/* The students' edition plays a worksheet only once it is all right. Until then the run has no
+ * steps, so there is nothing for any verb to show. */
+static bool play_or_withhold(Marking *marking, const Playing *playing) {
+    for (guint i = 0; i < marking->exchanges->len && playing->target->lab->is_packed; i++)
+        marking->withholds |= marking->predictions[i].mark != PREDICTION_RIGHT;
+    const RunOptions *options = playing->options;
+    if (!marking->withholds) return answer_play(marking->answer, options, marking->run);
+    g_autofree char *note = say("# Your teacher's edition of this lab shows the replies once every "
+                                "prediction is right.\n");
+    if (options->output) options->output(options->output_context, str_of(note));
+    return true;
+}
+
 void predict_mark(const Playing *playing) {
     const Target *target = playing->target;
     Run *run = playing->run;
@@ -138,7 +158,7 @@ void predict_mark(const Playing *playing) {
     if (!exchanges) return;
     marking.exchanges = exchanges;
     marking.predictions = g_new0(Prediction, exchanges->len);
-    if (read_predictions(&marking) && answer_play(target->source, playing->options, run))
+    if (read_predictions(&marking) && play_or_withhold(&marking, playing))
         for (size_t check = lab->code->own_checks;
              check < lab->checks->len && !world_is_over(run->world); check++)
             mark_check(&marking, check);

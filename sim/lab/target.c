@@ -7,6 +7,7 @@
 #include "lab/code.h"
 #include "lab/sections.h"
 #include "lab/token.h"
+#include "lab/withhold.h"
 
 static char *default_answer(const Lab *lab) {
     char *own = lab_answer_name(lab);
@@ -19,9 +20,12 @@ Target *target_open_lab(const char *name, const char *file, GError **error) {
     g_autoptr(Lab) lab = lab_open(name, error);
     if (!lab) return NULL;
     g_autofree char *path = file ? g_strdup(file) : default_answer(lab);
-    Source *source = source_read(path, LIMIT_ANSWER_BYTES, error);
+    g_autoptr(Source) source = source_read(path, LIMIT_ANSWER_BYTES, error);
     if (!source) return NULL;
-    Target *target = target_new(TARGET_LAB, g_steal_pointer(&lab), source);
+    /* The students' edition withholds by itself, and whoever names another's folder can read it. */
+    bool is_own_lab = lab->kind->write_worksheet && (lab->is_packed || lab_is_at(name));
+    if (!lab->kind->is_program && !is_own_lab && !withhold_allows(source, error)) return NULL;
+    Target *target = target_new(TARGET_LAB, g_steal_pointer(&lab), g_steal_pointer(&source));
     target->owns_lab = true;
     return target;
 }
@@ -36,9 +40,11 @@ Target *target_open(const char *what, const char *file, GError **error) {
         (g_file_test(what, G_FILE_TEST_EXISTS) && !g_file_test(what, G_FILE_TEST_IS_DIR));
     if (!is_file || file || file_has_suffix(what, ".faults"))
         return target_open_lab(what, file, error);
-    Source *source =
+    g_autoptr(Source) source =
         source_read(what, is_script ? LIMIT_SCRIPT_BYTES : LIMIT_TRANSCRIPT_BYTES, error);
-    return source ? target_new(is_script ? TARGET_SCRIPT : TARGET_TRANSCRIPT, NULL, source) : NULL;
+    if (!source || (!is_script && !withhold_allows(source, error))) return NULL;
+    return target_new(is_script ? TARGET_SCRIPT : TARGET_TRANSCRIPT, NULL,
+                      g_steal_pointer(&source));
 }
 
 bool target_reseed(Target *target, uint64_t seed, GError **error) {

@@ -1,0 +1,146 @@
+#include "workspace/pack.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "explore/verdict.h"
+#include "lab/code.h"
+#include "lab/edition.h"
+#include "lab/load.h"
+#include "workspace/needed.h"
+
+static bool reads_as(const Source *source, const char *path) {
+    g_autoptr(Source) other = source_read(path, LIMIT_SCRIPT_BYTES, NULL);
+    return other && str_equal(text_trim(str_of(source->text)), text_trim(str_of(other->text)));
+}
+
+/* A file that students need may be a secret one, or a link to one, or a copy. */
+static bool is_free_to_give(const Lab *lab, const Source *source, GError **error) {
+    g_autofree char *hidden = g_build_filename(lab->folder, LAB_HIDDEN_FILE, NULL);
+    g_auto(GStrv) solutions = lab_files(lab, "solutions");
+    const char *secret = reads_as(source, hidden) ? hidden : NULL;
+    for (char **path = solutions; *path && !secret; path++)
+        if (reads_as(source, *path)) secret = *path;
+    return !secret ||
+           fail_at(error, STATUS_USAGE, source, 0,
+                   "students need this file, but it would give away {secret}, which has the same "
+                   "text. Change it, or have the lab do without it.",
+                   PLACE(secret, secret));
+}
+
+/* A link is followed, since what it leads to will not be on a student's machine. A worksheet is
+ * written anew, in case the teacher has begun to fill it in. */
+static bool copy_file(Lab *lab, const char *name, const char *copy, GError **error) {
+    g_autofree char *from = g_build_filename(lab->folder, name, NULL);
+    g_autofree char *to = g_build_filename(copy, name, NULL);
+    g_autofree char *starter = lab_starter_path(lab);
+    g_autoptr(Source) source =
+        strcmp(from, starter) == 0 ? lab_starter(lab, 1, error) : lab_read(lab, name, error);
+    return source && is_free_to_give(lab, source, error) &&
+           file_create(to, source_bytes(source), error);
+}
+
+static bool mark_as_packed(const Lab *lab, const char *copy, PackOptions options, GError **error) {
+    guint count = g_strv_length(lab->hints);
+    guint usual = count && !lab->is_packed ? count - 1 : count;
+    g_autofree char *text = edition_write(options.has_hints ? MIN(options.hints, count) : usual);
+    g_autofree char *path = g_build_filename(copy, EDITION_FILE, NULL);
+    return file_create(path, str_of(text), error);
+}
+
+/* Does as a student will: checks the starter, with nothing but the copy. */
+static bool try_out(const Lab *lab, const char *copy, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Lab) packed = lab_load(copy, &cause);
+    Source *starter = packed ? lab_starter(packed, 1, &cause) : NULL;
+    g_autoptr(Target) target = starter ? target_new(TARGET_LAB, packed, starter) : NULL;
+    g_autoptr(Verdict) verdict = target ? verdict_reach(target, 1, 0, &cause) : NULL;
+    if (!verdict)
+        return fail_with(error, STATUS_BROKEN,
+                         "{lab} does not run from the files that students would get:\n{cause}",
+                         PLACE(lab, lab->folder), PLACE(cause, cause->message));
+    return !verdict->passed ||
+           fail_with(error, STATUS_USAGE,
+                     "The starter of {lab} passes, so it would give the answer away. 'streamlab "
+                     "test' checks this and the rest of a lab.",
+                     PLACE(lab, lab->folder));
+}
+
+static void report_lab(const Lab *lab, char **needed, GString *report) {
+    g_auto(GStrv) paths = file_list(lab->folder);
+    g_autoptr(GString) left_out = g_string_new(NULL);
+    for (char **path = paths; *path; path++) {
+        g_autofree char *name = g_path_get_basename(*path);
+        if (!g_strv_contains((const char *const *)needed, name) && strcmp(name, EDITION_FILE) != 0)
+            g_string_append_printf(left_out, "%s%s", left_out->len ? ", " : "", name);
+    }
+    say_to(report,
+           left_out->len ? SENTENCE("Packed {lab}, without {files}.\n")
+                         : SENTENCE("Packed {lab}.\n"),
+           PLACE(lab, lab->name), PLACE(files, left_out->str));
+}
+
+static bool add_lab(const char *folder, const char *draft, PackOptions options, GString *report,
+                    GError **error) {
+    g_autoptr(Lab) lab = lab_load(folder, error);
+    if (!lab) return false;
+    g_autofree char *copy = g_build_filename(draft, lab->name, NULL);
+    if (file_name_is_taken(copy))
+        return fail_with(error, STATUS_USAGE,
+                         "Two of the labs are named {lab}. Give each once, or rename one's folder.",
+                         PLACE(lab, lab->name));
+    g_auto(GStrv) needed = needed_files(lab, error);
+    if (!needed || !file_make_folder(copy, error)) return false;
+    for (char **name = needed; *name; name++)
+        if (!copy_file(lab, *name, copy, error)) return false;
+    report_lab(lab, needed, report);
+    return mark_as_packed(lab, copy, options, error) && try_out(lab, copy, error);
+}
+
+/* It holds only what was written above: no links. */
+static void remove_draft(const char *path) {
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        remove_draft(inner);
+    }
+    g_remove(path);
+}
+
+/* The working folder is not free even if it is empty: a shell would be left in one that is gone. */
+static bool is_free(const char *whole) {
+    if (!file_name_is_taken(whole)) return true;
+    g_autofree char *here = g_get_current_dir();
+    g_autoptr(GDir) listing = g_dir_open(whole, 0, NULL);
+    return listing && !g_dir_read_name(listing) && strcmp(here, whole) != 0;
+}
+
+static bool cannot_write(const char *out, GError **error) {
+    return fail_with(error, STATUS_USAGE, "{folder}: cannot write it: {cause}", PLACE(folder, out),
+                     PLACE(cause, g_strerror(errno)));
+}
+
+/* The course is written under a hidden name. Renaming it is one step, which fails if anything has
+ * been put in its place meanwhile. */
+bool pack_make(char **folders, const char *out, PackOptions options, GString *report,
+               GError **error) {
+    g_autofree char *whole = g_canonicalize_filename(out, NULL);
+    if (!is_free(whole))
+        return fail_with(error, STATUS_USAGE,
+                         "{folder} exists already. Give the pack a new folder, or move that one "
+                         "away.",
+                         PLACE(folder, out));
+    g_autofree char *parent = g_path_get_dirname(whole);
+    g_autofree char *draft = g_build_filename(parent, ".streamlab-draft-XXXXXX", NULL);
+    if (!file_make_folder(parent, error)) return false;
+    if (!g_mkdtemp_full(draft, 0777)) return cannot_write(out, error);
+    bool is_whole = true;
+    for (; *folders && is_whole; folders++)
+        is_whole = add_lab(*folders, draft, options, report, error);
+    if (is_whole && g_rename(draft, whole) != 0) is_whole = cannot_write(out, error);
+    if (!is_whole) remove_draft(draft);
+    return is_whole;
+}
