@@ -16,7 +16,7 @@ files["labs/24-reward-mail"] = { read_globals = { "send_reward" } }
 files["labs/11-ack"] = { read_globals = { "send_mail" } }
 files["labs/14-sweeper"] = { read_globals = { "send_mail" } }
 files["labs/15-idempotent"] = { read_globals = { "send_mail" } }
-files["labs/16-slow-worker"] = { read_globals = { "write_page" } }
+files["labs/16-slow-worker"] = { read_globals = { "write_page", "new_token" } }
 files["labs/17-dead-letter"] = { read_globals = { "send_mail" } }
 files["labs/03-paging"] = { read_globals = { "export", "display" } }
 files["labs/04-tail"] = { read_globals = { "show" } }

@@ -100,21 +100,25 @@ return {
       within = figures.deadline,
       title = "every mail is sent",
       points = 2,
-      hint = "a dead worker never returns, and can die at any time. Who looks at what it left?",
+      hint = "a dead worker never returns, and can die at any time. Who looks at what it left, "
+        .. "both when no job comes and when jobs never stop?",
     },
     check.no_effect_twice {
       what = "sent",
       title = "a live worker keeps its job",
       points = 2,
-      hint = "in what unit is min-idle-time? And does the worker go by what the claim returned?",
+      hint = "in what unit is min-idle-time? Does the worker go by what the claim returned? And "
+        .. "does an entry wait in its hands, going idle, while it does something else?",
     },
     check.least_idle {
       ms = figures.min_idle,
       hint = "the idle time in the claim itself is what stops two workers from both taking a job.",
     },
-    check.works_on_its_own {
-      what = "sent",
-      hint = "an empty reply from XCLAIM means that somebody else was quicker.",
+    check.all_of {
+      check.works_on_its_own { what = "sent" },
+      check.through_group { what = "sent", group = "mail" },
+      hint = "send only what the group mail hands you. An empty reply from XCLAIM means that "
+        .. "somebody else was quicker.",
     },
     check.pending_drained {
       stream = "jobs",

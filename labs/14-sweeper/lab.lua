@@ -2,8 +2,19 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 local others = require "others"
+local say = require "say"
 
-local send_mail = ledger.service("sent", 50, 150)
+local figures = { mail = { 50, 150 }, min_idle = 5000, page = 10, deadline = 60000, polls = 300 }
+
+local send_mail = ledger.service("sent", table.unpack(figures.mail))
+
+local function why_too_large(words, event)
+  local count = tonumber(check.option(words, "COUNT"))
+  if not count then return say("{actor} swept with no COUNT, which means 100.", event) end
+  if count > figures.page then
+    return say("{actor} swept with COUNT {count}.", { actor = event.actor, count = count })
+  end
+end
 
 return {
   title = "Sweep the whole pending list",
@@ -15,8 +26,8 @@ return {
       .. '"XAUTOCLAIM", "jobs", "mail", me, 5000, cursor, "COUNT", 10); cursor = reply[1].',
   },
 
-  -- At `start`, nina takes `newsletter` entries and dave `orphans` jobs. All the work together
-  -- takes under 5 s.
+  -- At `start`, nina takes `newsletter` entries and dave `orphans` jobs, which lie before the last
+  -- `behind` of hers. At most 30 mails wait at one time, and those take under 5 s.
   setting = { jobs = 7, start = 0, newsletter = 3, orphans = 2, gap = { 0, 300 } },
   story = { jobs = 6, orphans = 3, newsletter = 110 },
   directed = {
@@ -31,7 +42,20 @@ return {
       faults = { "crash during send_mail 1" } },
     { name = "an orphan at the cursor", jobs = 1, newsletter = 100 },
   },
-  faults = { "crash before|during|after action" },
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 30, open = true },
+    newsletter = { 0, 210 },
+    behind = { 0, 210 },
+    orphans = { 0, 12 },
+    start = { 0, 10000, open = true },
+    gap = { 0, 45000, each = true },
+    steady = { 0, 75000, open = true },
+    steady_gap = { 100, 1000, open = true },
+    pace = ledger.paces,
+  },
+  faults = { "crash before|during|after action", "cue before command: lab" },
   most_faults = 1,
 
   services = {
@@ -48,7 +72,7 @@ return {
     ledger.produce("jobs", run)
     cast.finish {
       goal = function() return ledger.all("sent") and others.only_nina_is_pending() end,
-      deadline = 60000,
+      deadline = figures.deadline,
     }
     others.finish()
   end,
@@ -60,33 +84,35 @@ return {
   checks = {
     check.nothing_lost {
       what = "sent",
+      within = figures.deadline,
       title = "every mail is sent",
       points = 2,
-      hint = "does the sweep go on when no job arrives? Does it follow the cursor past an empty "
-        .. "page, and then start over?",
+      hint = "does the sweep go on when no job arrives, and when jobs never stop? Does it follow "
+        .. "the cursor past an empty page, and then start over?",
       why = others.why_lost,
     },
-    check.no_effect_twice { what = "sent", hint = "send only what a read or a claim returned." },
-    check.least_idle { ms = 5000, hint = "min-idle-time is in milliseconds." },
+    check.no_effect_twice {
+      what = "sent",
+      hint = "send only what a read or a claim returned, and XACK it within 5 s.",
+    },
+    check.least_idle { ms = figures.min_idle, hint = "min-idle-time is in milliseconds." },
     check.commands {
       name = "small-pages",
       title = "XAUTOCLAIM has a COUNT of at most 10",
       hint = "a pending list can outgrow any COUNT, and Redis serves nobody else while it scans.",
       commands = { "XAUTOCLAIM" },
       by_words = true,
-      wrong = function(words)
-        local count = tonumber(check.option(words, "COUNT"))
-        if not count then return "swept with no COUNT, which means 100." end
-        if count > 10 then return ("swept with COUNT %s."):format(count) end
-      end,
+      broken = why_too_large,
     },
     check.new({ name = "live-work", title = "nina keeps her entries" }, {
       hint = "nina is alive. Step over her entries with the cursor.",
     }, others.judge_live_work),
-    check.pending_drained {
-      stream = "jobs",
-      hint = "a dead worker's entry stays pending until another claims it and acknowledges it.",
+    check.all_of {
+      check.pending_drained { stream = "jobs" },
+      check.through_group { what = "sent", group = "mail" },
+      title = "every entry is read from the group, and acknowledged",
+      hint = "every entry comes from the group mail and needs its XACK, a dead worker's too.",
     },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

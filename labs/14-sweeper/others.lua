@@ -2,28 +2,33 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
 local others = {}
 
 local held = {} -- the IDs of nina's entries, as a list and as a set
 
--- nina is alive, and busy with a newsletter: her entries stay pending, and are never idle for 5 s.
-local function nina(count)
-  for i = 1, count do
-    held[i] = redis.call("XADD", "jobs", "*", "newsletter", i)
-    held[held[i]] = true
+local function take_newsletter(count)
+  for _ = 1, count do
+    local id = redis.call("XADD", "jobs", "*", "newsletter", #held + 1)
+    held[#held + 1], held[id] = id, true
   end
   redis.call("XREADGROUP", "GROUP", "mail", "nina", "STREAMS", "jobs", ">")
-  local renewal = table.move(held, 1, count, 5, { "jobs", "mail", "nina", 0 })
-  renewal[#renewal + 1] = "JUSTID"
+end
+
+-- nina is alive, and busy with a newsletter: her entries stay pending, and are never idle for 5 s.
+local function nina(count)
+  take_newsletter(count)
   while true do
     sim.sleep(4000)
+    local renewal = table.move(held, 1, #held, 5, { "jobs", "mail", "nina", 0 })
+    renewal[#renewal + 1] = "JUSTID"
     redis.pcall("XCLAIM", table.unpack(renewal))
   end
 end
 
-local function start_nina(run)
-  sim.task("nina", nina, run.newsletter)
+local function start_nina(count)
+  sim.task("nina", nina, count)
   sim.sleep(10)
 end
 
@@ -40,9 +45,11 @@ end
 
 function others.start(run)
   sim.sleep(run.start)
-  if not run.dave_first then start_nina(run) end
+  local behind = math.min(run.behind or 0, run.newsletter)
+  if not run.dave_first then start_nina(run.newsletter - behind) end
   lose_dave(run)
-  if run.dave_first then start_nina(run) end
+  if run.dave_first then start_nina(run.newsletter) end
+  if behind > 0 then take_newsletter(behind) end
 end
 
 function others.only_nina_is_pending()
@@ -55,16 +62,16 @@ function others.finish()
 end
 
 function others.why_lost(job)
-  local is_behind = held[1] and redis.compare(held[1], job.id) < 0
-  local ahead = is_behind and (" nina's %d entries come before it."):format(#held) or ""
-  return check.whereabouts(job) .. ahead
+  local reason, ahead = check.whereabouts(job), 0
+  while held[ahead + 1] and redis.compare(held[ahead + 1], job.id) < 0 do ahead = ahead + 1 end
+  if ahead < 2 then return reason end
+  return reason .. " " .. say("nina's {count} entries come before it.", { count = ahead })
 end
 
 function others.judge_live_work()
   for _, event in ipairs(sim.events("acked", "released", "dropped", "deleted", "trimmed")) do
     if held[event.id] and event.actor ~= "lab" then
-      return ("%s took %s away from nina, who was working on it."):format(event.actor, event.id),
-        event
+      return say("{actor} took {id} away from nina, who was working on it.", event), event
     end
   end
 end

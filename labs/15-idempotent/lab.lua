@@ -85,8 +85,8 @@ return {
       what = "sent",
       title = "every mail is sent",
       points = 3,
-      hint = "a mark made before the mail outlives a crash, and a key that two jobs share hides "
-        .. "the second.",
+      hint = "a mark, a lock or an XACK that comes before the mail outlives a crash, and a key "
+        .. "that two jobs share hides the second. And who claims what a worker left?",
     },
     check.no_effect_twice {
       what = "sent",

@@ -4,6 +4,9 @@ local ledger = require "ledger"
 local owners = require "owners"
 local store = require "store"
 
+local figures = { page = store.page_ms, min_idle = owners.min_idle, deadline = 25000,
+  per_page = 1000, polls = 300 }
+
 return {
   title = "Slow is not dead",
   hints = {
@@ -11,12 +14,12 @@ return {
       .. "longer yours, and a token that grows each time it changes hands.",
     "Before each page, ask XPENDING whether the entry is still yours. If so, XCLAIM it for "
       .. "yourself with JUSTID. If not, or if write_page returns false, leave it without an XACK.",
-    'The token is entry.deliveries + 1. The heartbeat: if #redis.call("XPENDING", "jobs", '
-      .. '"reports", entry.id, entry.id, 1, me) == 0 then return end; redis.call("XCLAIM", "jobs", '
-      .. '"reports", me, 0, entry.id, "JUSTID")',
+    'Once, before the loop: token = new_token(entry.fields). The heartbeat: if #redis.call('
+      .. '"XPENDING", "jobs", "reports", entry.id, entry.id, 1, me) == 0 then return end; '
+      .. 'redis.call("XCLAIM", "jobs", "reports", me, 0, entry.id, "JUSTID")',
   },
 
-  -- Job n has pages[n] pages.
+  -- Job n has pages[n] pages, unless it draws their number from `length`.
   setting = { jobs = 3, pages = { 8, 2, 3 }, gap = { 0, 1500 } },
   story = { jobs = 3, pages = { 3, 14, 2 }, faults = { "pause during write_page 1 for 12s" } },
   directed = {
@@ -35,23 +38,40 @@ return {
     { name = "the new owner is paused too", jobs = 1, pages = { 3 },
       faults = { "crash during write_page", "pause during write_page 2 for 25s" } },
     { name = "a rush", jobs = 5, pages = { 8, 8, 8, 8, 2 }, gap = { 0, 0 } },
+    { name = "a pause after asking, in a long report", jobs = 1, pages = { 40 }, pace = "most",
+      faults = { "pause after XPENDING for 25s" } },
   },
-  faults = { "crash before|during|after action", "pause before|during|after action for 8s" },
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 8, open = true },
+    length = { 1, 40, each = true },
+    gap = { 0, 30000, each = true, open = true },
+    silence = { 0, 10 * 60000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action", "pause before|during|after action for 1ms..25s",
+      most = 2 },
+    "cue before command: lab",
+  },
   most_faults = 2,
 
-  services = { write_page = store.write_page },
+  services = { write_page = store.write_page, new_token = store.new_token },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "reports", "$", "MKSTREAM")
     cast.start_all { "alice", "bob", "carol" }
     local pages = 0
     ledger.produce("jobs", run, function(job)
-      store.order(job, run.pages[job.n])
+      store.order(job, run.length and ledger.draw("length", job.n, run.length)
+        or run.pages[job.n] or 1)
       pages = pages + job.pages
     end)
     cast.finish {
       goal = function() return ledger.all("finished") and cast.pending("jobs", "reports") == 0 end,
-      deadline = 25000 + 1000 * pages,
+      deadline = figures.deadline + figures.per_page * pages,
+      after_pauses = true,
     }
   end,
 
@@ -77,9 +97,15 @@ return {
     }, owners.judge_stealing),
     check.new({ name = "fencing", title = "a former owner's page is refused" }, {
       points = 2,
-      hint = "the token is the delivery count from when the entry was handed to this worker.",
+      hint = "a later owner needs a higher token. Take one for the whole report, and only then ask "
+        .. "whether the entry is still yours.",
     }, owners.judge_fencing),
-    check.pending_drained { stream = "jobs", hint = "a finished report needs its XACK." },
-    check.no_busy_polling {},
+    check.all_of {
+      check.pending_drained { stream = "jobs" },
+      check.through_group { what = "finished", group = "reports" },
+      title = "every entry is read from the group, and acknowledged",
+      hint = "every report comes from the group reports, and a finished one needs its XACK.",
+    },
+    check.no_busy_polling { most = figures.polls },
   },
 }

@@ -1,8 +1,9 @@
 -- Who held each report when: the judges of this lab's own three rules.
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
-local owners = {}
+local owners = { min_idle = 5000 }
 
 local function handings()
   return sim.events("delivered", "redelivered", "claimed")
@@ -26,7 +27,7 @@ end
 
 -- A grab takes an entry from another worker without asking that it has been idle for 5 s.
 local function is_grab(claim)
-  return claim.previous and claim.previous ~= claim.consumer and min_idle(claim) < 5000
+  return claim.previous and claim.previous ~= claim.consumer and min_idle(claim) < owners.min_idle
 end
 
 local function was_grabbed(job)
@@ -48,7 +49,7 @@ local function was_unlucky(grab)
       if event.id == grab.id and event.previous == grab.consumer then lost = event.step end
       if event.actor == grab.actor then looked = event.step end
     elseif event.actor == grab.actor then
-      if event.kind == "service" then looked = nil end
+      if event.command == "write_page" then looked = nil end
       if looks[event.command] then looked = event.step end
     end
   end
@@ -59,9 +60,12 @@ function owners.judge_stealing()
   for _, claim in ipairs(sim.events("claimed")) do
     local job = is_grab(claim) and ledger.by_id(claim.id)
     if job and not was_unlucky(claim) then
-      local how = check.min_idle(claim) and "with a min-idle-time of" or "after an idle time of"
-      return ("%s took %s from %s, %s %d ms."):format(
-        claim.actor, job.key, claim.previous, how, min_idle(claim)), check.blame(job, claim)
+      local sentence = check.min_idle(claim)
+          and "{actor} took {job} from {owner}, with a min-idle-time of {ms} ms."
+        or "{actor} took {job} from {owner}, after an idle time of {ms} ms."
+      return say(sentence,
+        { actor = claim.actor, job = job.key, owner = claim.previous, ms = min_idle(claim) }),
+        check.blame(job, claim)
     end
   end
 end
@@ -79,13 +83,15 @@ function owners.judge_heartbeat()
       if write.actor ~= first.actor and not was_grabbed(job) then
         local claim = check.last(job.id, write.event.step, "claimed")
         if not claim or claim.step > first.event.step then
-          return ("%s took up %s, which %s had begun and was still alive to finish."):format(
-            write.actor, job.key, first.actor), check.blame(job, write.event)
+          return say(
+            "{actor} took up {job}, which {owner} had begun and was still alive to finish.",
+            { actor = write.actor, job = job.key, owner = first.actor }),
+            check.blame(job, write.event, first.event)
         end
         first, has = write, {} -- it was claimed while it waited its turn in a batch
       elseif has[write.page] == write.actor then
-        return ("%s wrote page %d of %s twice."):format(write.actor, write.page, job.key),
-          check.blame(job, write.event)
+        return say("{actor} wrote page {page} of {job} twice.",
+          { actor = write.actor, page = write.page, job = job.key }), check.blame(job, write.event)
       end
       has[write.page] = write.actor
     end
@@ -109,9 +115,11 @@ function owners.judge_fencing()
   for _, job in ipairs(ledger.jobs) do
     local write, earlier = owners.stale_write(job)
     if write then
-      return ("%s had lost %s, yet stored page %d with token %s, after %s had written with %s.")
-        :format(write.actor, job.key, write.page, write.token, earlier.actor, earlier.token),
-        check.blame(job, write.event)
+      return say("{actor} had lost {job}, yet stored page {page} with token {token}, after {owner} "
+        .. "had written with {owners_token}.",
+        { actor = write.actor, job = job.key, page = write.page, token = write.token,
+          owner = earlier.actor, owners_token = earlier.token }),
+        check.blame(job, write.event, earlier.event)
     end
   end
 end

@@ -3,7 +3,17 @@ local check = require "check"
 local dead = require "dead"
 local ledger = require "ledger"
 
-local policy = { stream = "jobs:dead", what = "sent", attempts = 3 }
+local figures = { mail = { 50, 200 }, attempts = 3, poisoned = 3, deadline = 90000, polls = 300 }
+local policy = { stream = "jobs:dead", what = "sent", attempts = figures.attempts }
+
+-- The setting poisons a job already, so the explorer's poisons can add up to too many.
+local function is_fair()
+  local count = 0
+  for n = 1, #ledger.jobs do
+    if sim.poisoned(n) then count = count + 1 end
+  end
+  return count <= figures.poisoned
+end
 
 return {
   title = "Give up on a poison message",
@@ -29,22 +39,38 @@ return {
     { name = "three poison messages", jobs = 4, gap = { 0, 0 }, faults = { "poison job 1|3|4" } },
     { name = "an old job", jobs = 1, waited_ms = 60000, faults = { "fail during send_mail" } },
   },
-  faults = { "crash before|during|after action restart 500ms", "fail during send_mail" },
-  most_faults = 2,
 
-  services = { send_mail = ledger.service("sent", 50, 200) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 20, open = true },
+    gap = { 0, 8000, each = true, open = true },
+    silence = { 0, 10 * 60000, open = true },
+    waited_ms = { 0, 60000 },
+    backlog = { 1, 20, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 500ms", most = 2 },
+    { "fail during send_mail", in_a_row = 60, open = true },
+    { "poison job 1", most = 3, in_a_row = 3 },
+    "cue before command: lab",
+  },
+  most_faults = 5,
+  is_fair = is_fair,
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
-    if run.waited_ms then
-      ledger.add("jobs")
-      sim.sleep(run.waited_ms)
+    if run.waited_ms or run.backlog then
+      for _ = 1, math.min(run.backlog or 1, run.jobs) do ledger.add("jobs") end
+      sim.sleep(run.waited_ms or 0)
     end
     cast.start_all { "alice", "bob" }
     ledger.produce("jobs", run)
     cast.finish {
       goal = function() return cast.is_drained("jobs", "mail") and dead.all_settled(policy) end,
-      deadline = 90000,
+      deadline = figures.deadline,
     }
   end,
 
@@ -65,8 +91,17 @@ return {
     dead.not_too_soon(policy, {
       hint = "most failures pass. Does your count include the delivery in hand, or not?",
     }),
-    check.no_effect_twice { what = "sent", hint = "claim only what has been idle for 5000 ms." },
-    check.pending_drained { stream = "jobs", hint = "the copy does not acknowledge the original." },
-    check.no_busy_polling {},
+    check.no_effect_twice {
+      what = "sent",
+      hint = "claim only what has been idle for 5000 ms, and XACK a mail as soon as it is sent.",
+    },
+    check.all_of {
+      check.pending_drained { stream = "jobs" },
+      check.through_group { what = "sent", group = "mail" },
+      title = "every entry is read from the group, and acknowledged",
+      hint = "every entry comes from the group mail and needs its XACK. A copy in jobs:dead does "
+        .. "not acknowledge the original.",
+    },
+    check.no_busy_polling { most = figures.polls },
   },
 }

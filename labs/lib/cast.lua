@@ -43,7 +43,7 @@ function cast.is_drained(stream, group)
   return false
 end
 
-local function last_fault()
+local function last_fault(after_pauses)
   local time, has_started = 0, {}
   for _, event in ipairs(sim.events("fault", "start")) do
     -- A poisoned job can fail for ever, which must not put off the deadline for ever.
@@ -53,15 +53,19 @@ local function last_fault()
       has_started[event.actor] = true
     end
   end
+  for _, setback in ipairs(after_pauses and sim.setbacks() or {}) do
+    if setback.fault == "pause" then time = math.max(time, setback.ends) end
+  end
   return time
 end
 
--- Waits for the goal until `deadline` ms after `since` or after the last fault or restart.
-local function await(goal, since, deadline)
+-- Waits for the goal until ending.deadline ms after `since` or after the last fault or restart.
+local function await(ending, since)
+  local goal, deadline = ending.goal, ending.deadline
   local began = sim.elapsed()
   while not goal() do
     local now = sim.elapsed()
-    if now >= since + deadline then since = math.max(since, last_fault()) end
+    if now >= since + deadline then since = math.max(since, last_fault(ending.after_pauses)) end
     if now >= since + deadline then return false end
     sim.sleep(math.min(250 + (now - began) // 8, since + deadline - now))
   end
@@ -82,18 +86,19 @@ local function settle(ms, latest)
   while is_anyone_working() and sim.elapsed() < latest do sim.sleep(250) end
 end
 
-local insist_on_ending = insist.on_only "goal deadline restart settle"
+local insist_on_ending = insist.on_only "goal deadline after_pauses restart settle"
 
 -- The end of a play function, once the last job is in. Faults can strike until the goal holds; then
 -- comes the calm, in which the actors named in `restart` come back if they are down. The run ends
--- `settle` ms after the goal holds, or `deadline` ms after the last job, fault or restart.
+-- `settle` ms after the goal holds, or `deadline` ms after the last job, fault or restart. With
+-- `after_pauses`, a pause counts from its end and not from its start.
 function cast.finish(ending)
   insist.on(ending, "goal", "function")
   insist.on(ending, "deadline", "number")
   if ending.restart then insist.on(ending, "restart", "table") end
   insist_on_ending(ending)
   local since = sim.elapsed()
-  await(ending.goal, since, ending.deadline)
+  await(ending, since)
   local calm_from = sim.elapsed()
   sim.calm()
   if sim.elapsed() > calm_from then since = sim.elapsed() end -- an outage has only just ended
@@ -104,9 +109,9 @@ function cast.finish(ending)
     end
   end
   cast.deadline = ending.deadline
-  if await(ending.goal, since, ending.deadline) then
+  if await(ending, since) then
     settle(ending.settle or 1000, since + ending.deadline)
-    await(ending.goal, since, ending.deadline)
+    await(ending, since)
   end
 end
 

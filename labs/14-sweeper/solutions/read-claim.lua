@@ -1,4 +1,6 @@
 -- CLAIM needs no cursor, and wakes a blocked reader when an entry has been idle long enough.
+-- Not covered: a mail goes out twice if it takes over 5 s, or its sender dies before the XACK
+-- (labs 15 and 16), and one that always fails is never given up (lab 17).
 local me = sim.name()
 
 local function handle(reply)
@@ -8,7 +10,17 @@ local function handle(reply)
   end
 end
 
+-- CLAIM passes over an entry that was trimmed while pending, which would stay pending for ever.
+-- XAUTOCLAIM drops and names such entries, and with this min-idle-time it claims no others.
+local cursor = "0-0"
+local function report_trimmed()
+  local reply = redis.call("XAUTOCLAIM", "jobs", "mail", me, math.maxinteger, cursor, "COUNT", 10)
+  cursor = reply[1]
+  for _, id in ipairs(reply[3]) do print("trimmed before it was done:", id) end
+end
+
 while true do
   handle(redis.call("XREADGROUP", "GROUP", "mail", me,
-    "COUNT", 10, "CLAIM", 5000, "BLOCK", 0, "STREAMS", "jobs", ">"))
+    "COUNT", 1, "CLAIM", 5000, "BLOCK", 0, "STREAMS", "jobs", ">"))
+  report_trimmed()
 end

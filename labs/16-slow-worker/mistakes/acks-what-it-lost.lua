@@ -9,7 +9,7 @@ local function heartbeat(id)
 end
 
 local function write_report(entry)
-  local token = entry.deliveries + 1
+  local token = new_token(entry.fields)
   for page = 1, tonumber(entry.fields.pages) do
     if not heartbeat(entry.id) then break end
     if not write_page(entry.fields, page, token) then break end

@@ -2,7 +2,7 @@
 local me = sim.name()
 
 local function write_report(entry)
-  local token = entry.deliveries + 1
+  local token = new_token(entry.fields)
   for page = 1, tonumber(entry.fields.pages) do
     if not write_page(entry.fields, page, token) then return end
   end
