@@ -57,6 +57,8 @@ return {
     { name = "the claimer dies too", jobs = 1, faults = { "crash during send_mail 1|2" } },
     { name = "one is dead, and one only slow", jobs = 2, gap = { 2500, 2500 },
       faults = { "crash during send_mail", "slow during send_mail 2 for 4s" } },
+    { name = "a crash after a long silence", jobs = 1, silence = 10 * 60000,
+      faults = { "crash after delivery" } },
   },
 
   figures = figures,

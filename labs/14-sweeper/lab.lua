@@ -41,6 +41,7 @@ return {
     { name = "the sweeper dies too", jobs = 2, newsletter = 110,
       faults = { "crash during send_mail 1" } },
     { name = "an orphan at the cursor", jobs = 1, newsletter = 100 },
+    { name = "an orphan in the middle", jobs = 1, newsletter = 210, behind = 105 },
   },
 
   figures = figures,

@@ -43,6 +43,8 @@ return {
     { name = "a copy 400 days later", jobs = 1, doubled = 1, later = 10000,
       faults = { "clock at 5s by 9600h" } },
     { name = "a copy after midnight", jobs = 1, doubled = 1, later = 20000, to_midnight = 10000 },
+    { name = "three crashes on one job", jobs = 1,
+      faults = { "crash during send_mail 1|2|3 restart 500ms" } },
   },
 
   figures = figures,

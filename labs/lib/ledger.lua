@@ -68,15 +68,15 @@ function ledger.keep_coming(stream, run, more)
 end
 
 -- Adds jobs until there are run.jobs, each after a pause from run.gap, which a cue can cut short.
--- One of them, often the first or the last, also waits out a silence of run.silence ms. Then it
+-- One of them, often the first or the last, has run.silence ms added to its pause. Then it
 -- keeps them coming, if run.steady is set.
 function ledger.produce(stream, run, more)
   local first, silence = #jobs + 1, run.silence or 0
   local after_silence = silence > 0 and first <= run.jobs
     and draw("silence", 0, first, run.jobs, true)
   for n = first, run.jobs do
-    if n == after_silence then sim.sleep(silence) end
-    sim.wait(ledger.draw("gap", n, run.gap or insist.on(run, "gap", "table")))
+    local gap = ledger.draw("gap", n, run.gap or insist.on(run, "gap", "table"))
+    sim.wait(n == after_silence and gap + silence or gap)
     ledger.add(stream, more)
   end
   ledger.keep_coming(stream, run, more)
