@@ -2,14 +2,17 @@ local cast = require "cast"
 local check = require "check"
 local downstream = require "downstream"
 local ledger = require "ledger"
+local say = require "say"
+
+local figures = { deadline = 60000 }
 
 local items = { "tea", "rice", "soap", "ink" }
 
--- The second customer is the first one again, so only its number tells an order from another.
+-- The second order, or order number run.twin, is the first one again: only its number differs.
 local function fill_in(job)
-  local n = job.n == 2 and 1 or job.n
-  job.fields.item = items[sim.draw("item", n, 1, #items)]
-  if job.n == 2 then job.fields.to = ledger.jobs[1].fields.to end
+  local is_twin = job.n == (sim.run().twin or 2)
+  job.fields.item = items[sim.draw("item", is_twin and 1 or job.n, 1, #items)]
+  if is_twin then job.fields.to = ledger.jobs[1].fields.to end
 end
 
 local function next_order()
@@ -43,18 +46,32 @@ return {
       faults = { "crash before confirm 2 restart 1500ms" } },
     { name = "a crash before the XADD", jobs = 3,
       faults = { "crash before XADD 2 restart 1500ms" } },
+    { name = "every reply is lost", jobs = 1, faults = { "lose-reply during XADD times 5" } },
   },
-  faults = { "lose-request|lose-reply during command", "crash before|after action restart 1500ms" },
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 12, open = true },
+    twin = { 2, 6, open = true },
+    to_midnight = { 1, 2000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "lose-request|lose-reply during command|XADD", in_a_row = 5 },
+    "crash before|during|after action restart 1500ms",
+  },
+  most_faults = 4,
 
   services = { next_order = next_order, confirm = ledger.service("confirmed", 10, 50) },
 
   play = function(run)
+    if run.to_midnight then cast.begin_before_midnight(run.to_midnight) end
     for _ = 1, run.jobs do ledger.new(fill_in) end
     downstream.start { name = "depot", stream = "orders", what = "shipped", unique = "key" }
     cast.start("shop")
     cast.finish {
       goal = function() return ledger.all("shipped", "confirmed") end,
-      deadline = 60000,
+      deadline = figures.deadline,
     }
   end,
 
@@ -70,13 +87,14 @@ return {
       what = "shipped",
       title = "every order is shipped",
       points = 3,
-      hint = "confirm only once an XADD has been answered. Can two orders get the same key?",
+      hint = "retry soon, and confirm only once an XADD is answered. Can two orders get one key?",
     },
     downstream.no_effect_twice {
       what = "shipped",
       title = "no order is shipped twice",
       points = 3,
-      hint = "does every attempt at one order carry the same key, even after a restart?",
+      hint = "does every attempt at one order carry the same key, even after a restart? And is "
+        .. "the key still remembered when the last attempt comes?",
     },
     check.new({ name = "all-confirmed", title = "every order is confirmed" }, {
       progress = true,
@@ -85,7 +103,8 @@ return {
     }, function()
       for _, job in ipairs(ledger.jobs) do
         if not job.effects.confirmed then
-          return job.key .. " was not confirmed within the 60 s allowed.", check.blame(job)
+          return say("{job} was not confirmed within the {allowed} s allowed.",
+            { job = job.key, allowed = figures.deadline / 1000 }), check.blame(job)
         end
       end
     end),

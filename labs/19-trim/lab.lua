@@ -2,21 +2,21 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 local log = require "log"
+local say = require "say"
+
+local figures = { mail = { 50, 200 }, report = 20, deadline = 60000, polls = 300,
+  log = { log.least, log.most } }
 
 -- Whether the operator has trimmed the job's entry, by this step if one is given.
 local function is_trimmed(job, step)
-  for _, event in ipairs(sim.events("trimmed")) do
-    if event.id == job.id and event.stream == "jobs" and event.actor ~= "alice" then
-      return event.step < (step or math.huge)
-    end
-  end
-  return false
+  local trim = check.last(job, step, "trimmed")
+  return trim ~= nil and trim.actor ~= "alice"
 end
 
 -- An entry that is trimmed before anyone reads it leaves the worker nothing to go by.
 local function is_settled(job)
   return job.effects.sent or job.effects.reported
-    or is_trimmed(job) and not check.last(job.id, nil, "delivered")
+    or is_trimmed(job) and not check.last(job, nil, "delivered")
 end
 
 local function is_over()
@@ -24,6 +24,32 @@ local function is_over()
     if not is_settled(job) then return false end
   end
   return cast.pending("jobs", "mail") == 0 and not log.judge_lines() and not log.judge_fresh()
+end
+
+local function why_lost(job)
+  local removal = check.last(job, nil, "trimmed", "deleted")
+  if not removal then return check.whereabouts(job) end
+  if removal.actor == "alice" then
+    return say "alice herself removed it from jobs.", { step = removal.step }
+  end
+  return say "The operator trimmed it while it was pending, and it was never reported."
+end
+
+local function no_false_report()
+  for _, job in ipairs(ledger.jobs) do
+    local report = ledger.effects(job, "reported")[1]
+    if report and not is_trimmed(job, report.step) then
+      return say("{job} was reported lost, but no operator had trimmed it.", { job = job.key }),
+        check.blame(job, report)
+    end
+  end
+end
+
+local function no_claims()
+  local claim = sim.distinct("XCLAIM", "XAUTOCLAIM")[1]
+  if claim then
+    return say("alice used {command}, which drops an entry with no body unreported.", claim), claim
+  end
 end
 
 return {
@@ -36,7 +62,8 @@ return {
       .. 'show_length(redis.call("XLEN", "log")).',
   },
 
-  -- alice died holding `held` jobs, of which the operator then trimmed `gone`.
+  -- alice died holding `held` of the jobs, or `history` jobs however few `jobs` is. The operator
+  -- then trimmed `gone` of them.
   setting = { jobs = 6, held = 3, gone = 1, lines = 12, gap = { 0, 300 } },
   story = { jobs = 8, held = 4, gone = 2, lines = 17 },
   directed = {
@@ -49,17 +76,33 @@ return {
     { name = "a crash, and no trim", held = 0, jobs = 1,
       faults = { "crash during send_mail restart 500ms" } },
   },
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 60, open = true },
+    history = { 0, 25 },
+    gone = { 0, 25 },
+    lines = { 0, 17 },
+    gap = { 0, 3000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    pace = ledger.paces,
+  },
   faults = {
-    "crash before|during|after action restart 500ms",
-    "do before|after action: XTRIM jobs MAXLEN 0",
+    {
+      "crash before|during|after action restart 0s..1s",
+      "do before|during|after action: XTRIM jobs MAXLEN 0",
+      "do before|after action: XTRIM jobs MAXLEN 2",
+      most = 3,
+    },
+    "cue before command: lab",
   },
 
   services = {
-    send_mail = ledger.service("sent", 50, 200),
+    send_mail = ledger.service("sent", table.unpack(figures.mail)),
     show_length = log.show_length,
     report_lost = function(id)
       local job = ledger.by_id(id) or sim.reject("it takes entry.id, the ID of an entry of jobs")
-      sim.work(20, job.key)
+      sim.work(figures.report, job.key)
       ledger.record(job, "reported")
     end,
   },
@@ -67,14 +110,14 @@ return {
   play = function(run)
     log.create(run.lines)
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
-    local held = math.min(run.held, run.jobs)
+    local held = run.history or math.min(run.held, run.jobs)
     if held > 0 then
       ledger.leave_pending("jobs", "mail", "alice", held)
       redis.call("XTRIM", "jobs", "MAXLEN", math.max(held - run.gone, 0))
     end
     cast.start("alice")
     ledger.produce("jobs", run)
-    cast.finish { goal = is_over, deadline = 60000, restart = { "alice" } }
+    cast.finish { goal = is_over, deadline = figures.deadline, restart = { "alice" } }
   end,
 
   outcome = function()
@@ -87,51 +130,38 @@ return {
   end,
 
   checks = {
-    check.nothing_lost {
-      what = "sent",
-      except = is_settled,
-      why = function(job)
-        local removal = check.last(job.id, nil, "trimmed", "deleted")
-        if removal and removal.actor == "alice" and removal.stream == "jobs" then
-          return "alice herself removed it from jobs.", { step = removal.step }
-        end
-        local trimmed = is_trimmed(job) and "It was trimmed, and not reported either. " or ""
-        return trimmed .. check.whereabouts(job)
-      end,
+    check.all_of {
       title = "every mail is sent or reported lost",
       points = 2,
-      hint = "a trimmed job's last trace is its pending entry. Report it before you let it go.",
+      hint = "a trimmed job's last trace is its pending entry. Read it with XREADGROUP, and "
+        .. "report it before you let it go.",
+      check.nothing_lost { what = "sent", except = is_settled, why = why_lost },
+      check.through_group { what = "sent", group = "mail" },
+      { judge = no_claims },
     },
     check.all_of {
       name = "no-false-alarm",
       title = "no job is reported without cause, or sent twice",
-      hint = "report an entry only if it has no .fields, and send it only if it has.",
+      hint = "report an entry only if it has no .fields. Send it only if it has, then XACK it.",
       check.no_effect_twice { what = "sent" },
-      { judge = function()
-        for _, job in ipairs(ledger.jobs) do
-          local report = ledger.effects(job, "reported")[1]
-          if report and not is_trimmed(job, report.step) then
-            return job.key .. " was reported lost, but no operator had trimmed it.",
-              check.blame(job, report)
-          end
-        end
-      end },
+      { judge = no_false_report },
     },
-    check.pending_drained { stream = "jobs", hint = "an entry with no body needs its XACK too." },
+    check.pending_drained { stream = "jobs", hint = "with or without a body, XACK each entry." },
     check.all_of {
       name = "log-capped",
       title = "the log has a line for each mail, and keeps the last 10 to 20",
       hint = "XADD log MAXLEN ~ 10 * job ... adds a line and trims the log in one command.",
       { judge = log.judge_length },
       { judge = log.judge_lines },
+      { judge = log.judge_cap },
     },
     {
       name = "true-length",
       title = "the dashboard shows the log's true length",
       points = 2,
-      hint = "~ removes whole storage nodes only. XLEN says what is left.",
+      hint = "~ removes whole storage nodes only. After each line, XLEN says what is left.",
       judge = log.judge_dashboard,
     },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

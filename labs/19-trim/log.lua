@@ -1,10 +1,11 @@
 -- The log stream of 19-trim, the dashboard that shows its length, and the rules on both.
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
-local log = {}
+local log = { least = 10, most = 20 }
 
-local NODE_ENTRIES, LEAST, MOST = 5, 10, 20
+local NODE_ENTRIES = 5
 
 local shown, untruth -- the dashboard's last effect; its first wrong one, with both numbers
 
@@ -21,7 +22,8 @@ function log.show_length(value)
   local number = tonumber(value) and math.tointeger(tonumber(value))
   if not number then sim.reject("it takes a whole number") end
   local length = sim.peek("XLEN", "log") or 0
-  shown = { length = length, event = sim.effect("the dashboard shows " .. number) }
+  local text = say("the dashboard shows {number}", { number = number })
+  shown = { length = length, event = sim.effect(text) }
   if number ~= length then
     untruth = untruth or { number = number, length = length, event = shown.event }
   end
@@ -43,21 +45,41 @@ local function changes(...)
   return events
 end
 
--- The log never has more than MOST lines, and is never cut to fewer than LEAST.
+-- The log never has more than log.most lines, and is never cut to fewer than log.least.
 function log.judge_length()
   local events, length = changes("added", "trimmed", "deleted"), 0
   if #changes("added") - #changes("trimmed", "deleted") ~= (sim.peek("XLEN", "log") or 0) then
-    return "The whole log was deleted or replaced."
+    return say "The whole log was deleted or replaced."
   end
   for i, event in ipairs(events) do
     length = length + (event.kind == "added" and 1 or -1)
     -- XADD trims after it adds: only the end of a step counts.
     if not (events[i + 1] and events[i + 1].step == event.step) then
-      if length > MOST then
-        return ("The log grew to %d lines."):format(length), { step = event.step }
-      elseif length < LEAST and event.kind ~= "added" then
-        return ("The log was cut to %d lines."):format(length), { step = event.step }
+      if length > log.most then
+        return say("The log grew to {n} lines.", { n = length }), { step = event.step }
+      elseif length < log.least and event.kind ~= "added" then
+        return say("The log was cut to a length of {n}.", { n = length }), { step = event.step }
       end
+    end
+  end
+end
+
+-- Whether an XADD or XTRIM of the log asks for any trim but MAXLEN ~ 10.
+local function has_other_cap(words)
+  for i = 3, #words do
+    local word = words[i]:upper()
+    if word == "*" then return false end -- XADD's options end at its ID
+    if word == "MINID" then return true end
+    if word == "MAXLEN" then return words[i + 1] ~= "~" or tonumber(words[i + 2]) ~= log.least end
+  end
+end
+
+-- Lines are removed by MAXLEN ~ 10 alone. An exact trim keeps the same limits, at a higher cost.
+function log.judge_cap()
+  for _, event in ipairs(sim.commands("XADD", "XTRIM", "XDEL", "XDELEX")) do
+    local words, deletes = event.words, event.command == "XDEL" or event.command == "XDELEX"
+    if words[2] == "log" and (deletes or has_other_cap(words)) then
+      return say("alice capped the log otherwise than with MAXLEN ~ {n}.", { n = log.least }), event
     end
   end
 end
@@ -76,7 +98,8 @@ function log.judge_lines()
   for _, job in ipairs(ledger.jobs) do
     local sent = ledger.effects(job, "sent")[1]
     if sent and not logged[job.key] and not crashed_after(sent.step) then
-      return job.key .. " was sent, but no line of the log names it.", check.blame(job)
+      return say("{job} was sent, but no line of the log names it.", { job = job.key }),
+        check.blame(job)
     end
   end
 end
@@ -88,16 +111,18 @@ function log.judge_fresh()
   local events = changes("added", "trimmed", "deleted")
   local last = events[#events]
   if last and last.actor == "alice" and not crashed_after(last.step) then
-    local what = shown and "still shows " .. shown.length or "shows nothing"
-    return ("In the end the log's length is %d, but the dashboard %s."):format(length, what),
+    local sentence = shown
+        and "In the end the log's length is {length}, but the dashboard still shows {shown}."
+      or "In the end the log's length is {length}, but the dashboard shows nothing."
+    return say(sentence, { length = length, shown = shown and shown.length }),
       { step = last.step }
   end
 end
 
 function log.judge_dashboard()
   if not untruth then return log.judge_fresh() end
-  return ("The dashboard showed %d when the log's length was %d."):format(
-    untruth.number, untruth.length), untruth.event
+  return say("The dashboard showed {number} when the log's length was {length}.", untruth),
+    untruth.event
 end
 
 return log

@@ -3,6 +3,8 @@ local ledger = require "ledger"
 
 local history = { groups = {} }
 
+local HOUR_MS = 3600000
+
 local names = { "billing", "search", "stats", "fraud" }
 
 local function server_ms()
@@ -18,6 +20,24 @@ function history.add(age_ms)
   ledger.bind(job, redis.call("XADD", "jobs", id, redis.flatten(job.fields)))
 end
 
+-- Adds the entries that are there at the start. Their ages are run.ages, in seconds, unless the
+-- schedule has drawn any of these: run.backlog, how many there are; run.age, how old they are in
+-- ms; run.ripening, how many of them become an hour old just before `soon_ms` have passed.
+function history.add_backlog(run, soon_ms)
+  local ages = {}
+  for n = 1, run.backlog or math.min(run.jobs, #run.ages) do
+    if n <= (run.ripening or 0) then
+      ages[n] = HOUR_MS - soon_ms + sim.draw("ripens", n, 1, 60000)
+    elseif run.age or run.backlog then
+      ages[n] = ledger.draw("age", n, run.age or { 0, 3 * HOUR_MS })
+    else
+      ages[n] = run.ages[n] * 1000
+    end
+  end
+  table.sort(ages)
+  for n = #ages, 1, -1 do history.add(ages[n]) end
+end
+
 function history.is_kept(job)
   local found = sim.peek("XRANGE", "jobs", job.id, job.id)
   return found and found[1] ~= nil
@@ -29,22 +49,43 @@ local function finish(group, entry)
   redis.pcall("XACK", "jobs", group, entry.id)
 end
 
+-- Waits, and returns whether a cue ended the wait early.
+local function is_cued_within(ms)
+  local ends = sim.elapsed() + ms
+  sim.wait(ms)
+  return sim.elapsed() < ends
+end
+
 -- Reads one entry after another, and stalls before or after it is handed entry number stall.at.
 -- With stall.batch, that read takes so many entries at once. With stall.keeps, it holds only so
--- many of them, the oldest, and finishes the others first.
+-- many of them, the oldest, and finishes the others first. After a cue it reads all it can,
+-- which changes the most between two of the student's commands.
 local function read(group, stall)
+  local is_cued = false
   for n = 1, math.huge do
-    if n == stall.at and not stall.holding then sim.sleep(stall.ms) end
+    if n == stall.at and not stall.holding then is_cued = is_cued_within(stall.ms) end
+    local count = is_cued and #ledger.jobs or n == stall.at and stall.batch or 1
     local reply = redis.pcall("XREADGROUP", "GROUP", group, group,
-      "COUNT", n == stall.at and stall.batch or 1, "BLOCK", 0, "STREAMS", "jobs", ">")
+      "COUNT", count, "BLOCK", 0, "STREAMS", "jobs", ">")
     if reply.err then return end
     local entries = redis.entries(reply)
     while n == stall.at and stall.keeps and #entries > stall.keeps do
       finish(group, table.remove(entries))
     end
-    sim.sleep(n == stall.at and stall.holding and stall.ms or 100)
+    is_cued = is_cued_within(n == stall.at and stall.holding and stall.ms or 100)
     for _, entry in ipairs(entries) do finish(group, entry) end
   end
+end
+
+local function draw_stall(run, i)
+  local stall = {
+    at = sim.draw("stall at", i, 1, run.latest_stall or 4),
+    ms = ledger.draw("stall for", i, run.stall or { 0, 15000 }),
+    holding = sim.draw("holding", i, 0, 1) == 1,
+    batch = run.batch,
+  }
+  if run.batch then stall.keeps = sim.draw("keeps", i, 1, run.batch, true) end
+  return stall
 end
 
 -- Starts `audit` and a group whose name depends on the seed. Each stalls as run.stalls says, or
@@ -53,11 +94,7 @@ function history.start_readers(run)
   history.groups = { "audit", names[sim.draw("group", 1, 1, #names)] }
   local longest_ms = 0
   for i, group in ipairs(history.groups) do
-    local stall = run.stalls and run.stalls[i] or {
-      at = sim.draw("stall at", i, 1, 4),
-      ms = sim.draw("stall for", i, 0, 15000),
-      holding = sim.draw("holding", i, 0, 1) == 1,
-    }
+    local stall = run.stalls and run.stalls[i] or draw_stall(run, i)
     longest_ms = math.max(longest_ms, stall.ms or 0)
     redis.call("XGROUP", "CREATE", "jobs", group, "0")
     sim.task(group, read, group, stall)

@@ -3,16 +3,28 @@ local check = require "check"
 local history = require "history"
 local ledger = require "ledger"
 local rules = require "rules"
+local say = require "say"
+
+local figures = { mail = { 100, 300 }, deadline = 90000, tidy = rules.tidy_ms, polls = 300,
+  clock = 20 * 60000 }
 
 local is_kept = history.is_kept
 
--- All is done, and whatever is an hour old within the first minute has gone.
-local function is_tidy()
+-- All is done, and whatever is an hour old after `soon_ms` has gone.
+local function is_tidy(soon_ms)
+  if cast.pending("jobs") > 0 or not ledger.all("sent") then return false end
+  for _, group in ipairs(history.groups) do
+    if not ledger.all("read by " .. group) then return false end
+  end
   for n, job in ipairs(ledger.jobs) do
-    local must_go = ledger.jobs[n + 1] and job.born + rules.hour_ms < 60000
+    local must_go = ledger.jobs[n + 1] and job.born + rules.hour_ms < soon_ms
     if must_go and is_kept(job) then return false end
   end
-  return ledger.all("sent") and cast.pending("jobs") == 0
+  return true
+end
+
+local function why_unsent(job)
+  return is_kept(job) and check.whereabouts(job) or say "It was removed."
 end
 
 return {
@@ -21,9 +33,10 @@ return {
     "An ID starts with the time at which its entry was added. Which ID is exactly an hour old, by "
       .. "the server's clock?",
     "XTRIM with MINID removes what is older than an ID, whoever still needs it. One more word "
-      .. "makes it ask every group first. Trim on every turn of the loop, also when no mail came.",
-    'local now_ms = redis.call("TIME")[1] * 1000; '
-      .. 'redis.call("XTRIM", "jobs", "MINID", now_ms - 3600000, "ACKED")',
+      .. "makes it ask every group first. Trim every few seconds, whether or not mail comes.",
+    'Start with id = (redis.call("TIME")[1] - 3600) * 1000 .. "-0". Lower it to each '
+      .. "last-delivered-id in XINFO GROUPS, so that Redis need not walk through a stalled group's "
+      .. 'backlog. Then redis.call("XTRIM", "jobs", "MINID", id, "ACKED").',
   },
 
   -- How old each entry is at the start, in seconds. The rest come after 3 s, one a second.
@@ -46,23 +59,47 @@ return {
     { name = "all are old", jobs = 12, stalls = { {}, {} },
       ages = { 9000, 8500, 8000, 7500, 7000, 6500, 6000, 5500, 5000, 4500, 4000, 3000 } },
   },
-  faults = { "crash before|during|after action restart 500ms" },
-  most_faults = 2,
 
-  services = { send_mail = ledger.service("sent", 100, 300) },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 80, open = true },
+    backlog = { 0, 12 },
+    age = { 0, 3 * rules.hour_ms, each = true },
+    ripening = { 0, 12 },
+    gap = { 1000, 6000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    stall = { 0, 50000, each = true },
+    latest_stall = { 1, 12, open = true },
+    batch = { 2, 12, open = true },
+    skew = { one_of = { -figures.clock, figures.clock, -1500, 500 } },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action restart 500ms", most = 2 },
+    "cue before command: audit",
+    "cue before command: billing",
+    "cue before command: search",
+    "cue before command: stats",
+    "cue before command: fraud",
+  },
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
+    local silence = run.silence or 0
+    local soon_ms = silence + 60000
+    if run.skew then redis.call("SIM", "CLOCK", run.skew .. "ms") end
     redis.call("XGROUP", "CREATE", "jobs", "mail", "0", "MKSTREAM")
-    for n = 1, math.min(run.jobs, #run.ages) do history.add(run.ages[n] * 1000) end
+    history.add_backlog(run, soon_ms)
     local stall_ms = history.start_readers(run)
     cast.start("alice")
-    sim.sleep(2000)
-    for _ = #run.ages + 1, run.jobs do
-      sim.sleep(1000)
+    sim.sleep(2000 + silence)
+    for n = #ledger.jobs + 1, run.jobs do
+      sim.sleep(run.gap and ledger.draw("gap", n, run.gap) or 1000)
       history.add(0)
     end
     sim.sleep(stall_ms)
-    cast.finish { goal = is_tidy, deadline = 90000 }
+    cast.finish { goal = function() return is_tidy(soon_ms) end, deadline = figures.deadline }
   end,
 
   outcome = function()
@@ -76,19 +113,28 @@ return {
   end,
 
   checks = {
-    check.nothing_lost { what = "sent", title = "every mail is sent",
-      why = function(job) return is_kept(job) and "It is still there." or "It was removed." end,
-      hint = "your own group can be an hour behind too." },
-    check.new({ name = "spares-groups", title = "no group loses an entry" }, { points = 3,
-      hint = "a group needs what is pending and what is unread. How many groups are there?",
-    }, rules.spares_groups),
+    check.all_of {
+      title = "every mail is sent",
+      hint = "read through the group, your history first. Your group can be an hour behind too.",
+      check.nothing_lost { what = "sent", why = why_unsent },
+      check.through_group { what = "sent", group = "mail" },
+    },
+    check.all_of {
+      name = "spares-groups",
+      title = "no group loses an entry",
+      points = 3,
+      hint = "each group needs what it has pending and what it has not read, and can read on "
+        .. "between two of your commands. How many groups are there?",
+      { judge = rules.leaves_others_alone },
+      { judge = rules.spares_groups },
+    },
     check.new({ name = "keeps-an-hour", title = "the last hour is kept" }, {
-      hint = "IDs are in milliseconds, on the server's clock. TIME tells it, in seconds.",
+      hint = "IDs are in milliseconds, on the server's clock. TIME tells it: round down.",
     }, rules.keeps_an_hour),
     check.new({ name = "trims-in-time", title = "what nobody needs is removed" }, { progress = true,
       hint = "do you trim by the server's clock, without ~, and whether or not mail comes?",
     }, rules.trims_in_time),
     check.pending_drained { stream = "jobs", group = "mail", hint = "a sent mail needs its XACK." },
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

@@ -2,6 +2,7 @@
 local check = require "check"
 local history = require "history"
 local ledger = require "ledger"
+local say = require "say"
 
 local rules = { hour_ms = 3600000, tidy_ms = 30000 }
 
@@ -24,18 +25,31 @@ local function all_groups()
   return { "mail", table.unpack(history.groups) }
 end
 
+function rules.leaves_others_alone()
+  for _, event in ipairs(sim.events("delivered", "redelivered", "claimed", "acked", "released")) do
+    if event.actor == "alice" and event.stream == "jobs" and event.group ~= "mail" then
+      for _, group in ipairs(history.groups) do
+        if event.group == group then
+          return say("alice used {command} on the group {group}, which is not hers.", event), event
+        end
+      end
+    end
+  end
+end
+
 function rules.spares_groups()
-  local lives = list_lives()
+  local lives, groups = list_lives(), all_groups()
   for n, job in ipairs(ledger.jobs) do
     local removed = lives[n].removed
-    for _, group in ipairs(all_groups()) do
+    for _, group in ipairs(groups) do
       local acked = lives[n].acked[group]
       if removed and not (acked and acked.step <= removed.step) then
-        return ("%s removed %s before the group %s had acknowledged it."):format(
-          removed.actor, job.key, group), check.blame(job, removed)
+        return say("{actor} removed {job} before the group {group} had acknowledged it.",
+          { actor = removed.actor, job = job.key, group = group }), check.blame(job, removed)
       end
       if group ~= "mail" and not job.effects["read by " .. group] then
-        return ("The group %s never got %s."):format(group, job.key), check.blame(job)
+        return say("The group {group} never got {job}.", { group = group, job = job.key }),
+          check.blame(job)
       end
     end
   end
@@ -45,9 +59,9 @@ function rules.keeps_an_hour()
   for n, life in ipairs(list_lives()) do
     local job, removed = ledger.jobs[n], life.removed
     if removed and removed.time - job.born < rules.hour_ms then
-      local age_s = (removed.time - job.born) // 1000
-      return ("%s removed %s when it was only %d min %d s old."):format(
-        removed.actor, job.key, age_s // 60, age_s % 60), check.blame(job, removed)
+      local early = (job.born + rules.hour_ms - removed.time) / 1000
+      return say("{actor} removed {job} {early} s before it was an hour old.",
+        { actor = removed.actor, job = job.key, early = early }), check.blame(job, removed)
     end
   end
 end
@@ -65,12 +79,14 @@ function rules.trims_in_time()
     if job then
       local spent_ms, removed = math.max(acked_ms, job.born + rules.hour_ms), lives[n - 1].removed
       for _, event in ipairs(faults) do
-        if event.time <= spent_ms + rules.tidy_ms then spent_ms = math.max(spent_ms, event.time) end
+        if event.fault == "crash" and event.time <= spent_ms + rules.tidy_ms then
+          spent_ms = math.max(spent_ms, event.time)
+        end
       end
       local kept_ms = (removed and removed.time or sim.elapsed()) - spent_ms
       if kept_ms > rules.tidy_ms then
-        return ("%s was an hour old and no group needed it, but was still there %d s later.")
-          :format(job.key, kept_ms // 1000), check.blame(job, removed)
+        return say("{job} was an hour old and no group needed it, but was still there {s} s later.",
+          { job = job.key, s = kept_ms / 1000 }), check.blame(job, removed)
       end
     end
   end

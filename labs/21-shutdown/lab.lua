@@ -4,9 +4,32 @@ local ledger = require "ledger"
 local platform = require "platform"
 local rules = require "rules"
 
-local usual_mail = ledger.service("sent", 1500, 2000)
-local slowest_mail = ledger.service("sent", 2000, 2000)
-local send_mail
+local figures = { mail = { 1500, 2000 }, deadline = 60000, grace = platform.grace_ms, polls = 300 }
+
+-- Adds jobs in transactions of run.burst, so that one blocked read can return several.
+local function produce_in_bursts(run)
+  while #ledger.jobs < run.jobs do
+    local first = #ledger.jobs + 1
+    sim.wait(ledger.draw("gap", first, run.gap))
+    redis.call("MULTI")
+    for _ = first, math.min(first + run.burst - 1, run.jobs) do
+      redis.call("XADD", "jobs", "*", redis.flatten(ledger.new().fields))
+    end
+    for i, id in ipairs(redis.call("EXEC")) do
+      ledger.bind(ledger.jobs[first + i - 1], id, "jobs")
+    end
+  end
+end
+
+-- Waits until the first worker's blocked read is about to time out, however long it asked for.
+local function await_last_moment()
+  sim.sleep(10)
+  for _, read in ipairs(sim.commands("XREADGROUP")) do
+    local block = math.min(tonumber(sim.option(read, "BLOCK")) or 0, figures.grace)
+    local left = read.time + block - sim.elapsed()
+    if left > 1 then return sim.sleep(left - 1) end
+  end
+end
 
 return {
   title = "Leave cleanly",
@@ -26,21 +49,38 @@ return {
     { name = "asked while it reads", jobs = 20, gap = { 0, 0 },
       faults = { "stop after delivery" } },
     { name = "a quiet day", jobs = 2, gap = { 20000, 25000 }, faults = { "stop worker-1 at 3s" } },
-    { name = "every mail takes 2 s", jobs = 10, gap = { 0, 0 }, slowest = true,
+    { name = "every mail takes 2 s", jobs = 10, gap = { 0, 0 }, pace = "most",
       faults = { "stop after delivery" } },
-    { name = "a job ends a long wait", jobs = 1, gap = { 8400, 8400 }, slowest = true,
+    { name = "a job ends a long wait", jobs = 1, gap = { 8400, 8400 }, pace = "most",
+      faults = { "stop worker-1 at 10ms", "stop worker-2 at 10ms" } },
+    { name = "a burst ends the wait at its last moment", jobs = 20, burst = 20, gap = { 0, 0 },
+      last_moment = true, pace = "most",
       faults = { "stop worker-1 at 10ms", "stop worker-2 at 10ms" } },
   },
-  faults = { "stop before|during|after action" },
 
-  services = { send_mail = function(fields) return send_mail(fields) end },
+  figures = figures,
+  ranges = {
+    jobs = { 1, 20 },
+    gap = { 0, 10000, each = true, open = true },
+    burst = { 2, 20 },
+    silence = { 0, 10 * 60000 },
+    pace = ledger.paces,
+  },
+  faults = { "stop before|during|after action", "cue before command: lab" },
+  most_faults = 5,
+
+  services = { send_mail = ledger.service("sent", table.unpack(figures.mail)) },
 
   play = function(run)
-    send_mail = run.slowest and slowest_mail or usual_mail
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     platform.start(2)
-    ledger.produce("jobs", run)
-    cast.finish { goal = function() return ledger.all("sent") end, deadline = 60000 }
+    if run.last_moment then await_last_moment() end
+    if run.burst then produce_in_bursts(run) else ledger.produce("jobs", run) end
+    cast.finish {
+      goal = function() return ledger.all("sent") end,
+      deadline = figures.deadline,
+      goes_on = true,
+    }
     platform.close()
   end,
 
@@ -53,17 +93,19 @@ return {
 
   checks = {
     check.new({ name = "leaves-in-time", title = "a worker ends within 10 s" },
-      { points = 2, hint = "how long can it be until the worker next looks at sim.stopping()?" },
+      { points = 2, hint = "add up the longest wait and all that the worker does after it." },
       rules.leaves_in_time),
     check.new({ name = "nothing-lost", title = "every mail is sent", progress = true },
-      { points = 2, hint = "who gets what a leaving worker will not send?" }, rules.nothing_lost),
+      { points = 2, hint = "who stays, and gets what a leaving worker will not send?" },
+      rules.nothing_lost),
     check.no_effect_twice { what = "sent", title = "no mail is sent twice", excuses = {},
       hint = "give back only what you have not sent, and claim nothing from a living worker." },
     check.new({ name = "no-names-left", title = "a worker takes its name with it" },
       { hint = "end with XGROUP DELCONSUMER. Any read or claim after it brings the name back." },
       rules.no_names_left),
     check.new({ name = "acknowledged", title = "what is sent is then acknowledged" },
-      { hint = "XACK comes after the mail, also for the last one." }, rules.acknowledged),
-    check.no_busy_polling {},
+      { hint = "read through the group, and send each XACK after its mail, the last one too." },
+      rules.acknowledged),
+    check.no_busy_polling { most = figures.polls },
   },
 }

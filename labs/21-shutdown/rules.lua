@@ -1,6 +1,7 @@
 -- What leaving cleanly means, as judges.
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 local platform = require "platform"
 
 local rules = {}
@@ -19,28 +20,24 @@ end
 function rules.leaves_in_time()
   local kill = platform.killed[1]
   if kill then
-    return kill.actor .. " was still running 10 s after it was asked to stop, and was killed.", kill
+    return say("{actor} was still running {s} s after it was asked to stop, and was killed.",
+      { actor = kill.actor, s = platform.grace_ms / 1000 }), kill
   end
 end
 
 function rules.no_names_left()
   local left = rules.consumers()[1]
-  if left then return ("Every worker has gone, but the group still lists %s."):format(left.name) end
+  if left then return say("Every worker has gone, but the group still lists {name}.", left) end
 end
 
 function rules.acknowledged()
-  local acked, last_ack = {}, {}
-  for _, event in ipairs(sim.events("acked")) do
-    acked[event.id], last_ack[event.actor] = true, event.step
-  end
   for _, job in ipairs(ledger.jobs) do
-    local sent = ledger.effects(job, "sent")[1]
-    if sent and not acked[job.id] then
-      return ("%s was sent, but never acknowledged. %s"):format(job.key, check.whereabouts(job)),
-        check.blame(job)
-    elseif sent and (last_ack[sent.actor] or 0) < sent.step then
-      return ("%s sent %s, and acknowledged nothing after that."):format(sent.actor, job.key),
-        check.blame(job, sent)
+    local sent, ack = ledger.effects(job, "sent")[1], check.last(job, nil, "acked")
+    if sent and not ack then
+      return say("{job} was sent, but never acknowledged.", { job = job.key }), check.blame(job)
+    elseif sent and ack.step < sent.step then
+      return say("{actor} acknowledged {job} before it was sent.",
+        { actor = ack.actor, job = job.key }), check.blame(job, sent, ack)
     end
   end
 end

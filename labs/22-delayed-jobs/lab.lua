@@ -3,6 +3,9 @@ local check = require "check"
 local downstream = require "downstream"
 local ledger = require "ledger"
 local rules = require "rules"
+local say = require "say"
+
+local figures = { deadline = 40000, late = rules.late_ms, polls = 300 }
 
 return {
   title = "Send it later",
@@ -13,11 +16,12 @@ return {
       .. "ZRANGEBYSCORE for what is due, and move it. What if you crash between two commands?",
     "Two transactions. MULTI, ZADD, XACK, EXEC. And, until nothing is due: WATCH delayed, "
       .. "ZRANGEBYSCORE delayed -inf now LIMIT 0 1, XRANGE for the fields, MULTI, ZREM, XADD, "
-      .. "EXEC.",
+      .. "EXEC. Look at EXEC's replies: a command that failed does not undo the other.",
   },
 
-  -- A request is due after `delay` ms, or at the time that `due_at` gives for it.
-  setting = { jobs = 4, gap = { 0, 1000 }, delay = { 0, 5000 } },
+  -- A request is due after `delay` ms, or at the time that `due_at` gives for it. With
+  -- `together`, it is due at the same time as the one before, unless that has passed.
+  setting = { jobs = 4, gap = { 0, 1000 }, delay = { 0, 5000 }, most_waiting = 20 },
   story = { jobs = 5, due_at = { 20000, 16000, 12000, 8000, 8000 },
     faults = { "crash after XADD restart 500ms" } },
   directed = {
@@ -34,8 +38,23 @@ return {
     { name = "a crash with a batch in hand", jobs = 20, gap = { 0, 0 }, delay = { 2000, 2000 },
       faults = { "crash after delivery restart 500ms" } },
   },
-  faults = { "crash before|during|after command restart 500ms", "pause before command for 4s" },
-  most_faults = 2,
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 20 },
+    gap = { 0, 5000, each = true, open = true },
+    delay = { 0, 40000, each = true },
+    together = { one_of = { true } },
+    to = { one_of = { "ann@example.com" } },
+    silence = { 0, 10 * 60000 },
+    steady = { 0, 30000, open = true },
+    steady_gap = { 250, 2000, open = true },
+  },
+  faults = {
+    { "crash before|during|after command restart 500ms", "pause before|after command for 1ms..4s",
+      most = 2 },
+    "cue before command: lab",
+  },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "requests", "scheduler", "$", "MKSTREAM")
@@ -44,14 +63,15 @@ return {
     local began, last_due = sim.now(), 0
     ledger.produce("requests", run, function(job)
       local due = run.due_at and began + run.due_at[job.n]
-        or sim.now() + sim.draw("delay", job.n, run.delay[1], run.delay[2])
+        or sim.now() + ledger.draw("delay", job.n, run.delay)
+      if run.together and last_due >= sim.now() then due = last_due end
       job.fields.to = run.to or job.fields.to
       job.fields.due, last_due = tostring(due), math.max(last_due, due)
     end)
     sim.sleep(math.max(0, last_due - sim.now()))
     cast.finish {
       goal = function() return ledger.all("sent") and cast.pending("requests") == 0 end,
-      deadline = 40000,
+      deadline = figures.deadline,
       settle = rules.late_ms,
     }
   end,
@@ -66,16 +86,20 @@ return {
 
   checks = {
     downstream.nothing_lost { what = "sent", title = "every mail is sent",
-      why = function() return "Nobody added it to the stream jobs." end,
+      why = function() return say "Nobody added it to the stream jobs." end,
       hint = "between any two of your commands, is the request still on record in Redis? Can "
         .. "another request replace it?" },
     check.new({ name = "not-early", title = "no mail is sent before it is due" }, { progress = true,
-      hint = "an entry can be read as soon as it is added, whatever its ID." }, rules.not_early),
+      hint = "`due` is in ms, and an entry is read at once, whatever its ID." }, rules.not_early),
     check.new({ name = "not-late", title = "a mail is sent within 3 s of its time" }, { points = 2,
       hint = "what is the scheduler doing while this request waits?" }, rules.not_late),
     downstream.no_effect_twice { what = "sent", title = "no mail is sent twice", points = 2,
       hint = "is each move one transaction? And what stops both schedulers from making it?" },
-    check.pending_drained { stream = "requests", hint = "a request needs its XACK." },
-    check.no_busy_polling {},
+    check.all_of {
+      hint = "read each request with XREADGROUP, and give it its XACK.",
+      check.pending_drained { stream = "requests" },
+      { judge = rules.through_group },
+    },
+    check.no_busy_polling { most = figures.polls },
   },
 }

@@ -1,11 +1,9 @@
 -- When a mail may be sent, and by when it must.
 local check = require "check"
 local ledger = require "ledger"
+local say = require "say"
 
 local rules = { late_ms = 3000 }
-
--- How long each of the lab's faults keeps a scheduler from its work.
-local lasts_ms = { crash = 500, pause = 4000 }
 
 -- When the job is due, in ms since the run began.
 function rules.due_ms(job)
@@ -17,25 +15,31 @@ function rules.not_early()
     local sent = ledger.effects(job, "sent")[1]
     if sent and sent.time < rules.due_ms(job) then
       local early_ms = rules.due_ms(job) - sent.time
-      return ("%s was sent %d ms before it was due."):format(job.key, early_ms),
+      return say("{job} was sent {ms} ms before it was due.", { job = job.key, ms = early_ms }),
         check.blame(job, sent)
     end
   end
 end
 
 function rules.not_late()
-  local faults = sim.events("fault")
+  local setbacks = sim.setbacks()
   for _, job in ipairs(ledger.jobs) do
-    local sent, since = ledger.effects(job, "sent")[1], rules.due_ms(job)
-    for _, event in ipairs(faults) do
-      if event.time <= since + rules.late_ms then
-        since = math.max(since, event.time + (lasts_ms[event.fault] or 0))
-      end
+    local sent, due = ledger.effects(job, "sent")[1], rules.due_ms(job)
+    if sent and sent.time > check.deadline(due, rules.late_ms, setbacks) then
+      local places = { job = job.key, ms = sent.time - due }
+      return say("{job} was sent {ms} ms after it was due.", places), check.blame(job, sent)
     end
-    if sent and sent.time > since + rules.late_ms then
-      return ("%s was sent %d ms after it was due."):format(job.key, sent.time - rules.due_ms(job)),
-        check.blame(job, sent)
-    end
+  end
+end
+
+-- The shared rule would name the mailer, who only did as it was told.
+local through_group = check.through_group { what = "sent", group = "scheduler" }
+
+function rules.through_group()
+  local _, blame = through_group.judge()
+  if blame then
+    return say("{job} was sent, but the group scheduler had not handed out its request.", blame),
+      blame
   end
 end
 

@@ -4,7 +4,10 @@ local dead = require "dead"
 local game = require "game"
 local ledger = require "ledger"
 
-local policy = { stream = "rewards:dead", what = "sent", attempts = 5,
+local figures = { attempts = 5, min_idle = 5000, deadline = 120000, polls = 300,
+  days = 400 * 86400000 }
+
+local policy = { stream = "rewards:dead", what = "sent", attempts = figures.attempts,
   excuses = { crash = true, pause = true, ["lose-request"] = true, ["lose-reply"] = true } }
 
 return {
@@ -14,8 +17,9 @@ return {
       .. "(11), a dead worker (13), a key (15), a poison message (17).",
     "Claiming covers three cases at once: a dead worker, a failed mail, and a read whose reply was "
       .. "lost. The delivery count says when to give up. Which field names a reward?",
-    "Create the group at 0, and read with CLAIM 5000. If entry.deliveries >= 5, XADD the dead "
-      .. "letter, then XACK. Else XACK only if pcall(send_reward, fields, fields.job) succeeds.",
+    "Create the group at 0, and read with COUNT 1 and CLAIM 5000: in a batch, a delivery is not "
+      .. "an attempt. If entry.deliveries >= 5, XADD the dead letter, then XACK. Else XACK only if "
+      .. "pcall(send_reward, fields, fields.job) succeeds.",
   },
 
   setting = { jobs = 4, backlog = 1, gap = { 0, 400 }, faults = { "poison job 2" } },
@@ -42,8 +46,33 @@ return {
       faults = { "clock at 5s by 9600h" } },
     { name = "a copy after midnight", jobs = 1, later = 20000, to_midnight = 10000 },
   },
-  faults = { "crash during|after action restart 500ms", "crash alice after action",
-    "pause after action for 8s", "lose-request|lose-reply during command", "fail during effect" },
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 25 },
+    waiting = { 1, 25 },
+    gap = { 0, 6000, each = true, open = true },
+    silence = { 0, 10 * 60000 },
+    twin = { 2, 25 },
+    copied = { 1, 25 },
+    later = { 0, 30000, open = true },
+    days = { 1, figures.days // 86400000, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    {
+      "crash before|during|after action restart 500ms",
+      "crash alice before|during|after action",
+      "pause before|during|after action for 1ms..8s",
+      "lose-request|lose-reply during command",
+      most = 3,
+      in_a_row = 3,
+    },
+    { "fail during send_reward", most = 4, in_a_row = 4 },
+    { "poison job 1", most = 2, open = true },
+    "cue before command: lab",
+  },
+  most_faults = 6,
 
   services = { send_reward = ledger.keyed_service("sent", 30, 100) },
 
@@ -54,7 +83,7 @@ return {
     game.play(run)
     cast.finish {
       goal = function() return cast.is_drained("rewards", "mail") and dead.all_settled(policy) end,
-      deadline = 120000,
+      deadline = figures.deadline,
     }
   end,
 
@@ -71,11 +100,15 @@ return {
       hint = "does send_reward get the same key for every delivery and every copy of a reward?" },
     dead.attempts_capped(policy, { hint = "count attempts in Redis, not in a variable." }),
     dead.not_too_soon(policy, { hint = "does your count include the delivery in hand, or not?" }),
-    check.pending_drained { stream = "rewards", group = "mail",
-      hint = "duplicates and dead letters need their XACK too." },
-    check.least_idle { ms = 5000, hint = "a shorter time takes rewards from a living worker." },
+    check.all_of {
+      hint = "read through the group mail. Duplicates and dead letters need their XACK too.",
+      check.pending_drained { stream = "rewards", group = "mail" },
+      check.through_group { what = "sent", group = "mail" },
+    },
+    check.least_idle { ms = figures.min_idle,
+      hint = "a shorter time takes rewards from a living worker." },
     check.new({ name = "stream-kept", title = "audit loses nothing" },
       { hint = "done for your group is not done for the others." }, game.spares_audit),
-    check.no_busy_polling {},
+    check.no_busy_polling { most = figures.polls },
   },
 }

@@ -81,17 +81,19 @@ end
 
 -- Lets the actors show what they do once all is done. One that is then in a service may be about
 -- to repeat a job, and gets to finish.
-local function settle(ms, latest)
-  sim.sleep(ms)
+local function settle(ending, latest)
+  sim.sleep(ending.settle or 1000)
+  if ending.goes_on then return end
   while is_anyone_working() and sim.elapsed() < latest do sim.sleep(250) end
 end
 
-local insist_on_ending = insist.on_only "goal deadline after_pauses restart settle"
+local insist_on_ending = insist.on_only "goal deadline after_pauses goes_on restart settle"
 
 -- The end of a play function, once the last job is in. Faults can strike until the goal holds; then
 -- comes the calm, in which the actors named in `restart` come back if they are down. The run ends
 -- `settle` ms after the goal holds, or `deadline` ms after the last job, fault or restart. With
--- `after_pauses`, a pause counts from its end and not from its start.
+-- `after_pauses`, a pause counts from its end and not from its start. With `goes_on`, it does not
+-- wait for a service call in progress, since the play function will.
 function cast.finish(ending)
   insist.on(ending, "goal", "function")
   insist.on(ending, "deadline", "number")
@@ -110,7 +112,7 @@ function cast.finish(ending)
   end
   cast.deadline = ending.deadline
   if await(ending, since) then
-    settle(ending.settle or 1000, since + ending.deadline)
+    settle(ending, since + ending.deadline)
     await(ending, since)
   end
 end

@@ -2,22 +2,24 @@
 local check = require "check"
 local ledger = require "ledger"
 local insist = require "insist"
+local say = require "say"
 
 local downstream = {}
 
-local garbled -- the first entry that carried no job, and why not
+local garbled -- the first entry that carried no job
 
 local function receive(reader, entry, seen)
-  local job, problem = ledger.identify(entry.fields)
+  local job = ledger.identify(entry.fields)
   if not job then
-    garbled = garbled or { stream = reader.stream, id = entry.id, problem = problem }
+    garbled = garbled or { stream = reader.stream, id = entry.id, fields = entry.fields }
     return
   end
   if not job.id then ledger.bind(job, entry.id, reader.stream) end
   local key = entry.fields[reader.unique]
   if seen[key] then
     if seen[key] ~= job then job.shadowed_by = seen[key] end
-    sim.effect(("%s skipped: the %s is not new"):format(job.key, reader.unique), job.key)
+    local places = { job = job.key, field = reader.unique }
+    sim.effect(say("{job} skipped: the {field} is not new", places), job.key)
     return
   end
   if key then seen[key] = job end
@@ -42,14 +44,26 @@ function downstream.start(reader)
   end)
 end
 
+local function tell_garbled()
+  local job, wrong = ledger.by_key(garbled.fields.job), {}
+  if not job then
+    return say("Entry {id} of {stream} has no field 'job' that names a job.", garbled)
+  end
+  for name, value in pairs(job.fields) do
+    if garbled.fields[name] ~= value then wrong[#wrong + 1] = name end
+  end
+  table.sort(wrong)
+  return say("In entry {id} of {stream}, the field '{field}' is not what {job} has.",
+    { id = garbled.id, stream = garbled.stream, field = wrong[1], job = job.key })
+end
+
 -- As check.nothing_lost, and every entry that the reader got carried a job.
 function downstream.nothing_lost(options)
   local lost = check.nothing_lost(options)
   local judge = lost.judge
   function lost.judge()
     if not garbled then return judge() end
-    return ("Entry %s could not be %s: %s."):format(garbled.id, options.what, garbled.problem),
-      garbled
+    return tell_garbled(), { stream = garbled.stream, id = garbled.id }
   end
   return lost
 end
@@ -61,8 +75,9 @@ function downstream.no_effect_twice(options)
     for _, job in ipairs(ledger.jobs) do
       local again = ledger.effects(job, what)[2]
       if again then
-        return ("%s was %s twice: it was added as %s, and again as %s."):format(
-          job.key, what, job.entries[1], job.entries[2]), check.blame(job, again)
+        local places = { job = job.key, first = job.entries[1], second = job.entries[2] }
+        return say("{job} was added twice: as {first}, and again as {second}.", places),
+          check.blame(job, again, ledger.effects(job, what)[1])
       end
     end
   end)

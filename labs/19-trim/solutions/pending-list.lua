@@ -1,4 +1,5 @@
 -- Work from the pending list alone: look each ID up, and finish it in one transaction.
+-- A job that is trimmed before it is read leaves no trace here: watch XINFO for that.
 local me = sim.name()
 
 while true do
@@ -14,6 +15,7 @@ while true do
     redis.call("EXEC")
     show_length(redis.call("XLEN", "log"))
   else
-    redis.call("XREADGROUP", "GROUP", "mail", me, "BLOCK", 0, "STREAMS", "jobs", ">")
+    redis.call("XREADGROUP", "GROUP", "mail", me,
+      "COUNT", 10, "BLOCK", 0, "STREAMS", "jobs", ">")
   end
 end

@@ -1,4 +1,5 @@
 -- Report what has no body, cap the log as part of each XADD, and ask Redis for the length.
+-- A job that is trimmed before it is read leaves no trace here: watch XINFO for that.
 local function handle(entry)
   if entry.fields then
     send_mail(entry.fields)

@@ -1,4 +1,7 @@
 -- Finish the mail in hand, give back the rest of the batch, and only then delete the name.
+-- A mail that fails ends the worker, and waits five minutes for a claim: see lab 17 for better.
+-- This is for a stream whose pending entries are never trimmed, as with ACKED in lab 20: CLAIM
+-- would leave those pending for ever. release-pending.lua clears and reports them.
 local me = sim.name()
 
 while not sim.stopping() do

@@ -1,5 +1,8 @@
 -- Whatever goes wrong, the entry stays pending and comes round again after 5 s. The key makes that
--- harmless, and the delivery count puts an end to it.
+-- harmless, and the delivery count puts an end to it. One entry is read at a time, so that a
+-- delivery is an attempt: in a batch, a reward that kills its worker would use up the others' too.
+-- This is for a stream whose pending entries are never trimmed, as with ACKED in lab 20: CLAIM
+-- would leave those pending for ever. sweeper.lua gives them a dead letter.
 local me = sim.name()
 
 local function handle(entry)
@@ -12,11 +15,11 @@ local function handle(entry)
 end
 
 local function work()
-  local created = redis.pcall("XGROUP", "CREATE", "rewards", "mail", "0")
+  local created = redis.pcall("XGROUP", "CREATE", "rewards", "mail", "0", "MKSTREAM")
   if created.err and not created.err:find("^BUSYGROUP") then error(created.err, 0) end
   while true do
     local reply = redis.call("XREADGROUP", "GROUP", "mail", me,
-      "COUNT", 10, "BLOCK", 5000, "CLAIM", 5000, "STREAMS", "rewards", ">")
+      "COUNT", 1, "BLOCK", 5000, "CLAIM", 5000, "STREAMS", "rewards", ">")
     for _, entry in ipairs(redis.entries(reply)) do
       handle(entry)
     end
