@@ -1,13 +1,10 @@
 """streamlab beside Redis, on the same work."""
-import json
-import os
 from collections.abc import Iterator
 
 import wire
-from rig import LABS, Server, best, one_core, print_table, scratch, streamlab, timed
+from rig import Server, best, print_table, scratch, timed
 
 CYCLES = 500_000
-SCHEDULES = 5000
 MILLION = 1_000_000
 CYCLE_SCRIPT = f"""
 redis.call("XGROUP", "CREATE", "s", "g", "$", "MKSTREAM")
@@ -21,9 +18,8 @@ end
 Row = tuple[str, str, str, str, str]
 
 
-def rate_row(work: str, theirs: float, ours: float, target: int | None) -> Row:
-    return (work, f"{theirs:,.0f}", f"{ours:,.0f}", f"{ours / theirs:.1f}x",
-            f"{target}x" if target else "")
+def rate_row(work: str, theirs: float, ours: float, target: int) -> Row:
+    return (work, f"{theirs:,.0f}", f"{ours:,.0f}", f"{ours / theirs:.1f}x", f"{target}x")
 
 
 def eval_seconds(redis: str) -> float:
@@ -45,17 +41,6 @@ def rates(redis: str) -> Iterator[Row]:
     yield rate_row("Cycles a second, pipelined over the socket",
                    CYCLES / best(lambda: socket_seconds(redis)),
                    CYCLES / best(lambda: socket_seconds(None)), 3)
-
-    for solution in sorted((LABS / "13-xclaim" / "solutions").iterdir()):
-        arguments = ("check", 13, solution, "--schedules", SCHEDULES, "--json")
-        commands = json.loads(streamlab(*arguments)[1])["commands"]
-        with one_core():
-            seconds = timed(*arguments)
-        yield rate_row(f"Commands a second exploring lab 13's `{solution.name}` on one core "
-                       f"({SCHEDULES / seconds:,.0f} schedules)",
-                       3 * in_eval, commands / seconds, 2)
-        yield rate_row(f"The same on {len(os.sched_getaffinity(0))} cores",
-                       3 * in_eval, commands / timed(*arguments), None)
 
 
 def hold_a_million(redis: str | None) -> tuple[float, float, float, float]:

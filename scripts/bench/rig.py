@@ -36,17 +36,6 @@ def timed(*arguments: object, status: int = 0, cwd: Path = ROOT) -> float:
 
 
 @contextmanager
-def one_core() -> Iterator[None]:
-    """What is started meanwhile may use only one."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
-@contextmanager
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="bench") as folder:
         yield Path(folder)

@@ -1,5 +1,6 @@
 """How long each verb keeps a person waiting."""
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -11,13 +12,13 @@ STUDENTS = 300
 
 
 def first_solution(lab: Path) -> Path:
-    return min((lab / "solutions").iterdir())
+    return min(path for path in (lab / "solutions").iterdir() if path.suffix != ".py")
 
 
 def make_class(folder: Path) -> None:
     """Right and wrong answers in turn, no two of them the same program."""
     lab = LABS / "13-xclaim"
-    answers = sorted(lab.glob("solutions/*")) * 2 + sorted(lab.glob("mistakes/*"))
+    answers = sorted(lab.glob("solutions/*.lua")) * 2 + sorted(lab.glob("mistakes/*.lua"))
     for n in range(STUDENTS):
         (folder / f"student{n}").mkdir(parents=True)
         code = f"sim.sleep({n + 1})\n" + answers[n % len(answers)].read_text()
@@ -35,13 +36,19 @@ def timings(folder: Path) -> Iterator[tuple[str, float]]:
     labs = sorted(lab.parent for lab in LABS.glob("*/lab.lua"))
     checks = sorted((timed("check", lab, first_solution(lab)), lab.name) for lab in labs)
     yield "`check` a right answer: the median lab", checks[len(checks) // 2][0]
+    in_lua = [seconds for seconds, name in checks if (LABS / name / "starter.lua").exists()]
+    yield "`check` a right answer: the median code lab", in_lua[len(in_lua) // 2]
     yield f"`check` a right answer: the slowest lab, {checks[-1][1]}", checks[-1][0]
-    starters = [(timed("check", lab, next(lab.glob("starter.*")), status=1), lab.name)
-                for lab in labs]
+    starters = [(timed("check", lab, starter, status=1), lab.name)
+                for lab in labs for starter in lab.glob("starter.*") if starter.suffix != ".py"]
     yield f"`check` a starter: the slowest lab, {max(starters)[1]}", max(starters)[0]
     polling = [(timed("check", answer.parents[1], answer, status=1), answer.parents[1].name)
                for answer in LABS.glob("*/mistakes/block-in-seconds.lua")]
     yield f"`check` an answer with `BLOCK 1`: the slowest lab, {max(polling)[1]}", max(polling)[0]
+    eager = (LABS / "13-xclaim/solutions/xpending-xclaim.lua").read_text()
+    (folder / "eager.lua").write_text(re.sub(r'"BLOCK", \d+', '"BLOCK", 10', eager))
+    yield ("`check` a right answer to lab 13 with `BLOCK 10`",
+           timed("check", 13, folder / "eager.lua"))
 
     workspace = folder / "workspace"
     yield "`start`", streamlab("start", workspace)[0]

@@ -53,11 +53,8 @@ def test_no_include_runs_against_the_layers():
     assert against_the_order(includes(), layers()) == []
 
 
-@pytest.mark.parametrize("layer", ["base", "model", "command", "world", "lua", "transcript",
-                                   "lab", "workspace", "serve"])
-def test_at_most_three_modules_include_each_other(layer):
-    assert [circle for circle in circles(includes())
-            if len(circle) > 3 and folder(circle[0]) == layer] == []
+def test_at_most_three_modules_include_each_other():
+    assert [circle for circle in circles(includes()) if len(circle) > 3] == []
 
 
 @pytest.mark.parametrize("inside, allowed", [
