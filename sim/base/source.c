@@ -112,15 +112,6 @@ Str source_line(const Source *source, int number) {
     return STR("");
 }
 
-bool source_fail(GError **error, Status status, const Source *source, int line, const char *format,
-                 ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return fail_at(error, status, source, line, "{text}", PLACE(text, text));
-}
-
 bool source_blame(GError **error, Status status, const Source *source, int line,
                   const char *sentence, const Place *places) {
     g_autoptr(GString) message = g_string_new(source->name);

@@ -36,10 +36,6 @@ bool source_next_line(Str *rest, Str *line);
 /* Line `number`, from 1, or an empty Str. It scans from the top: not for use in a loop. */
 Str source_line(const Source *source, int number);
 
-/* Sets *error to "NAME:LINE: message", with the line itself below. Returns false. */
-bool source_fail(GError **error, Status status, const Source *source, int line, const char *format,
-                 ...) G_GNUC_PRINTF(5, 6);
-
 /* fail_at(error, status, source, line, sentence, places...) is fail_with for a line of a file: the
  * message is "NAME:LINE: sentence", with the line itself below. */
 #define fail_at(error, status, source, line, ...)                                                  \

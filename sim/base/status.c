@@ -4,14 +4,6 @@ static GQuark domain(void) {
     return g_quark_from_static_string("streamlab");
 }
 
-bool status_fail(GError **error, Status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(domain(), (int)status, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
 bool status_set(GError **error, Status status, const char *sentence, const Place *places) {
     g_autofree char *message = say_new(sentence, places);
     g_set_error_literal(error, domain(), (int)status, message);

@@ -11,9 +11,6 @@ typedef enum {
     STATUS_BROKEN = 3, /* the lab or the kit is broken */
 } Status;
 
-/* Sets *error and returns false, so that a caller can `return status_fail(...)`. */
-bool status_fail(GError **error, Status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
 /* fail_with(error, status, sentence, places...) sets *error and returns false, so that a caller can
  * `return fail_with(...)`. */
 #define fail_with(error, status, ...) status_set(error, status, SENTENCE_AND_PLACES(__VA_ARGS__))

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
 #include "lab/target.h"
@@ -18,9 +17,8 @@ static gboolean as_json, watch;
 static void warn_of_starter(const Target *target) {
     g_autofree char *own = lab_answer_name(target->lab);
     if (!strcmp(own, target->source->name)) return;
-    g_autoptr(GString) name = g_string_new(NULL);
-    text_append_safe(name, str_of(own));
-    fprintf(stderr, "There is no %s in this folder, so this checks the starter.\n", name->str);
+    cli_tell(stderr, "There is no {file} in this folder, so this checks the starter.",
+             PLACE(file, own));
 }
 
 Status check_answer(const char *lab, const char *file, CheckOptions options, json_t *json,
@@ -44,9 +42,9 @@ Status check_answer(const char *lab, const char *file, CheckOptions options, jso
 GArray *check_workspace_standings(CheckOptions options, GError **error) {
     g_autoptr(GArray) standings = progress_assess(options.seed, options.schedules, error);
     if (!standings || progress_is_in_workspace(standings)) return g_steal_pointer(&standings);
-    status_fail(error, STATUS_USAGE,
-                "This folder is not a workspace. Go to yours, make one with 'streamlab start DIR', "
-                "or name a lab and a file:\n    streamlab check LAB FILE");
+    fail_with(error, STATUS_USAGE,
+              "This folder is not a workspace. Go to yours, make one with 'streamlab start DIR', "
+              "or name a lab and a file:\n    streamlab check LAB FILE");
     return NULL;
 }
 
@@ -79,7 +77,7 @@ static Status check_workspace(CheckOptions options, json_t *json, GError **error
 static Status check(char **arguments, GError **error) {
     CheckOptions options = {.seed = 1};
     const char *lab = arguments[0], *file = lab ? arguments[1] : NULL;
-    if (watch && as_json) status_fail(error, STATUS_USAGE, "Give --watch or --json, not both.");
+    if (watch && as_json) fail_with(error, STATUS_USAGE, "Give --watch or --json, not both.");
     if (*error || !cli_number("--seed", seed_text, 0, INT64_MAX, &options.seed, error) ||
         !cli_number("--schedules", schedules_text, 1, LIMIT_SCHEDULES, &options.schedules, error))
         return STATUS_USAGE;
@@ -98,18 +96,19 @@ static Status check(char **arguments, GError **error) {
 const Verb verb_check = {
     .name = "check",
     .arguments = "[LAB [FILE]]",
-    .summary = "Give the verdict on an answer, or on the whole workspace\n"
-               "FILE is by default the workspace's answer, else the lab's starter.",
+    .summary = SENTENCE("Give the verdict on an answer, or on the whole workspace\n"
+                        "FILE is by default the workspace's answer, else the lab's starter."),
     .options =
-        (const GOptionEntry[]){{"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
-                                "The seed of the explored schedules (1)", "N"},
-                               {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
-                                "How many to explore (up to 1,500)", "N"},
-                               {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
-                                "Print the verdict as JSON; for a workspace, a list of them", NULL},
-                               {"watch", 0, 0, G_OPTION_ARG_NONE, &watch,
-                                "Check again at each save, and move on after a pass", NULL},
-                               {0}},
+        (const GOptionEntry[]){
+            {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
+             SENTENCE("The seed of the explored schedules (1)"), "N"},
+            {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
+             SENTENCE("How many to explore (up to 1,500)"), "N"},
+            {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
+             SENTENCE("Print the verdict as JSON; for a workspace, a list of them"), NULL},
+            {"watch", 0, 0, G_OPTION_ARG_NONE, &watch,
+             SENTENCE("Check again at each save, and move on after a pass"), NULL},
+            {0}},
     .most = 2,
     .run = check,
 };

@@ -14,7 +14,7 @@ enum { GLANCE_US = 100000 };
 
 /* Waits until one of the files has changed and then come to rest, and returns its index. */
 static guint await_save(char **paths, uint64_t *stamps) {
-    cli_write(stdout, STR("\nWaiting for a save. Ctrl-C ends this.\n"));
+    cli_tell(stdout, "\nWaiting for a save. Ctrl-C ends this.");
     fflush(stdout);
     for (int changed = -1;; g_usleep(GLANCE_US)) {
         bool at_rest = true;
@@ -54,10 +54,10 @@ static bool find_standing(const GArray *standings, const char *lab, guint *index
     g_autofree char *whole = folder ? g_canonicalize_filename(folder, NULL) : NULL;
     for (*index = 0; whole && *index < standings->len; ++*index)
         if (!strcmp(g_array_index(standings, Standing, *index).folder, whole)) return true;
-    return whole && status_fail(error, STATUS_USAGE,
-                                "%s is not in this workspace. Name the file to watch:\n"
-                                "    streamlab check LAB FILE --watch",
-                                lab);
+    return whole && fail_with(error, STATUS_USAGE,
+                              "{lab} is not in this workspace. Name the file to watch:\n"
+                              "    streamlab check LAB FILE --watch",
+                              PLACE(lab, lab));
 }
 
 /* Says which lab is next, counting from this one. False if there is none. */

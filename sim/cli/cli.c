@@ -13,13 +13,25 @@ static void print_help_and_exit(const char *help) {
     exit(cli_finish(STATUS_OK, NULL));
 }
 
+static void add_option(GOptionContext *context, GOptionEntry option, GPtrArray *descriptions) {
+    if (option.description) {
+        char *description = say(option.description);
+        g_ptr_array_add(descriptions, description);
+        option.description = description;
+    }
+    g_option_context_add_main_entries(context, (GOptionEntry[]){option, {0}}, NULL);
+}
+
 static Status parse_and_run(const Verb *verb, int argc, char **argv, GError **error) {
     g_autoptr(GOptionContext) context = g_option_context_new(verb->arguments);
-    g_option_context_set_summary(context, verb->summary);
-    if (verb->options) g_option_context_add_main_entries(context, verb->options, NULL);
-    g_autoptr(GError) slip = NULL;
+    g_autofree char *summary = say(verb->summary);
+    g_option_context_set_summary(context, summary);
+    g_autoptr(GPtrArray) descriptions = g_ptr_array_new_with_free_func(g_free);
+    for (const GOptionEntry *option = verb->options; option && option->long_name; option++)
+        add_option(context, *option, descriptions);
+    g_autoptr(GError) refusal = NULL;
     GPrintFunc print = g_set_print_handler(print_help_and_exit);
-    bool parsed = g_option_context_parse(context, &argc, &argv, &slip);
+    bool parsed = g_option_context_parse(context, &argc, &argv, &refusal);
     g_set_print_handler(print);
     if (parsed) {
         if (argc > 1 && strcmp(argv[1], "--") == 0) argc--, argv++;
@@ -27,9 +39,14 @@ static Status parse_and_run(const Verb *verb, int argc, char **argv, GError **er
         if (argc - 1 >= verb->least && (verb->most < 0 || argc - 1 <= verb->most))
             return verb->run(argv + 1, error);
     }
-    status_fail(error, STATUS_USAGE, "%s.\nUsage: %s %s\nSee '%s --help'.",
-                slip ? slip->message : "Wrong number of arguments", g_get_prgname(),
-                verb->arguments, g_get_prgname());
+    fail_with(
+        error, STATUS_USAGE,
+        refusal
+            ? SENTENCE("{cause}.\nUsage: {verb} {arguments}\nSee '{verb} --help'.")
+            : SENTENCE(
+                  "Wrong number of arguments.\nUsage: {verb} {arguments}\nSee '{verb} --help'."),
+        PLACE(cause, refusal ? refusal->message : ""), PLACE(verb, g_get_prgname()),
+        PLACE(arguments, verb->arguments));
     return STATUS_USAGE;
 }
 
@@ -50,23 +67,29 @@ int cli_finish(Status status, const GError *error) {
         cli_report(error);
         return (int)status_of(error);
     }
-    if (!written) fputs("streamlab: the output could not be written\n", stderr);
+    if (!written) cli_tell(stderr, "streamlab: the output could not be written");
     return (int)(written ? status : STATUS_USAGE);
 }
 
+void cli_tell_sentence(void *stream, const char *sentence, const Place *places) {
+    g_autofree char *told = say_new(sentence, places);
+    g_autoptr(GString) line = g_string_new(NULL);
+    text_append_safe(line, str_of(told));
+    cli_write(stream, str_of_buffer(g_string_append_c(line, '\n')));
+}
+
 void cli_report(const GError *error) {
-    g_autoptr(GString) message = g_string_new(NULL);
-    text_append_safe(message, str_of(error->message));
-    fprintf(stderr, "%s\n", message->str);
+    cli_tell(stderr, "{message}", PLACE(message, error->message));
 }
 
 bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most,
                 uint64_t *value, GError **error) {
     if (!text || g_ascii_string_to_unsigned(text, 10, least, most, value, NULL)) return true;
-    return status_fail(error, STATUS_USAGE,
-                       "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
-                       ", not '%s'.",
-                       option, least, most, text);
+    g_autofree char *highest =
+        g_strdup_printf("%" G_GUINT64_FORMAT, most); /* too big for a place */
+    return fail_with(
+        error, STATUS_USAGE, "{option} takes a whole number from {least} to {most}, not '{text}'.",
+        PLACE(option, option), PLACE(least, least), PLACE(most, highest), PLACE(text, text));
 }
 
 bool cli_colour(void) {

@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *name;
-    const char *arguments; /* for --help: "LAB [FILE]" */
-    const char *summary;
+    const char *arguments;       /* for --help: "LAB [FILE]" */
+    const char *summary;         /* a SENTENCE, as is the description of each option */
     const GOptionEntry *options; /* or NULL */
     int least, most;             /* how many arguments; -1 for any number */
     /* Returns the exit status. If it sets *error, that is printed and decides the status. */
@@ -22,6 +22,10 @@ int cli_finish(Status status, const GError *error);
 
 /* Prints the error on the standard error, as safe text. */
 void cli_report(const GError *error);
+
+/* cli_tell(stream, sentence, places...) writes the sentence as safe text, and ends the line. */
+#define cli_tell(stream, ...) cli_tell_sentence(stream, SENTENCE_AND_PLACES(__VA_ARGS__))
+void cli_tell_sentence(void *stream, const char *sentence, const Place *places);
 
 /* The value of a numeric option, given as text. `value` is left alone when `text` is NULL. */
 bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most,

@@ -113,7 +113,8 @@ static void converse(Session *session) {
 
     Console console = {session, NULL};
     EditLine *editor = open_editor(&console, past);
-    puts(
+    cli_tell(
+        stdout,
         "# A simulated Redis 8.8. Its clock moves only with SIM ADVANCE. Type help, or press Tab.");
     while (!session->over) {
         console.prompt = session_prompt(session);
@@ -159,9 +160,9 @@ static Status run_console(char **arguments, GError **error) {
 const Verb verb_console = {
     .name = "console",
     .arguments = "[FILE]",
-    .summary =
+    .summary = SENTENCE(
         "A prompt like redis-cli's, on the virtual clock\n"
-        "With FILE, it carries on from the end of that transcript. At the prompt, type help.",
+        "With FILE, it carries on from the end of that transcript. At the prompt, type help."),
     .most = 1,
     .run = run_console,
 };

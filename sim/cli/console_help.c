@@ -1,5 +1,6 @@
 #include "cli/console_help.h"
 
+#include "base/say.h"
 #include "base/text.h"
 #include "command/table.h"
 
@@ -9,22 +10,25 @@ enum { SCREEN_COLUMNS = 80 };
     { .name = (words), .syntax = (arguments), .summary = (purpose) }
 
 static const Command sim_commands[] = {
-    ROW("SIM ADVANCE", "duration", "Lets time pass: 5000, 5s, 2m or 1h."),
-    ROW("SIM CRASH", "client", "Drops a client's connection."),
-    ROW("SIM CLOCK", "duration", "Shifts only the server's wall time, as in -5s."),
-    ROW("SIM RESTART", "", "Kills the server and starts it again."),
-    ROW("SIM POWERCUT", "", "The same, losing what was not synced."),
+    ROW("SIM ADVANCE", "duration", SENTENCE("Lets time pass: 5000, 5s, 2m or 1h.")),
+    ROW("SIM CRASH", "client", SENTENCE("Drops a client's connection.")),
+    ROW("SIM CLOCK", "duration", SENTENCE("Shifts only the server's wall time, as in -5s.")),
+    ROW("SIM RESTART", "", SENTENCE("Kills the server and starts it again.")),
+    ROW("SIM POWERCUT", "", SENTENCE("The same, losing what was not synced.")),
     {0},
 };
 
 static const Command console_commands[] = {
-    ROW("as", "[client]", "Sends the next lines from that client."),
-    ROW("clients", "", "Lists the clients, and says which are blocked."),
-    ROW("undo", "[count]", "Takes back the last command, or the last few."),
-    ROW("save", "file.redis", "Writes this session as a transcript."),
-    ROW("help", "[command]", "Says how a command is written. Tab completes it."),
-    ROW("exit", "", "Leaves, as do quit and Ctrl-D."),
-    {.name = "SIM", .syntax = "", .summary = "Moves the world.", .subcommands = sim_commands},
+    ROW("as", "[client]", SENTENCE("Sends the next lines from that client.")),
+    ROW("clients", "", SENTENCE("Lists the clients, and says which are blocked.")),
+    ROW("undo", "[count]", SENTENCE("Takes back the last command, or the last few.")),
+    ROW("save", "file.redis", SENTENCE("Writes this session as a transcript.")),
+    ROW("help", "[command]", SENTENCE("Says how a command is written. Tab completes it.")),
+    ROW("exit", "", SENTENCE("Leaves, as do quit and Ctrl-D.")),
+    {.name = "SIM",
+     .syntax = "",
+     .summary = SENTENCE("Moves the world."),
+     .subcommands = sim_commands},
     {0},
 };
 
@@ -94,29 +98,39 @@ void help_append_usage(GString *out, const Str *words, size_t count) {
     g_autofree char *typed = g_strndup(words[0].data, words[0].length);
     const char *nearest = text_nearest(typed, (const char *const *)names->pdata);
     if (nearest)
-        g_string_append_printf(out, "# Did you mean %s?\n", nearest);
+        say_to(out, "# Did you mean {command}?\n", PLACE(command, nearest));
     else
-        g_string_append(out, "# There is no such command here. 'help' lists them.\n");
+        say_to(out, "# There is no such command here. 'help' lists them.\n");
+}
+
+static void append_row(GString *out, const char *usage, const char *purpose) {
+    g_string_append_printf(out, "#   %-22s ", usage);
+    say_to(out, purpose);
+    g_string_append_c(out, '\n');
 }
 
 static void append_table(GString *out, const Command *rows) {
     for (; rows->name && !rows->subcommands; rows++) {
         g_autofree char *usage = g_strjoin(" ", rows->name, rows->syntax, NULL);
-        g_string_append_printf(out, "#   %-22s %s\n", usage, rows->summary);
+        append_row(out, usage, rows->summary);
     }
 }
 
+static void append_names(GString *out, const char *sentence, bool of_streams) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const Command *const *command = command_list(); *command; command++)
+        if (((*command)->name[0] == 'X') == of_streams)
+            g_string_append_printf(names, " %s", (*command)->name);
+    g_autofree char *text = say(sentence, PLACE(commands, names->str));
+    append_folded(out, text);
+}
+
 static void append_overview(GString *out) {
-    g_string_append_printf(out, "#   %-22s %s\n", "bob> COMMAND", "Sends one command from bob.");
+    append_row(out, "bob> COMMAND", SENTENCE("Sends one command from bob."));
     append_table(out, console_commands);
     append_table(out, sim_commands);
-    g_autoptr(GString) streams = g_string_new("Streams:");
-    g_autoptr(GString) others = g_string_new("Others:");
-    for (const Command *const *command = command_list(); *command; command++)
-        g_string_append_printf((*command)->name[0] == 'X' ? streams : others, " %s",
-                               (*command)->name);
-    append_folded(out, streams->str);
-    append_folded(out, others->str);
+    append_names(out, SENTENCE("Streams: {commands}"), true);
+    append_names(out, SENTENCE("Others: {commands}"), false);
 }
 
 void help_append(GString *out, const Str *words, size_t count) {
@@ -126,7 +140,8 @@ void help_append(GString *out, const Str *words, size_t count) {
     }
     help_append_usage(out, words, count);
     const Command *command = find(words, count);
-    if (command) append_folded(out, command->summary);
+    g_autofree char *summary = command ? say(command->summary) : NULL;
+    if (summary) append_folded(out, summary);
 }
 
 static void offer(GTree *found, const char *word, Str prefix) {

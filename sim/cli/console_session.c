@@ -42,9 +42,8 @@ char *session_prompt(const Session *session) {
 
 static void advise(const TranscriptLine *line, const char *reply, GString *out) {
     if (g_str_has_prefix(reply, "(blocked)"))
-        g_string_append_printf(out,
-                               "# Meanwhile, type as another client (%s> ...) or SIM ADVANCE.\n",
-                               strcmp(line->client, "bob") ? "bob" : "alice");
+        say_to(out, "# Meanwhile, type as another client ({other}> ...) or SIM ADVANCE.\n",
+               PLACE(other, strcmp(line->client, "bob") ? "bob" : "alice"));
     else if (g_str_has_prefix(reply, "(error) ERR syntax") ||
              g_str_has_prefix(reply, "(error) ERR wrong number") ||
              g_str_has_prefix(reply, "(error) ERR unknown"))
@@ -75,7 +74,8 @@ bool session_load(Session *session, const Source *source, GString *out, GError *
     for (TranscriptLine line; transcript_next(&reader, &line);)
         if ((line.kind == LINE_COMMAND || line.kind == LINE_COMMENT) &&
             !send_line(session, &line, true, out, &refusal))
-            return source_fail(error, STATUS_USAGE, source, line.number, "%s", refusal->message);
+            return fail_at(error, STATUS_USAGE, source, line.number, "{why}",
+                           PLACE(why, refusal->message));
     return true;
 }
 
@@ -83,13 +83,14 @@ bool session_load(Session *session, const Source *source, GString *out, GError *
 static bool undo(Session *session, Str argument, GString *out, GError **error) {
     int64_t count = 1;
     if (argument.length && (!str_to_int(argument, &count) || count < 1))
-        return status_fail(error, STATUS_USAGE, "undo takes a number of commands, such as undo 3.");
-    if (session->starts->len == 0) return status_fail(error, STATUS_USAGE, "Nothing to undo.");
+        return fail_with(error, STATUS_USAGE, "undo takes a number of commands, such as undo 3.");
+    if (session->starts->len == 0) return fail_with(error, STATUS_USAGE, "Nothing to undo.");
     for (; count > 0 && session->starts->len > 0; count--) {
         guint last = session->starts->len - 1;
         size_t start = g_array_index(session->starts, size_t, last);
         const char *command = session->transcript->str + start;
-        g_string_append_printf(out, "# Undone: %.*s\n", (int)strcspn(command, "\n"), command);
+        Str undone = {command, strcspn(command, "\n")};
+        say_to(out, "# Undone: {command}\n", PLACE(command, undone));
         g_string_truncate(session->transcript, start);
         g_array_set_size(session->starts, last);
     }
@@ -112,10 +113,13 @@ static bool save(Session *session, Str argument, GString *out, GError **error) {
     bool ours = last && g_file_get_contents(path, &present, NULL, NULL) && !strcmp(last, present);
     if (!(ours ? file_replace : file_create)(path, str_of_buffer(session->transcript), error))
         return false;
-    g_string_append_printf(out, "# Saved %u command%s in ", session->starts->len,
-                           session->starts->len == 1 ? "" : "s");
-    text_append_word(out, argument);
-    g_string_append_c(out, '\n');
+    g_autoptr(GString) file = g_string_new(NULL);
+    text_append_word(file, argument);
+    guint count = session->starts->len;
+    say_to(out,
+           say_for_count(count, "# Saved {count} command in {file}\n",
+                         "# Saved {count} commands in {file}\n"),
+           PLACE(count, count), PLACE(file, file->str));
     g_hash_table_insert(session->saved, g_steal_pointer(&path), g_strdup(session->transcript->str));
     return true;
 }
@@ -123,24 +127,26 @@ static bool save(Session *session, Str argument, GString *out, GError **error) {
 static bool become(Session *session, Str name, GError **error) {
     if (name.length &&
         !(g_utf8_validate_len(name.data, name.length, NULL) && transcript_is_client_name(name)))
-        return status_fail(error, STATUS_USAGE,
-                           "A client's name starts with a letter and has no spaces, such as bob "
-                           "or worker-2. 'as' alone goes back to the default client.");
+        return fail_with(error, STATUS_USAGE,
+                         "A client's name starts with a letter and has no spaces, such as bob "
+                         "or worker-2. 'as' alone goes back to the default client.");
     g_free(session->client);
     session->client = g_strndup(name.data, name.length);
     return true;
 }
 
+static const char *state_sentence(const Actor *actor) {
+    if (!actor->link.client) return SENTENCE("# {client}> not connected\n");
+    if (actor->state == ACTOR_WAITING) return SENTENCE("# {client}> blocked\n");
+    if (client_in_transaction(actor->link.client)) return SENTENCE("# {client}> inside MULTI\n");
+    return SENTENCE("# {client}> ready\n");
+}
+
 static void list_clients(const Session *session, GString *out) {
-    text_append_duration(g_string_append(out, "# Time passed: "), session->world->now_ms);
-    g_string_append_c(out, '\n');
+    say_to(out, "# Time passed: {time}\n", PLACE_DURATION(time, session->world->now_ms));
     for (guint i = 0; i < session->world->actors->len; i++) {
         const Actor *actor = session->world->actors->pdata[i];
-        const char *state = !actor->link.client                         ? "not connected"
-                            : actor->state == ACTOR_WAITING             ? "blocked"
-                            : client_in_transaction(actor->link.client) ? "inside MULTI"
-                                                                        : "ready";
-        g_string_append_printf(out, "# %s> %s\n", actor->name, state);
+        say_to(out, state_sentence(actor), PLACE(client, actor->name));
     }
 }
 
@@ -160,13 +166,13 @@ static bool obey(Session *session, const TranscriptLine *line, GString *out, GEr
     else if (!send_line(session, line, !session->interactive, out, error))
         return false;
     else if (session->interactive && count == 1 && str_is(word, "SAVE"))
-        g_string_append(out, "# That was Redis's SAVE. To keep this session: save FILE.redis\n");
+        say_to(out, "# That was Redis's SAVE. To keep this session: save FILE.redis\n");
     return true;
 }
 
 bool session_type(Session *session, Str typed, GString *out, GError **error) {
     g_autoptr(Source) source = source_new("console", typed, NULL);
-    if (!source) return status_fail(error, STATUS_USAGE, "This line is not UTF-8 text.");
+    if (!source) return fail_with(error, STATUS_USAGE, "This line is not UTF-8 text.");
     g_auto(TranscriptReader) reader = transcript_reader((Str){source->text, source->length});
     TranscriptLine line;
     if (!transcript_next(&reader, &line) || !line.text.length) return true;

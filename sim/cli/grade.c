@@ -26,28 +26,29 @@ static struct {
 
 static const GOptionEntry options[] = {
     {"lab", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.labs,
-     "The labs to grade, or a folder of labs", "LAB..."},
-    {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out, "The folder for the grades and pages", "DIR"},
+     SENTENCE("The labs to grade, or a folder of labs"), "LAB..."},
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out,
+     SENTENCE("The folder for the grades and pages"), "DIR"},
     {"seed", 0, 0, G_OPTION_ARG_STRING, &given.seed,
-     "Explore other schedules than the students did (default 1)", "N"},
+     SENTENCE("Explore other schedules than the students did (default 1)"), "N"},
     {"schedules", 0, 0, G_OPTION_ARG_STRING, &given.schedules,
-     "How many schedules to try on each answer", "N"},
+     SENTENCE("How many schedules to try on each answer"), "N"},
     {"roster", 0, 0, G_OPTION_ARG_FILENAME, &given.roster,
-     "Fill in a copy of this class list, or export from Canvas or Moodle", "CSV"},
+     SENTENCE("Fill in a copy of this class list, or export from Canvas or Moodle"), "CSV"},
     {"column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.columns,
-     "The roster's column for the total; or, repeated, for each lab", "HEADING"},
+     SENTENCE("The roster's column for the total; or, repeated, for each lab"), "HEADING"},
     {"out-of", 0, 0, G_OPTION_ARG_STRING, &given.out_of,
-     "What that column is out of, if the roster does not say", "POINTS"},
+     SENTENCE("What that column is out of, if the roster does not say"), "POINTS"},
     {"replace", 0, 0, G_OPTION_ARG_NONE, &given.replace,
-     "Replace the numbers that the roster has for these students", NULL},
+     SENTENCE("Replace the numbers that the roster has for these students"), NULL},
     {"teams", 0, 0, G_OPTION_ARG_FILENAME, &given.teams,
-     "Who is in which team, so that each member gets its grade", "CSV"},
+     SENTENCE("Who is in which team, so that each member gets its grade"), "CSV"},
     {"encoding", 0, 0, G_OPTION_ARG_STRING, &given.encoding,
-     "The encoding of whatever is not UTF-8, such as GBK", "NAME"},
+     SENTENCE("The encoding of whatever is not UTF-8, such as GBK"), "NAME"},
     {"student", 0, 0, G_OPTION_ARG_FILENAME, &given.student,
-     "SUBMISSIONS is the work of this one student", "NAME"},
+     SENTENCE("SUBMISSIONS is the work of this one student"), "NAME"},
     {"jobs", 0, 0, G_OPTION_ARG_STRING, &given.jobs,
-     "How many answers to check at once (default: one a core)", "N"},
+     SENTENCE("How many answers to check at once (default: one a core)"), "N"},
     {0},
 };
 
@@ -288,9 +289,10 @@ static Status run(char **arguments, GError **error) {
 const Verb verb_grade = {
     .name = "grade",
     .arguments = "SUBMISSIONS --lab LAB... --out DIR",
-    .summary = "Grade a class\n"
-               "SUBMISSIONS is a folder or a zip: a folder for each student, or a bulk download\n"
-               "from Canvas or Moodle.",
+    .summary =
+        SENTENCE("Grade a class\n"
+                 "SUBMISSIONS is a folder or a zip: a folder for each student, or a bulk download\n"
+                 "from Canvas or Moodle."),
     .options = options,
     .least = 1,
     .most = -1,

@@ -32,10 +32,11 @@ static void print_help(void) {
     puts(above);
     for (const Verb *const *verb = verbs; *verb; verb++) {
         g_autofree char *usage = g_strconcat((*verb)->name, " ", (*verb)->arguments, NULL);
+        g_autofree char *summary = say((*verb)->summary);
         bool too_long = strlen(usage) > 28;
         if (too_long) printf("  streamlab %s\n", usage);
         printf("  %-9s %-28s %.*s\n", too_long ? "" : "streamlab", too_long ? "" : usage,
-               (int)strcspn((*verb)->summary, "\n"), (*verb)->summary);
+               (int)strcspn(summary, "\n"), summary);
     }
     puts(below);
 }

@@ -59,7 +59,7 @@ static Status new_lab(char **arguments, GError **error) {
 const Verb verb_new = {
     .name = "new",
     .arguments = "DIR",
-    .summary = "Make a working skeleton of a lab, for a teacher to edit",
+    .summary = SENTENCE("Make a working skeleton of a lab, for a teacher to edit"),
     .least = 1,
     .most = 1,
     .run = new_lab,

@@ -16,14 +16,15 @@ static void append_cell(GString *out, const char *text, size_t columns) {
 }
 
 static void append_mark(GString *out, Mark mark) {
-    static const char *const words[] = {[MARK_MISSING] = "no file",
-                                        [MARK_UNTOUCHED] = "",
-                                        [MARK_PASSES] = "passed",
-                                        [MARK_UNREADABLE] = "unreadable",
-                                        [MARK_BROKEN] = "broken lab"};
-    g_autofree char *score = g_strdup_printf("FAIL %d/%d", mark.score, mark.max_score);
+    static const char *const words[] = {[MARK_MISSING] = SENTENCE("no file"),
+                                        [MARK_FAILS] = SENTENCE("FAIL {score}/{most}"),
+                                        [MARK_PASSES] = SENTENCE("passed"),
+                                        [MARK_UNREADABLE] = SENTENCE("unreadable"),
+                                        [MARK_BROKEN] = SENTENCE("broken lab")};
     if (mark.kind == MARK_UNTOUCHED) return;
-    cli_append_mark(out, mark.kind == MARK_PASSES, words[mark.kind] ? words[mark.kind] : score);
+    g_autofree char *text =
+        say(words[mark.kind], PLACE(score, mark.score), PLACE(most, mark.max_score));
+    cli_append_mark(out, mark.kind == MARK_PASSES, text);
 }
 
 void overview_append_table(GString *out, const GArray *standings) {
@@ -46,46 +47,51 @@ void overview_append_table(GString *out, const GArray *standings) {
         passed += one->mark.kind == MARK_PASSES;
     }
     if (in_workspace)
-        g_string_append_printf(out, "\n%zu of %u labs passed.\n", passed, standings->len);
+        say_to(out, "\n{passed} of {all} labs passed.\n", PLACE(passed, passed),
+               PLACE(all, standings->len));
 }
 
 static void advise(GString *out, const char *start, const char *argument, const char *purpose) {
     g_autofree char *command = g_strconcat(start, " ", argument, NULL);
     append_cell(g_string_append(out, "    "), command, ADVICE_COLUMNS);
-    g_string_append_printf(out, "%s\n", purpose);
+    say_to(out, purpose);
+    g_string_append_c(out, '\n');
 }
 
 void overview_append_next(GString *out, const Standing *next) {
     if (!next) {
-        g_string_append(out, "That is the whole course. Well done!\n");
+        say_to(out, "That is the whole course. Well done!\n");
         return;
     }
     g_autofree char *argument = next->lab ? lab_argument(next->lab) : g_strdup(next->name);
-    text_append_safe(g_string_append(out, "Next: "), str_of(next->name));
-    g_string_append_c(out, '\n');
+    g_autofree char *heading = say("Next: {lab}\n", PLACE(lab, next->name));
+    text_append_safe(out, str_of(heading));
     if (next->mark.kind == MARK_MISSING) {
-        advise(out, "streamlab start", ".", "add the files that are missing");
+        advise(out, "streamlab start", ".", SENTENCE("add the files that are missing"));
     } else if (next->mark.kind >= MARK_UNREADABLE) {
-        advise(out, "streamlab check", argument, "see what is wrong");
+        advise(out, "streamlab check", argument, SENTENCE("see what is wrong"));
     } else {
-        advise(out, "streamlab show", argument, "read the handout");
-        advise(out, "edit", next->answer, "write your answer");
-        advise(out, "streamlab check", argument, "get the verdict; with --watch, on every save");
-        advise(out, "streamlab hint", argument, "if you are stuck");
+        advise(out, "streamlab show", argument, SENTENCE("read the handout"));
+        advise(out, "edit", next->answer, SENTENCE("write your answer"));
+        advise(out, "streamlab check", argument,
+               SENTENCE("get the verdict; with --watch, on every save"));
+        advise(out, "streamlab hint", argument, SENTENCE("if you are stuck"));
     }
 }
 
 static Status overview(G_GNUC_UNUSED char **arguments, GError **error) {
     g_autoptr(GArray) standings = progress_assess(1, 0, error);
     if (!standings) return STATUS_USAGE;
-    g_autoptr(GString) out = g_string_new("streamlab: reliable messaging with Redis Streams\n\n");
+    g_autoptr(GString) out = g_string_new(NULL);
+    say_to(out, "streamlab: reliable messaging with Redis Streams\n\n");
     overview_append_table(out, standings);
     if (progress_is_in_workspace(standings)) {
         overview_append_next(out, progress_next(standings, 0));
     } else {
-        g_string_append(out, "\nThis folder is not a workspace. Go to yours, or make one:\n");
-        advise(out, "streamlab start", "DIR", "the handouts, and the files that you edit");
-        advise(out, "streamlab", "--help", "all that it can do");
+        say_to(out, "\nThis folder is not a workspace. Go to yours, or make one:\n");
+        advise(out, "streamlab start", "DIR",
+               SENTENCE("the handouts, and the files that you edit"));
+        advise(out, "streamlab", "--help", SENTENCE("all that it can do"));
     }
     cli_print(out);
     return STATUS_OK;
@@ -94,6 +100,6 @@ static Status overview(G_GNUC_UNUSED char **arguments, GError **error) {
 const Verb verb_overview = {
     .name = "",
     .arguments = "",
-    .summary = "Show the course, your progress, and what to do next",
+    .summary = SENTENCE("Show the course, your progress, and what to do next"),
     .run = overview,
 };

@@ -54,16 +54,19 @@ static Status pack(char **arguments, GError **error) {
 const Verb verb_pack = {
     .name = "pack",
     .arguments = "--lab LAB... --out DIR",
-    .summary = "Make the students' edition of a course\n"
-               "It has no solutions, mistakes or hidden schedules, and shows no predict lab's "
-               "replies.\nThe built-in labs' solutions are public all the same.",
+    .summary =
+        SENTENCE("Make the students' edition of a course\n"
+                 "It has no solutions, mistakes or hidden schedules, and shows no predict lab's "
+                 "replies.\nThe built-in labs' solutions are public all the same."),
     .options =
         (const GOptionEntry[]){
             {"lab", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &lab_names,
-             "A built-in lab, a lab's folder, or a folder of labs; more may follow", "LAB"},
-            {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "A new folder, for 'start --course'", "DIR"},
+             SENTENCE("A built-in lab, a lab's folder, or a folder of labs; more may follow"),
+             "LAB"},
+            {"out", 0, 0, G_OPTION_ARG_FILENAME, &out,
+             SENTENCE("A new folder, for 'start --course'"), "DIR"},
             {"hints", 0, 0, G_OPTION_ARG_STRING, &hints_text,
-             "How many hints each lab gives (all but its last)", "N"},
+             SENTENCE("How many hints each lab gives (all but its last)"), "N"},
             {0}},
     .most = -1,
     .run = pack,

@@ -55,7 +55,7 @@ static void tell_unstruck(const Run *run) {
         if (planned->struck) continue;
         g_autoptr(GString) fault = g_string_new(NULL);
         fault_append(fault, &planned->fault);
-        fprintf(stderr, "This fault of the replay never fired: %s\n", fault->str);
+        cli_tell(stderr, "This fault of the replay never fired: {fault}", PLACE(fault, fault->str));
     }
 }
 
@@ -66,7 +66,7 @@ static void tell_lab(const Target *target, const Run *run) {
     cli_print(out);
     fflush(stdout);
     if (run->failures->len == 0 && token && !run->error)
-        fputs("Every check holds in this replay.\n", stderr);
+        cli_tell(stderr, "Every check holds in this replay.");
 }
 
 static void play(Target *target, const Schedule *schedule, EntryName entry, Findings *findings,
@@ -104,27 +104,26 @@ static void play_sections(Target *target, EntryName entry, Findings *findings, G
 static void suggest_lab(const Target *target, GError *error) {
     g_autofree char *folder = lab_find(target->source->name, NULL);
     if (!folder) return;
-    GString *message = g_string_new(error->message);
-    g_string_append(message, "\nThis ran the file by itself. To play it in its lab: streamlab run");
-    text_append_argument(message, strrchr(folder, '/') + 1);
-    g_free(error->message);
-    error->message = g_string_free(message, FALSE);
+    g_autoptr(GString) command = g_string_new("streamlab run");
+    text_append_argument(command, strrchr(folder, '/') + 1);
+    g_autofree char *bare = error->message;
+    error->message = say("{error}\nThis ran the file by itself. To play it in its lab: {command}",
+                         PLACE(error, bare), PLACE(command, command->str));
 }
 
 static Status conclude(const Target *target, Findings findings, GError **error) {
     if (*error && target->kind == TARGET_SCRIPT) suggest_lab(target, *error);
     if (why && !findings.entry_seen && !*error)
-        status_fail(error, STATUS_USAGE,
-                    "No entry has the ID %s in this run. --trace shows those that do exist.", why);
+        fail_with(error, STATUS_USAGE,
+                  "No entry has the ID {id} in this run. --trace shows those that do exist.",
+                  PLACE(id, why));
     if (*error) return status_of(*error);
     if (!findings.check_failed) return STATUS_OK;
     if (token) return STATUS_WRONG;
     /* A teacher's `run LAB FILE > expected.txt` has emptied what the outcome is compared with. */
     if (target->lab->expected && target->lab->expected->length == 0) return STATUS_OK;
     g_autofree char *command = target_command(target, "check", NULL);
-    g_autoptr(GString) advice = g_string_new("Not right yet. For the reason: ");
-    text_append_safe(advice, str_of(command));
-    fprintf(stderr, "%s\n", advice->str);
+    cli_tell(stderr, "Not right yet. For the reason: {command}", PLACE(command, command));
     return STATUS_OK;
 }
 
@@ -133,11 +132,11 @@ static Status run(char **arguments, GError **error) {
     EntryName entry = {0};
     if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error)) return STATUS_USAGE;
     if (seed_text && token)
-        status_fail(error, STATUS_USAGE,
-                    "Give --seed or --replay, not both: a token has its own seed.");
+        fail_with(error, STATUS_USAGE,
+                  "Give --seed or --replay, not both: a token has its own seed.");
     else if (why && !entry_name_parse(str_of(why), &entry))
-        status_fail(error, STATUS_USAGE,
-                    "--why takes an entry's ID, such as 1700000000020-0 or jobs:1700000000020-0.");
+        fail_with(error, STATUS_USAGE,
+                  "--why takes an entry's ID, such as 1700000000020-0 or jobs:1700000000020-0.");
     if (*error) return STATUS_USAGE;
 
     g_autoptr(Target) target = target_open(arguments[0], arguments[1], error);
@@ -156,17 +155,19 @@ static Status run(char **arguments, GError **error) {
 const Verb verb_run = {
     .name = "run",
     .arguments = "FILE | LAB [FILE]",
-    .summary = "Play a transcript, a Lua script, or a lab's story\n"
-               "FILE is a .redis transcript, a .lua script, or - for a transcript on the standard "
-               "input.\nA lab is played on FILE, by default the workspace's, else the starter.",
+    .summary = SENTENCE(
+        "Play a transcript, a Lua script, or a lab's story\n"
+        "FILE is a .redis transcript, a .lua script, or - for a transcript on the standard "
+        "input.\nA lab is played on FILE, by default the workspace's, else the starter."),
     .options =
         (const GOptionEntry[]){
             {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
-             "The seed (1); a code lab's story ignores it", "N"},
-            {"replay", 0, 0, G_OPTION_ARG_STRING, &token, "Play the schedule that check found",
-             "TOKEN"},
-            {"trace", 0, 0, G_OPTION_ARG_NONE, &trace, "Print every step", NULL},
-            {"why", 0, 0, G_OPTION_ARG_STRING, &why, "Print one entry's life", "[KEY:]ID"},
+             SENTENCE("The seed (1); a code lab's story ignores it"), "N"},
+            {"replay", 0, 0, G_OPTION_ARG_STRING, &token,
+             SENTENCE("Play the schedule that check found"), "TOKEN"},
+            {"trace", 0, 0, G_OPTION_ARG_NONE, &trace, SENTENCE("Print every step"), NULL},
+            {"why", 0, 0, G_OPTION_ARG_STRING, &why, SENTENCE("Print one entry's life"),
+             "[KEY:]ID"},
             {0}},
     .least = 1,
     .most = 2,

@@ -8,12 +8,16 @@
 static char *port_option, *clock_option;
 static gboolean view_option;
 
+_Static_assert(LISTENER_DEFAULT_PORT == 6379, "--help names the port");
+
 static const GOptionEntry options[] = {
     {"port", 0, 0, G_OPTION_ARG_STRING, &port_option,
-     "The port (default: " G_STRINGIFY(LISTENER_DEFAULT_PORT) "); 0 picks a free one", "N"},
+     SENTENCE("The port (default: 6379); 0 picks a free one"), "N"},
     {"clock", 0, 0, G_OPTION_ARG_STRING, &clock_option,
-     "Follow the machine's clock (the default), or move only by SIM ADVANCE", "real|manual"},
-    {"view", 0, 0, G_OPTION_ARG_NONE, &view_option, "Show in a window what the clients do", NULL},
+     SENTENCE("Follow the machine's clock (the default), or move only by SIM ADVANCE"),
+     "real|manual"},
+    {"view", 0, 0, G_OPTION_ARG_NONE, &view_option,
+     SENTENCE("Show in a window what the clients do"), NULL},
     {0},
 };
 
@@ -64,7 +68,7 @@ static Status serve(char **arguments, GError **error) {
 const Verb verb_serve = {
     .name = "serve",
     .arguments = "",
-    .summary = "Answer redis-cli and client libraries on this machine",
+    .summary = SENTENCE("Answer redis-cli and client libraries on this machine"),
     .options = options,
     .run = serve,
 };

@@ -36,16 +36,18 @@ static Status hint(char **arguments, GError **error) {
     if (!lab) return STATUS_USAGE;
     guint count = g_strv_length(lab->hints);
     uint64_t number = 1;
-    if (count == 0) status_fail(error, STATUS_USAGE, "%s has no hints.", lab->name);
+    if (count == 0) fail_with(error, STATUS_USAGE, "{lab} has no hints.", PLACE(lab, lab->name));
     if (*error || !cli_number("hint", arguments[1], 1, count, &number, error)) return STATUS_USAGE;
 
     g_autoptr(GString) out = g_string_new(NULL);
-    g_string_printf(out, "Hint %u of %u:\n", (guint)number, count);
+    say_to(out, "Hint {number} of {all}:\n", PLACE(number, number), PLACE(all, count));
     text_append_safe(out, text_trim(str_of(lab->hints[number - 1])));
     if (number < count) {
         g_autofree char *argument = lab_argument(lab);
-        text_append_argument(g_string_append(out, "\n\nFor more: streamlab hint"), argument);
-        g_string_append_printf(out, " %u", (guint)number + 1);
+        g_autoptr(GString) command = g_string_new("streamlab hint");
+        text_append_argument(command, argument);
+        g_string_append_printf(command, " %u", (guint)number + 1);
+        say_to(out, "\n\nFor more: {command}", PLACE(command, command->str));
     }
     cli_print(g_string_append_c(out, '\n'));
     return STATUS_OK;
@@ -54,8 +56,8 @@ static Status hint(char **arguments, GError **error) {
 const Verb verb_show = {
     .name = "show",
     .arguments = "LAB",
-    .summary = "Show a lab's handout\n"
-               "It is laid out for a terminal; to a pipe or a file it goes as Markdown.",
+    .summary = SENTENCE("Show a lab's handout\n"
+                        "It is laid out for a terminal; to a pipe or a file it goes as Markdown."),
     .least = 1,
     .most = 1,
     .run = show,
@@ -64,7 +66,7 @@ const Verb verb_show = {
 const Verb verb_hint = {
     .name = "hint",
     .arguments = "LAB [N]",
-    .summary = "Give a lab's first hint, or its Nth",
+    .summary = SENTENCE("Give a lab's first hint, or its Nth"),
     .least = 1,
     .most = 2,
     .run = hint,

@@ -37,14 +37,15 @@ static Status start(char **arguments, GError **error) {
 const Verb verb_start = {
     .name = "start",
     .arguments = "DIR",
-    .summary = "Make a workspace: a handout and a file to edit for each lab\n"
-               "Run again, it adds what is missing and changes nothing else.",
-    .options = (const GOptionEntry[]){{"course", 0, 0, G_OPTION_ARG_FILENAME, &course,
-                                       "A private folder of labs, which the workspace remembers",
-                                       "FOLDER"},
-                                      {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
-                                       "The seed of the predict labs' problems (1)", "N"},
-                                      {0}},
+    .summary = SENTENCE("Make a workspace: a handout and a file to edit for each lab\n"
+                        "Run again, it adds what is missing and changes nothing else."),
+    .options =
+        (const GOptionEntry[]){{"course", 0, 0, G_OPTION_ARG_FILENAME, &course,
+                                SENTENCE("A private folder of labs, which the workspace remembers"),
+                                "FOLDER"},
+                               {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
+                                SENTENCE("The seed of the predict labs' problems (1)"), "N"},
+                               {0}},
     .least = 1,
     .most = 1,
     .run = start,

@@ -17,7 +17,8 @@ static char *seed_option;
 
 void tally_add(Tally *tally, Status status, const char *name) {
     g_autoptr(GString) out = g_string_new(NULL);
-    cli_append_mark(out, status == STATUS_OK, status == STATUS_OK ? "ok    " : "FAIL  ");
+    g_autofree char *mark = status == STATUS_OK ? say("ok    ") : say("FAIL  ");
+    cli_append_mark(out, status == STATUS_OK, mark);
     text_append_safe(out, str_of(name));
     g_string_append_printf(out, "\n%s%s", tally->report->str, tally->report->len ? "\n" : "");
     cli_print(out);
@@ -56,8 +57,9 @@ static void test_script(Tally *tally, const char *path) {
         run_play(target, schedule, &(RunOptions){.output = collect, .output_context = printed});
     diff_append(tally->report, (Str){expected->text, expected->length}, str_of_buffer(printed));
     if (tally->report->len) {
-        text_append_safe(g_string_append(tally->report, "(- is in "), str_of(beside));
-        g_string_append(tally->report, ", + is what the script printed)\n");
+        g_autofree char *key =
+            say("(- is in {file}, + is what the script printed)\n", PLACE(file, beside));
+        text_append_safe(tally->report, str_of(key));
     }
     if (run->error)
         tally_add_error(tally, run->error, path);
@@ -106,10 +108,10 @@ static void test_argument(Tally *tally, const char *argument) {
         if (folder) test_lab(tally, folder);
     }
     if (!error && tally->passed + tally->failed == before)
-        status_fail(&error, STATUS_USAGE,
-                    "%s: nothing to test: no .redis file, NAME.lua beside NAME.expected, "
-                    "```redis block or lab.",
-                    argument);
+        fail_with(&error, STATUS_USAGE,
+                  "{name}: nothing to test: no .redis file, NAME.lua beside NAME.expected, "
+                  "```redis block or lab.",
+                  PLACE(name, argument));
     if (error) tally_add_error(tally, error, argument);
 }
 
@@ -120,20 +122,21 @@ static Status run_test(char **arguments, GError **error) {
     g_autofree char *course = kit_path("labs");
     if (!arguments[0]) test_argument(&tally, course);
     for (; *arguments; arguments++) test_argument(&tally, *arguments);
-    printf("%zu passed, %zu failed\n", tally.passed, tally.failed);
+    cli_tell(stdout, "{passed} passed, {failed} failed", PLACE(passed, tally.passed),
+             PLACE(failed, tally.failed));
     return tally.worst;
 }
 
 const Verb verb_test = {
     .name = "test",
     .arguments = "[FILE | LAB]...",
-    .summary =
+    .summary = SENTENCE(
         "Test transcripts, scripts and labs against what they record\n"
         "A transcript, or a ```redis block of a .md page, is held to its replies; NAME.lua to\n"
         "NAME.expected; a lab to its own starter, solutions and mistakes; a folder to all\n"
-        "of those in it. With no argument, the built-in course and demos are tested.",
+        "of those in it. With no argument, the built-in course and demos are tested."),
     .options = (const GOptionEntry[]){{"seed", 0, 0, G_OPTION_ARG_STRING, &seed_option,
-                                       "The seed for scripts and labs (default 1)", "N"},
+                                       SENTENCE("The seed for scripts and labs (default 1)"), "N"},
                                       {0}},
     .most = -1,
     .run = run_test,

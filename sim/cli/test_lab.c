@@ -100,18 +100,18 @@ static void test_file(Tally *tally, Lab *lab, const char *path, Expectation *exp
         tally_add_error(tally, error, path);
 }
 
-static void test_cheat(Tally *tally, Lab *lab, const char *what, Str text) {
-    g_autofree char *name = g_strdup_printf("%s (%s)", lab->folder, what);
+static void test_cheat(Tally *tally, Lab *lab, const char *sentence, Str text) {
+    g_autofree char *name = say(sentence, PLACE(lab, lab->folder));
     test_answer(tally, lab, source_new(name, text, NULL), should_score_nothing);
 }
 
 static void test_cheats(Tally *tally, Lab *lab) {
-    test_cheat(tally, lab, "an empty file", STR(""));
+    test_cheat(tally, lab, SENTENCE("{lab} (an empty file)"), STR(""));
     if (!lab->expected) return;
     g_autoptr(GString) script = g_string_new("print(");
     text_append_quoted(script, text_trim((Str){lab->expected->text, lab->expected->length}));
     g_string_append(script, ")\n");
-    test_cheat(tally, lab, "printing expected.txt", str_of_buffer(script));
+    test_cheat(tally, lab, SENTENCE("{lab} (printing expected.txt)"), str_of_buffer(script));
 }
 
 /* A check that misspells its effect, say, passes every answer. */

@@ -12,19 +12,19 @@ ViewOptions view_options;
 #define HIDDEN(type, name) 0, G_OPTION_FLAG_HIDDEN, type, &view_options.name, NULL, NULL
 
 static const GOptionEntry options[] = {
-    {"seed", TEXT(seed), "The seed (default: 1)", "N"},
-    {"replay", TEXT(replay), "Open the run that this token stands for", "TOKEN"},
-    {"step", TEXT(step), "Begin at this step; an export's default is the last, or the failure",
-     "N"},
-    {"why", TEXT(why), "Begin with this entry's life open", "[KEY:]ID"},
-    {"export", TEXT(export), "Open no window: write the step, or as a GIF the run up to it",
-     "OUT.png|.svg|.gif"},
-    {"size", TEXT(size), "The window's or the picture's, in pixels (a picture's default: 1280x800)",
-     "WxH"},
-    {"zoom", TEXT(zoom), "From 50 to 160 (default: 100)", "PERCENT"},
-    {"theme", TEXT(theme), "The colours (default: light)", "light|dark"},
+    {"seed", TEXT(seed), SENTENCE("The seed (default: 1)"), "N"},
+    {"replay", TEXT(replay), SENTENCE("Open the run that this token stands for"), "TOKEN"},
+    {"step", TEXT(step),
+     SENTENCE("Begin at this step; an export's default is the last, or the failure"), "N"},
+    {"why", TEXT(why), SENTENCE("Begin with this entry's life open"), "[KEY:]ID"},
+    {"export", TEXT(export),
+     SENTENCE("Open no window: write the step, or as a GIF the run up to it"), "OUT.png|.svg|.gif"},
+    {"size", TEXT(size),
+     SENTENCE("The window's or the picture's, in pixels (a picture's default: 1280x800)"), "WxH"},
+    {"zoom", TEXT(zoom), SENTENCE("From 50 to 160 (default: 100)"), "PERCENT"},
+    {"theme", TEXT(theme), SENTENCE("The colours (default: light)"), "light|dark"},
     {"no-controls", 0, 0, G_OPTION_ARG_NONE, &view_options.no_controls,
-     "Leave out the buttons, for a slide", NULL},
+     SENTENCE("Leave out the buttons, for a slide"), NULL},
     /* Taken so that any `run` command works as a `view` command. Every step is shown anyway. */
     {"trace", HIDDEN(G_OPTION_ARG_NONE, trace)},
     {"port", HIDDEN(G_OPTION_ARG_FILENAME, port)},
@@ -58,9 +58,10 @@ static Status start_viewer(char **arguments, GError **error) {
 const Verb verb_view = {
     .name = "view",
     .arguments = "[FILE | DEMO | LAB [FILE]]",
-    .summary = "Step through a run in a window, back and forth, and fork it\n"
-               "DEMO is delivery, crash, xclaim or trim.\n"
-               "With nothing to play, it is an empty sandbox. In the window, ? lists the keys.",
+    .summary =
+        SENTENCE("Step through a run in a window, back and forth, and fork it\n"
+                 "DEMO is delivery, crash, xclaim or trim.\n"
+                 "With nothing to play, it is an empty sandbox. In the window, ? lists the keys."),
     .options = options,
     .most = 2,
     .run = start_viewer,

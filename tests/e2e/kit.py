@@ -1,5 +1,6 @@
 """What every end-to-end test needs: the program under test and a way to run it."""
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -20,6 +21,11 @@ def streamlab(*args, status=0, cwd=ROOT, stdin="", env=None):
                           capture_output=True, env={**os.environ, **(env or {})}, timeout=1200)
     assert done.returncode == status, done.stdout[-3000:] + done.stderr[-3000:]
     return done
+
+
+def without_echo(message):
+    """An error quotes the line that it is about, so words found there prove nothing."""
+    return re.sub(r"(?m)^ *\d+ \| .*$", "", message)
 
 
 def write(path, text):

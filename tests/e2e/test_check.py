@@ -5,7 +5,7 @@ import re
 import shutil
 
 import pytest
-from kit import LABS, RELEASED, streamlab, write
+from kit import LABS, RELEASED, streamlab, without_echo, write
 
 LAB = LABS / "13-xclaim"
 RIGHT = LAB / "solutions" / "xpending-xclaim.lua"
@@ -32,6 +32,8 @@ def test_a_right_answer_passes_and_says_what_was_covered():
 @pytest.fixture
 def one_core():
     cores = os.sched_getaffinity(0)
+    if len(cores) == 1:
+        pytest.skip("this machine has one core, so there is nothing to compare")
     yield lambda: os.sched_setaffinity(0, [min(cores)])
     os.sched_setaffinity(0, cores)
 
@@ -172,7 +174,7 @@ def test_a_verdict_is_the_same_wherever_the_file_is(tmp_path):
     ("while true do print('flood') end", "too much output"),
     ("local function f() return 1 + f() end f()", "calls itself|out of memory"),
     ("print(('a'):rep(40):find(('a*'):rep(30) .. 'b'))", "pattern backtrack"),
-    ("setmetatable({}, { __gc = function() end })", "__gc"),
+    ("setmetatable({}, { __gc = function() end })", "__gc is not available"),
     ("io.open('/etc/passwd')", "no files"),
     ("load('return 1')", "not available"),
     ("redis.call('SIM', 'CRASH', 'bob')", "unknown command"),
@@ -185,7 +187,8 @@ def test_a_verdict_is_the_same_wherever_the_file_is(tmp_path):
 def test_hostile_code_gets_a_verdict_with_its_line(tmp_path, code, told):
     result = verdict(write(tmp_path / "a.lua", "-- first\n" + code), status=1)
     message = failed(result)["runs"]["message"]
-    assert result["score"] == 0 and "a.lua:2: " in message and re.search(told, message)
+    assert result["score"] == 0 and "a.lua:2: " in message
+    assert re.search(told, without_echo(message))
     assert all(check["replay"] for check in result["checks"] if not check["passed"])
 
 
@@ -232,15 +235,16 @@ def edited(tmp_path, old, new):
     ("crash before|during|after action", "crash after sendmail", "'sendmail' is neither"),
     ('ledger.produce("jobs", run)', 'ledger.produce("jobs", rnu)', "'rnu' is not declared"),
     ('ledger.produce("jobs", run)', 'ledger.produce("jobs", {})', "ledger.lua"),
-    ("check.no_busy_polling {}", "{ name = 'x', title = 'x', judge = function() error('no') end }",
-     "no"),
+    ("check.no_busy_polling {}",
+     "{ name = 'x', title = 'x', judge = function() error('n' .. 'ope') end }", "nope"),
 ])
 def test_an_error_in_a_lab_names_its_line_and_exits_3(tmp_path, old, new, told):
     lab = edited(tmp_path, old, new)
     lines = (lab / "lab.lua").read_text().splitlines()
-    line = next(n for n, text in enumerate(lines, 1) if new in text)
+    before = (RELEASED / "lab.lua").read_text().splitlines()
+    [line] = [n for n, (was, text) in enumerate(zip(before, lines), 1) if was != text]
     error = streamlab("check", lab, RIGHT, status=3).stderr
-    assert f"lab.lua:{line}: " in error and told in error
+    assert f"lab.lua:{line}: " in error and told in without_echo(error)
 
 
 def test_a_rule_about_a_misspelt_stream_breaks_the_lab(tmp_path):
