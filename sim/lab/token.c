@@ -23,7 +23,7 @@ static void put_text(GString *bytes, const char *text) {
     g_string_append_len(bytes, text, (gssize)strlen(text) + 1);
 }
 
-static char *seal(int format, Str content) {
+char *token_seal(int format, Str content) {
     g_autoptr(GString) bytes = g_string_new_len(content.data, (gssize)content.length);
     uint64_t checksum = draw_mix(str_hash(content) + (uint64_t)(format - FORMAT_PLAIN));
     for (int i = 0; i < CHECKSUM_BYTES; i++) g_string_append_c(bytes, (char)(checksum >> 8 * i));
@@ -64,7 +64,7 @@ char *token_write(const Schedule *schedule, const Lab *lab) {
         if (fault_has_command(fault->kind)) put_text(bytes, fault->command);
         if (format == FORMAT_WITH_VALUES) put_number(bytes, (uint64_t)fault->repeats);
     }
-    return seal(format, str_of_buffer(bytes));
+    return token_seal(format, str_of_buffer(bytes));
 }
 
 typedef struct {
@@ -124,7 +124,7 @@ static GString *unseal(const char *token, int *format) {
         g_base64_decode(g_strdelimit(g_strdelimit(text, "-", '+'), "_", '/'), &length);
     if (length <= CHECKSUM_BYTES) return NULL;
     Str content = {(const char *)bytes, length - CHECKSUM_BYTES};
-    g_autofree char *again = seal(*format, content);
+    g_autofree char *again = token_seal(*format, content);
     return strcmp(again, token) == 0 ? g_string_new_len(content.data, (gssize)content.length)
                                      : NULL;
 }

@@ -1,4 +1,4 @@
-/* How both harnesses vary an input. Changing bytes finds the faults of a parser, but seldom leaves
+/* How the harnesses vary an input. Changing bytes finds the faults of a parser, but seldom leaves
  * a command that gets past one; so half the time a whole word or line is changed instead. */
 #include "base/draw.h"
 #include "base/str.h"
