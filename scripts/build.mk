@@ -88,7 +88,7 @@ test: programs units
 FUZZ_SECONDS ?= 60
 HARNESSES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
 
-$(HARNESSES): %: %.o $(BUILD)/tests/fuzz/mutate.o $(BUILD)/core.a
+$(HARNESSES): %: %.o $(addprefix $(BUILD)/tests/fuzz/,mutate.o intern.o) $(BUILD)/core.a
 	$(LINK) -fsanitize=fuzzer
 
 fuzz: $(HARNESSES)

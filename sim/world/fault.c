@@ -116,11 +116,25 @@ static const char *read_rest(Reader *reader, Fault *fault) {
     return fault_problem(fault);
 }
 
+/* A replay token holds names and commands as UTF-8 with no NUL, and a command is printed as it is.
+ */
+static const char *text_problem(const Words *words, Str command) {
+    for (size_t i = 0; i < words->count; i++)
+        if (!g_utf8_validate_len(words->items[i].data, words->items[i].length, NULL))
+            return SENTENCE("a name in it is not text");
+    g_autoptr(GString) printed = g_string_new(NULL);
+    text_append_safe(printed, command);
+    if (str_equal(command, str_of_buffer(printed))) return NULL;
+    return SENTENCE("its command has a character that cannot be shown. Write that in quotes, as in "
+                    "\"\\x00\"");
+}
+
 /* Reads the text up to `end`; if a colon stands there, the rest is the command. */
 static const char *read_up_to(Str text, size_t end, Fault *fault) {
     *fault = (Fault){.actor = "", .action = "", .command = "", .nth = 1};
-    if (end < text.length)
-        fault->command = intern(text_trim((Str){text.data + end + 1, text.length - end - 1}));
+    Str command =
+        end < text.length ? text_trim((Str){text.data + end + 1, text.length - end - 1}) : STR("");
+    fault->command = intern(command);
     Reader reader = {0};
     const char *problem = words_split(&reader.words, (Str){text.data, end}, true);
     while (fault->kind < FAULT_KINDS && !accept(&reader, kinds[fault->kind].name)) fault->kind++;
@@ -128,6 +142,7 @@ static const char *read_up_to(Str text, size_t end, Fault *fault) {
     if (!problem)
         problem = fault->kind < FAULT_KINDS ? read_rest(&reader, fault)
                                             : SENTENCE("it must start with one of {kinds}");
+    if (!problem) problem = text_problem(&reader.words, command);
     words_clear(&reader.words);
     return problem;
 }
@@ -194,9 +209,15 @@ const char *fault_problem(const Fault *fault) {
     return anchor_problem(fault);
 }
 
+/* Out of quotes, a colon in a name could be read as the start of the command. */
+static void append_name(GString *out, const Fault *fault, const char *name) {
+    bool has_colon = *fault->command && strchr(name, ':');
+    (has_colon ? text_append_quoted : text_append_word)(out, str_of(name));
+}
+
 void fault_append(GString *out, const Fault *fault) {
     g_string_append(out, kinds[fault->kind].name);
-    if (*fault->actor) text_append_word(g_string_append_c(out, ' '), str_of(fault->actor));
+    if (*fault->actor) append_name(g_string_append_c(out, ' '), fault, fault->actor);
     if (fault->kind == FAULT_POISON || fault->anchor == ANCHOR_STEP) {
         g_string_append_printf(out, " %s %" G_GINT64_FORMAT,
                                fault->kind == FAULT_POISON ? "job" : "at step", fault->nth);
@@ -204,7 +225,7 @@ void fault_append(GString *out, const Fault *fault) {
         text_append_duration(g_string_append(out, " at "), fault->nth);
     } else {
         g_string_append_printf(out, " %s ", anchor_names[fault->anchor]);
-        text_append_word(out, str_of(fault->action));
+        append_name(out, fault, fault->action);
         g_string_append_printf(out, " %" G_GINT64_FORMAT, fault->nth);
     }
     if (fault->repeats) g_string_append_printf(out, " times %" G_GINT64_FORMAT, fault->repeats + 1);

@@ -21,14 +21,15 @@ static void assert_written_again(const Schedule *schedule) {
 static void play(const Schedule *schedule) {
     static Target *target;
     if (!target)
-        target = target_new(TARGET_SCRIPT, NULL,
-                            source_new("workers.lua",
-                                       STR("local function work()\n"
-                                           "  redis.call('XADD', 'jobs', '*', 'n', 1)\n"
-                                           "  redis.call('XREAD', 'BLOCK', 9, 'STREAMS', 'jobs', '$')\n"
-                                           "end\n"
-                                           "sim.spawn('a', work) sim.spawn('b', work)\n"),
-                                       NULL));
+        target =
+            target_new(TARGET_SCRIPT, NULL,
+                       source_new("workers.lua",
+                                  STR("local function work()\n"
+                                      "  redis.call('XADD', 'jobs', '*', 'n', 1)\n"
+                                      "  redis.call('XREAD', 'BLOCK', 9, 'STREAMS', 'jobs', '$')\n"
+                                      "end\n"
+                                      "sim.spawn('a', work) sim.spawn('b', work)\n"),
+                                  NULL));
     run_free(run_play(target, schedule, &(RunOptions){.keep_steps = true}));
 }
 

@@ -73,6 +73,15 @@ static void a_written_fault_reads_back(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void a_colon_in_a_name_is_not_printed_as_a_command(G_GNUC_UNUSED void **state) {
+    const char *written = "do after \"a:b\" 1: PING";
+    Fault fault;
+    assert_true(fault_parse(str_of(written), &fault, NULL));
+    g_autoptr(GString) text = g_string_new(NULL);
+    fault_append(text, &fault);
+    assert_string_equal(text->str, written);
+}
+
 static void a_senseless_fault_says_why(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {{"explode alice", "must start with one of crash"},
                                            {"crash alice", "say when"},
@@ -81,7 +90,10 @@ static void a_senseless_fault_says_why(G_GNUC_UNUSED void **state) {
                                            {"fail alice after send_mail", "'during'"},
                                            {"crash alice before delivery", "only 'after'"},
                                            {"crash alice after XACK 0", "out of range"},
-                                           {"kill at 1s please", "left over"}};
+                                           {"kill at 1s please", "left over"},
+                                           {"crash \"\\xff\" at 1s", "not text"},
+                                           {"crash \"a\\x00b\" at 1s", "not text"},
+                                           {"do at 1s: ECHO \033", "cannot be shown"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Fault fault;
         g_autoptr(GError) error = NULL;
@@ -171,6 +183,7 @@ int main(void) {
         cmocka_unit_test(timers_come_out_by_time_then_rank_then_arrival),
         cmocka_unit_test(a_written_fault_reads_back),
         cmocka_unit_test(a_senseless_fault_says_why),
+        cmocka_unit_test(a_colon_in_a_name_is_not_printed_as_a_command),
         cmocka_unit_test(a_token_reads_back_and_any_changed_character_is_noticed),
         cmocka_unit_test(blocks_never_overlap_and_a_restore_undoes_everything),
         cmocka_unit_test(integers_are_written_as_printf_writes_them),
