@@ -1,4 +1,4 @@
--- docs/writing-a-lab.md describes each key, and labs/lib/ has these three modules.
+-- docs/writing-a-lab.md describes each key, and docs/lab-library.md these three modules.
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"

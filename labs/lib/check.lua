@@ -59,13 +59,8 @@ local LAST_SEEN = {
   read = "{actor} read it, and no more came of it.",
 }
 
--- Where a job that was never done has got to.
-function check.whereabouts(job)
-  if not job.id then return "It never reached the stream." end
-  if job.shadowed_by then
-    return say("It was given the same key as {job}.", { job = job.shadowed_by.key })
-  end
-  local event = check.last(job, nil,
+local function fate_of_entry(entry)
+  local event = check.last(entry, nil,
     "read", "delivered", "redelivered", "claimed", "acked", "released", "dropped")
   if not event then return "No worker ever read it." end
   local places = { actor = event.actor, owner = event.consumer or event.actor }
@@ -76,6 +71,19 @@ function check.whereabouts(job)
   local sentence = is_down(event.actor) and "It is still pending for {owner}, who is dead."
     or "It is still pending for {owner}."
   return say(sentence, places), { actor = places.owner }
+end
+
+-- Where a job that was never done has got to, and what to add to its blame.
+function check.whereabouts(job)
+  if not job.id then return "It never reached the stream." end
+  if job.shadowed_by then
+    return say("It was given the same key as {job}.", { job = job.shadowed_by.key })
+  end
+  local copy = table.remove(ledger.forwarded(job))
+  if not copy then return fate_of_entry(job) end
+  local fate, details = fate_of_entry(copy)
+  return say("{actor} forwarded it to {stream}, as {id}.", copy) .. " " .. fate,
+    { stream = copy.stream, id = copy.id, actor = details and details.actor, because = { copy } }
 end
 
 -- The time by which something that became due at `from` must be done, if it gets `ms`. A fault
@@ -132,7 +140,23 @@ function check.nothing_lost(options)
   end)
 end
 
+-- The entry from which the event's actor had the job: a forwarded one, or else the job's own.
+local function entry_behind(job, event)
+  local entry, latest = job, 0
+  for _, copy in ipairs(ledger.forwarded(job)) do
+    local handing = sim.handed(copy, event)
+      and check.last(copy, event.step, "delivered", "redelivered", "claimed")
+    if handing and handing.step > latest then entry, latest = copy, handing.step end
+  end
+  return entry
+end
+
 local function why_twice(job, again, first)
+  local older, newer = entry_behind(job, first), entry_behind(job, again)
+  if older ~= job and older.stream == newer.stream and older.id ~= newer.id then
+    return say("It was forwarded to {stream} twice, as {first} and {second}.",
+      { stream = older.stream, first = older.id, second = newer.id })
+  end
   local places = { first = first.actor, again = again.actor }
   local is_same = again.actor == first.actor
   if ledger.crashes(first.step, again.step, first.actor) > 0 then
@@ -140,7 +164,7 @@ local function why_twice(job, again, first)
       or "{first} did it and crashed. {again} then did it again.", places)
   end
   for _, event in ipairs { again, first } do
-    local claim = check.last(job, event.step, "claimed")
+    local claim = check.last(event == first and older or newer, event.step, "claimed")
     if claim and claim.previous and claim.previous ~= claim.consumer and claim.idle >= 0 then
       local owner = claim.previous
       if owner == first.actor or owner == again.actor then
@@ -241,7 +265,7 @@ function check.pending_drained(options)
     for _, group in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
       if group.pending > 0 and group.name == (options.group or group.name) then
         local first = redis.pending(sim.peek("XPENDING", stream, group.name, "-", "+", 1))[1]
-        local job = ledger.by_id(first.id)
+        local job = ledger.by_id(first.id, stream)
         local sentence = first.consumer == ""
             and "Entry {id} is still pending for whoever claims it: nobody acknowledged it."
           or "Entry {id} is still pending for {consumer}: nobody acknowledged it."
@@ -252,6 +276,14 @@ function check.pending_drained(options)
   end)
 end
 
+-- The job's first entry in the stream, if it ever had one there.
+local function entry_in(job, stream)
+  if (job.stream or stream) == stream then return job.id and job end
+  for _, copy in ipairs(ledger.forwarded(job)) do
+    if copy.stream == stream then return copy end
+  end
+end
+
 -- In the end every job's entry is still in options.stream, and is not about to expire.
 function check.stream_intact(options)
   need(options, "stream", "string")
@@ -260,13 +292,15 @@ function check.stream_intact(options)
     title = "the stream keeps its entries",
     hint = "others read this stream too. To move on, move your position.",
   }
-  return check.new(defaults, options, function()
+  return check.new(defaults, options, function(run)
+    insist_on_stream(run, options.stream)
     for _, job in ipairs(jobs) do
-      local found = sim.peek("XRANGE", options.stream, job.id, job.id)
-      if not (found and found[1]) then
+      local entry = entry_in(job, options.stream)
+      local found = entry and sim.peek("XRANGE", options.stream, entry.id, entry.id)
+      if entry and not (found and found[1]) then
         return say("The entry of {job} was removed from {stream}.",
           { job = job.key, stream = options.stream }),
-          check.blame(job, check.last(job, nil, "deleted", "trimmed"))
+          check.blame(job, check.last(entry, nil, "deleted", "trimmed"))
       end
     end
     if sim.peek("PTTL", options.stream) >= 0 then
@@ -402,7 +436,7 @@ function check.works_on_its_own(options)
       local events = ledger.effects(job, what)
       for i = 1, #events do
         local event = events[i]
-        if not sim.handed(job, event) then
+        if not sim.handed(job, event) and entry_behind(job, event) == job then
           return say("{actor} {what} {job}, which no read or claim had handed to {actor}.",
             { actor = event.actor, what = what, job = job.key }), check.blame(job, event)
         end
@@ -420,6 +454,17 @@ local function was_handed_out(entry, group, step)
   return true
 end
 
+-- If the job's own stream has a group of that name, no namesake on another stream will do.
+local function was_handed_out_later(job, group, step)
+  for _, info in ipairs(job.stream and redis.map(sim.peek("XINFO", "GROUPS", job.stream)) or {}) do
+    if info.name == (group or info.name) then return false end
+  end
+  for _, copy in ipairs(ledger.forwarded(job)) do
+    if was_handed_out(copy, group, step) then return true end
+  end
+  return false
+end
+
 -- A job gets options.what only once options.group (or any group) has handed out its entry, or its
 -- second one. Any read or claim will do, by anyone: workers may pass jobs among themselves.
 function check.through_group(options)
@@ -433,7 +478,8 @@ function check.through_group(options)
       local event = job.id and ledger.effects(job, what)[1]
       if event and not was_handed_out(job, group, event.step) then
         local second = job.second_id and { stream = job.stream, id = job.second_id }
-        if not (second and was_handed_out(second, group, event.step)) then
+        if not (second and was_handed_out(second, group, event.step))
+          and not was_handed_out_later(job, group, event.step) then
           return say(sentence, { actor = event.actor, job = job.key, group = group }),
             check.blame(job, event)
         end

@@ -1,5 +1,6 @@
 -- The lab's own record of its jobs and of what became of them. Loss and repetition are judged from
 -- here, never from Redis, which the student can change.
+local copies = require "copies"
 local insist = require "insist"
 local say = require "say"
 
@@ -90,8 +91,20 @@ function ledger.leave_pending(stream, group, consumer, count, more)
   redis.call("XREADGROUP", "GROUP", group, consumer, "STREAMS", stream, ">")
 end
 
-function ledger.by_id(id)
-  return by_id[id]
+-- The job of the lab's entry with this ID. Given a stream, it knows forwarded entries too.
+function ledger.by_id(id, stream)
+  local job = by_id[id]
+  if not stream or job and (job.stream or stream) == stream then return job end
+  return by_key[copies.key_of(stream, id)]
+end
+
+-- The `added` events of the job's entries in other streams than its own, oldest first.
+function ledger.forwarded(job)
+  local found = {}
+  for _, added in ipairs(job.stream and copies.of(job.key) or found) do
+    if added.stream ~= job.stream then found[#found + 1] = added end
+  end
+  return found
 end
 
 function ledger.by_key(key)
@@ -216,10 +229,14 @@ function ledger.all(...)
 end
 
 local function was_acked(done, step)
-  local id = by_key[done.job].id
+  local job = by_key[done.job]
   for _, ack in ipairs(sim.events("acked")) do
-    if ack.id == id and ack.actor == done.actor and ack.step > done.step then
-      return ack.step < step
+    if ack.actor == done.actor and ack.step > done.step then
+      local is_its_entry = ack.id == job.id
+      if job.stream and ack.stream ~= job.stream then
+        is_its_entry = ledger.by_id(ack.id, ack.stream) == job
+      end
+      if is_its_entry then return ack.step < step end
     end
   end
   return false
