@@ -71,7 +71,8 @@ end
 -- No job has had options.what twice, whatever the faults.
 function downstream.no_effect_twice(options)
   local what = insist.on(options, "what", "string")
-  return check.new({ name = "no-effect-twice" }, options, function()
+  local title = say("no job is {what} twice", { what = what })
+  return check.new({ name = "no-effect-twice", title = title }, options, function()
     for _, job in ipairs(ledger.jobs) do
       local again = ledger.effects(job, what)[2]
       if again then

@@ -67,6 +67,7 @@ def test_completion(prefix):
     assert complete("") == ["--help", "--version", *VERBS]
     assert complete("grade", "--") == ["--help", *options_of("grade")]
     assert complete("check", "13") == complete("grade", "in", "--lab", "13") == ["13-xclaim"]
+    assert complete("pack", "--lab", "12", "13") == ["13-xclaim"]
     assert complete("grade", "") == complete("check", "13", "") == []
 
 
