@@ -109,8 +109,7 @@ return {
       what = "sent",
       title = "a live worker keeps its job",
       points = 2,
-      hint = "in what unit is min-idle-time? Does the worker go by what the claim returned? And "
-        .. "does an entry wait in its hands, going idle, while it does something else?",
+      hint = "in what unit is min-idle-time? And does the worker go by what the claim returned?",
     },
     check.least_idle {
       ms = figures.min_idle,
