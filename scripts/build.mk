@@ -4,7 +4,7 @@ BUILD  ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 
-CORE_PACKAGES := glib-2.0 jansson libxxhash libzip libedit
+CORE_PACKAGES := glib-2.0 jansson libxxhash libzip libedit libseccomp
 VIEW_PACKAGES := $(if $(HEADLESS),,sdl2 pangocairo gio-2.0)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
 # Gradescope builds on Ubuntu 22.04, so nothing newer than its GLib may be used.
@@ -110,8 +110,9 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
 	luacheck --quiet --no-color assets labs scripts tests
 	shellcheck $(call scripts_for,(ba)?sh) scripts/completion.bash
-	$(PYTHON) -m flake8 scripts tests
+	$(PYTHON) -m flake8 scripts tests sim labs
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy sim/python/adapter
 
 format:
 	@clang-format -i $(C_FILES)

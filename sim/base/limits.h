@@ -54,6 +54,17 @@
 #define LIMIT_SCRIPT_TRAFFIC_BYTES (1024 * MIB)
 #define LIMIT_SCRIPT_OUTPUT_BYTES (64 * MIB)
 
+/* Python in a lab, besides what holds for Lua there. A step is a loop round or a call in the
+ * student's own files. The two times are backstops, which give no verdict. */
+#define LIMIT_PYTHON_STEPS_AT_ONCE (2 * MILLION)
+#define LIMIT_PYTHON_STEPS_PER_ACTION 10
+#define LIMIT_PYTHON_MEMORY_BYTES (512 * MIB) /* of address space, for each process */
+#define LIMIT_PYTHON_CHANNELS 256
+#define LIMIT_PYTHON_MODULES 200
+#define LIMIT_PYTHON_CPU_S 120
+#define LIMIT_PYTHON_IDLE_MS 10000
+#define LIMIT_PYTHON_MEMO_BYTES (24 * MIB)
+
 /* Any Lua. */
 #define LIMIT_ACTORS 20000
 #define LIMIT_FAULTS 10000

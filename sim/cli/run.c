@@ -76,7 +76,7 @@ static void play(Target *target, const Schedule *schedule, EntryName entry, Find
     if (trace) options.watcher = (Watcher){print_row, row};
     if (!trace && !why) {
         options.output = cli_write;
-        options.output_context = target->lab && target->program ? stderr : stdout;
+        options.output_context = target->lab && target_is_program(target) ? stderr : stdout;
     }
     g_autoptr(Run) run = run_play(target, schedule, &options);
     if (why) findings->entry_seen |= print_lives(run, entry);

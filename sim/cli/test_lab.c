@@ -1,6 +1,7 @@
 /* A lab against its own files: what should pass does, and what should fail does so for the reason
  * that it states. */
 #include "base/diff.h"
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/cli.h"
@@ -74,11 +75,33 @@ static void should_fail_as_named(const Verdict *verdict, GString *report) {
     append_failures(verdict, report);
 }
 
+/* A teacher who has only Lua answers needs no Python. */
+static void note_untested(const Source *source, const GError *why) {
+    g_autofree char *line = say("note  {file} was not tested. {cause}\n", PLACE(file, source->name),
+                                PLACE(cause, why->message));
+    g_autoptr(GString) out = g_string_new(NULL);
+    text_append_safe(out, str_of(line));
+    cli_print(out);
+}
+
 /* Takes the source. */
 static void test_answer(Tally *tally, Lab *lab, Source *source, Expectation *expect) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Target) target = target_new(TARGET_LAB, lab, source);
     g_autoptr(Verdict) verdict = verdict_reach(target, tally->seed, 0, &error);
+    if (verdict && target->guest && !verdict->passed) {
+        /* The search ends at its first failure, which need not be the one that a mistake names. */
+        expect(verdict, tally->report);
+        if (tally->report->len && expect == should_fail_as_named) {
+            verdict_free(verdict);
+            verdict = verdict_reach(target, tally->seed, GUEST_SCHEDULES, &error);
+        }
+        g_string_truncate(tally->report, 0);
+    }
+    if (!verdict && target->guest && status_of(error) == STATUS_USAGE) {
+        note_untested(source, error);
+        return;
+    }
     if (!verdict) {
         tally_add_error(tally, error, source->name);
         return;
@@ -144,6 +167,10 @@ void test_lab(Tally *tally, const char *folder) {
     test_figures(tally, lab);
     test_file(tally, lab, starter,
               lab->kind->write_worksheet ? should_be_the_worksheet : should_fail);
+    for (const char *const *suffix = lab->kind->suffixes + 1; *suffix; suffix++) {
+        g_autofree char *other = g_strconcat(folder, "/starter", *suffix, NULL);
+        if (file_name_is_taken(other)) test_file(tally, lab, other, should_fail);
+    }
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);
     for (char **path = mistakes; *path; path++) test_file(tally, lab, *path, should_fail_as_named);
     test_cheats(tally, lab);

@@ -10,10 +10,13 @@ enum {
     USUAL_SCHEDULES = 1500,
     /* Enough for an answer that polls so hard that the usual number would take long, and for one
      * that can no longer earn a point. */
-    LEAST_SCHEDULES = 500,
+    LEAST_SCHEDULES = GUEST_SCHEDULES,
     /* An answer may take this much effort, and so much more for each schedule. */
     FIRST_EFFORT = 150000,
     EFFORT_PER_SCHEDULE = 1200,
+    /* An answer in another language is some thirty times slower. It gets the least number, and once
+     * it has failed, only this much effort in all for the lab's scripted schedules. */
+    FAILED_GUEST_EFFORT = 4000,
     FIRST_ROUND = 12, /* trials; each round is as long as all before it, up to: */
     LONGEST_ROUND = 4096,
 };
@@ -57,6 +60,10 @@ static size_t schedules_wanted(const Search *search) {
     return failed.of_progress || is_costly ? LEAST_SCHEDULES : search->budget;
 }
 
+static bool is_in_a_hurry(const Search *search) {
+    return search->explorer->target->guest && !search->options.schedules && what_failed(search).any;
+}
+
 /* How many more schedules may be played. Once a check has failed, more of them only decide the
  * partial credit, which is not worth the long wait that an answer that polls hard would cause. */
 static size_t room_left(const Search *search) {
@@ -65,6 +72,7 @@ static size_t room_left(const Search *search) {
     bool is_too_costly = played->effort > patience_for(played->schedules) ||
                          search->survey.plain_effort > 4 * (size_t)EFFORT_PER_SCHEDULE;
     if (search->explorer->has_erred || failed.suffices || (failed.any && is_too_costly)) return 0;
+    if (is_in_a_hurry(search)) return 0;
     size_t wanted = schedules_wanted(search);
     return wanted - MIN(wanted, played->schedules);
 }
@@ -105,7 +113,9 @@ static bool take_trials_made_ahead(Search *search) {
 
 static void search_code(Search *search) {
     Explorer *explorer = search->explorer;
-    if (what_failed(search).suffices || !survey_plain(&search->survey, explorer)) return;
+    if (what_failed(search).suffices || is_in_a_hurry(search) ||
+        !survey_plain(&search->survey, explorer))
+        return;
     for (guint i = 0; i < explorer->target->lab->code->bounds.ranges->len; i++)
         survey_range(&search->survey, explorer, i, room_left(search));
     while (room_left(search) > 0 && survey_next_single(&search->survey, explorer)) continue;
@@ -117,6 +127,11 @@ static void search_code(Search *search) {
     }
 }
 
+static bool has_seen_enough(const Search *search) {
+    return what_failed(search).suffices ||
+           (is_in_a_hurry(search) && search->explorer->played.effort > FAILED_GUEST_EFFORT);
+}
+
 /* These are there for known mistakes, so they are played whatever the budget. */
 static void play_scripted(Search *search) {
     Explorer *explorer = search->explorer;
@@ -124,15 +139,15 @@ static void play_scripted(Search *search) {
     g_autoptr(Schedule) story = target_schedule(explorer->target, explorer->seed, NULL, NULL);
     if (!lab->kind->has_sections) run_free(explorer_try(explorer, story, WAY_SCRIPTED));
     for (guint i = SETTING_DIRECTED; i < lab->code->settings->len; i++)
-        if (!what_failed(search).suffices)
+        if (!has_seen_enough(search))
             run_free(explorer_try(explorer, lab_setting(lab, i)->schedule, WAY_SCRIPTED));
-    for (guint i = 0; i < lab->code->hidden->len; i++)
+    for (guint i = 0; i < lab->code->hidden->len && !is_in_a_hurry(search); i++)
         run_free(explorer_try(explorer, lab->code->hidden->pdata[i], WAY_SCRIPTED));
 }
 
 SearchEnd explore(Explorer *explorer, SearchOptions options) {
-    Search search = {explorer, options,
-                     .budget = options.schedules ? options.schedules : USUAL_SCHEDULES,
+    size_t usual = explorer->target->guest ? LEAST_SCHEDULES : USUAL_SCHEDULES;
+    Search search = {explorer, options, .budget = options.schedules ? options.schedules : usual,
                      .round_end = FIRST_ROUND};
     play_scripted(&search);
     SearchEnd end = {.is_cut_short = explorer->has_erred};

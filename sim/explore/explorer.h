@@ -11,6 +11,10 @@ typedef struct {
     Run *run; /* kept only if it spent a budget, and so is too slow to be played again */
 } Finding;
 
+/* The default for an answer that is not in Lua. Asked for by number, they are played even after a
+ * failure, which the partial credit needs. */
+enum { GUEST_SCHEDULES = 500 };
+
 /* The ways in which a schedule comes about. */
 typedef enum {
     WAY_SCRIPTED, /* the lab wrote it, or it is the plain setting with no fault */

@@ -119,6 +119,45 @@ static void judge(Verdict *verdict, Finding *findings, bool is_cut_short) {
     }
 }
 
+/* Plays the schedule with nothing taken from memory. An error that is no verdict is the explorer's.
+ */
+static void play_again(Explorer *explorer, const Schedule *schedule) {
+    Target *target = explorer->target;
+    /* Another core may have played it, so the first time is for there to be something to compare.
+     */
+    for (int time = 0; time < 2 && !explorer->error; time++) {
+        target->guest->plays_afresh = time > 0;
+        g_autoptr(Run) run = run_play(target, schedule, &(RunOptions){.no_outcome = true});
+        if (run->error && status_of(run->error) != STATUS_WRONG)
+            explorer->error = g_steal_pointer(&run->error);
+    }
+    target->guest->plays_afresh = false;
+}
+
+/* Lua is repeatable by construction. Any other answer has to show it: in the story, and in the
+ * first schedule that it failed. */
+static void confirm(Explorer *explorer) {
+    const Finding *first = NULL;
+    for (guint i = 0; i < explorer->target->lab->checks->len; i++) {
+        const Finding *finding = &explorer->findings[i];
+        if (finding->run) return; /* it ran away, so it is too slow */
+        if (finding->schedule && (!first || finding->number < first->number)) first = finding;
+    }
+    play_again(explorer, lab_setting(explorer->target->lab, SETTING_STORY)->schedule);
+    if (first && first->number > 1) play_again(explorer, first->schedule);
+}
+
+/* A run that is played again, to be shrunk, can end in an error that is no verdict. */
+static bool is_sure(const Verdict *verdict, GError **error) {
+    for (guint i = 0; i < verdict->results->len; i++) {
+        Run *run = result_at(verdict, i)->run;
+        if (!run || !run->error || status_of(run->error) == STATUS_WRONG) continue;
+        g_propagate_error(error, g_steal_pointer(&run->error));
+        return false;
+    }
+    return true;
+}
+
 static Verdict *verdict_new(Target *target, uint64_t seed) {
     Verdict *verdict = g_new(Verdict, 1);
     *verdict = (Verdict){
@@ -139,6 +178,7 @@ Verdict *verdict_reach(Target *target, uint64_t seed, size_t schedules, GError *
     }
     Explorer explorer = explorer_for(target, seed);
     SearchEnd end = explore(&explorer, (SearchOptions){.schedules = schedules});
+    if (target->guest) confirm(&explorer);
     Verdict *verdict = NULL;
     if (explorer.error) {
         g_propagate_error(error, g_steal_pointer(&explorer.error));
@@ -150,6 +190,7 @@ Verdict *verdict_reach(Target *target, uint64_t seed, size_t schedules, GError *
         verdict->singles = end.singles;
         judge(verdict, explorer.findings, end.is_cut_short);
         score(verdict, schedules);
+        if (!is_sure(verdict, error)) g_clear_pointer(&verdict, verdict_free);
     }
     explorer_clear(&explorer);
     return verdict;

@@ -9,7 +9,7 @@
 
 const LabKind lab_kinds[] = {
     {.name = "code",
-     .suffixes = LIST(".lua"),
+     .suffixes = LIST(".lua", ".py"),
      .functions = LIST("play", "outcome"),
      .is_program = true,
      .has_story = true,

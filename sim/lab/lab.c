@@ -90,8 +90,8 @@ char **lab_files(const Lab *lab, const char *subfolder) {
     g_autofree char *folder = g_build_filename(lab->folder, subfolder, NULL);
     g_auto(GStrv) paths = file_list(folder);
     g_autoptr(GStrvBuilder) answers = g_strv_builder_new();
-    for (char **path = paths; *path; path++)
-        for (const char *const *suffix = lab->kind->suffixes; *suffix; suffix++)
+    for (const char *const *suffix = lab->kind->suffixes; *suffix; suffix++)
+        for (char **path = paths; *path; path++)
             if (g_str_has_suffix(*path, *suffix)) g_strv_builder_add(answers, *path);
     return g_strv_builder_end(answers);
 }

@@ -45,5 +45,5 @@ char *lab_starter_path(const Lab *lab);
 Source *lab_read(const Lab *lab, const char *file, GError **error);
 /* What a student starts from. Only a predict lab's varies with the seed. */
 Source *lab_starter(Lab *lab, uint64_t seed, GError **error);
-/* The paths in its "solutions" or "mistakes", in order. */
+/* The paths in its "solutions" or "mistakes": by language, and then by name. */
 char **lab_files(const Lab *lab, const char *subfolder);

@@ -46,6 +46,7 @@ static void push_run(lua_State *L, int lab, const Playing *playing) {
 static void play(Stage *stage, void *context) {
     Playing *playing = context;
     stage->student = playing->target->program;
+    stage->guest = playing->target->guest;
     stage_host_lab(stage, playing->target->lab->code->program);
     lua_State *thread = stage->lab->thread; /* it holds the lab's table */
     lua_getfield(thread, 1, "play");

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "lab/code.h"
+#include "lab/languages.h"
 #include "lab/play.h"
 #include "transcript/transcript.h"
 #include "world/plan.h"
@@ -11,7 +12,12 @@ Target *target_new(TargetKind kind, Lab *lab, Source *source) {
     Target *target = g_new(Target, 1);
     *target = (Target){.kind = kind, .lab = lab, .source = source};
     if (kind == TARGET_SCRIPT) target->program = api_new_program(source, ROLE_SCENARIO);
-    if (kind == TARGET_LAB && lab->kind->is_program) {
+    if (kind != TARGET_LAB || !lab->kind->is_program) return target;
+    const Language *language = language_of(source->name);
+    if (language) {
+        target->guest = language->open();
+        *target->guest = (Guest){language, source, .services = lab->code->services};
+    } else {
         target->program = api_new_program(source, ROLE_STUDENT);
         target->program->services = lab->code->services;
     }
@@ -20,6 +26,7 @@ Target *target_new(TargetKind kind, Lab *lab, Source *source) {
 
 void target_free(Target *target) {
     if (!target) return;
+    if (target->guest) target->guest->language->close(target->guest);
     program_free(target->program);
     source_free(target->source);
     if (target->owns_lab) lab_free(target->lab);

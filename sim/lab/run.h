@@ -8,12 +8,14 @@
 typedef enum { TARGET_TRANSCRIPT, TARGET_SCRIPT, TARGET_LAB } TargetKind;
 typedef struct Program Program;
 typedef struct Stage Stage;
+typedef struct Guest Guest;
 
 typedef struct {
     TargetKind kind;
     Lab *lab;         /* TARGET_LAB only */
     Source *source;   /* the transcript, the script, or the answer to the lab */
     Program *program; /* the source as Lua, if it is that */
+    Guest *guest;     /* or as a program in another language */
     bool owns_lab;
 } Target;
 
@@ -21,6 +23,10 @@ typedef struct {
 Target *target_new(TargetKind kind, Lab *lab, Source *source);
 void target_free(Target *target);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Target, target_free)
+
+static inline bool target_is_program(const Target *target) {
+    return target->program || target->guest;
+}
 
 typedef struct {
     bool keep_steps; /* a lab's run always does */

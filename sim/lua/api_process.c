@@ -1,7 +1,6 @@
 #include "lua/api_process.h"
 
 #include "base/draw.h"
-#include "base/text.h"
 #include "lua/process.h"
 
 static int sim_now(lua_State *L) {
@@ -41,11 +40,7 @@ static int print(lua_State *L) {
     budget_spend_output(L, text.length);
 
     Stage *stage = vm_of(L)->stage;
-    if (stage->output) {
-        text_append_safe(g_string_truncate(stage->scratch, 0), text);
-        stage->output(stage->output_context,
-                      str_of_buffer(g_string_append_c(stage->scratch, '\n')));
-    }
+    stage_print(stage, text);
     if (!stage->current) return 0;
     process_locate(stage->current, L);
     world_record(stage->world, stage->current->actor, &(Step){.kind = STEP_PRINT, .text = text});

@@ -24,7 +24,7 @@ static int sim_spawn(lua_State *L) {
     const char *name = api_check_new_name(L, 1);
     bool is_forked = lua_isfunction(L, 2);
     Program *program = vm_of(L)->program;
-    if (stage->student && lua_islightuserdata(L, 2))
+    if ((stage->student || stage->guest) && lua_islightuserdata(L, 2))
         program = stage->student;
     else if (lua_type(L, 2) == LUA_TSTRING)
         program = program_neighbour(L, lua_tostring(L, 2));
@@ -37,6 +37,10 @@ static int sim_spawn(lua_State *L) {
         serialise_fork(L, 2, bytes);
     else
         serialise_data(L, 3, bytes);
+    if (!program) {
+        stage->guest->language->spawn(stage->guest, stage, name, str_of_buffer(bytes));
+        return 0;
+    }
     Process *process = process_spawn(stage, name, program);
     process->is_forked = is_forked;
     buffer_add(process->arguments, bytes->str, bytes->len);

@@ -25,10 +25,13 @@ static Spent *spent_by(const Vm *vm) {
 
 /* A student may poll through a silence of any length, so time brings more actions, and with each
  * some instructions and traffic. */
-static int64_t actions_earned(const Vm *vm) {
-    if (vm->program->role != ROLE_STUDENT) return 0;
-    int64_t actor_seconds = vm->stage->world->now_ms / 1000 * vm->stage->students;
+int64_t budget_actions_earned(const Stage *stage) {
+    int64_t actor_seconds = stage->world->now_ms / 1000 * stage->students;
     return MIN(actor_seconds * LIMIT_LAB_ACTIONS_PER_SECOND, LIMIT_LAB_EARNED_ACTIONS);
+}
+
+static int64_t actions_earned(const Vm *vm) {
+    return vm->program->role == ROLE_STUDENT ? budget_actions_earned(vm->stage) : 0;
 }
 
 static int64_t instruction_limit(const Vm *vm) {
@@ -45,11 +48,7 @@ int64_t budget_instructions_left(lua_State *L) {
 }
 
 void budget_stop_full(Stage *stage) {
-    stage_blame_runaway(stage,
-                        "out of memory: the budget of {size} MiB of actors' memory, Redis's data "
-                        "and replies is spent. Does a loop fill Redis, or ask for everything again "
-                        "and again?",
-                        PLACE(size, LIMIT_LAB_RUN_BYTES / MIB));
+    stage_blame_runaway(stage, BUDGET_FULL, PLACE(size, LIMIT_LAB_RUN_BYTES / MIB));
 }
 
 static void check_memory(Vm *vm) {

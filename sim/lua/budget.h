@@ -22,6 +22,9 @@ enum { BYTES_PER_INSTRUCTION = 64 };
 /* At the start of a run. A student's grows as virtual time passes. */
 const Budget *budget_of(Role role);
 
+/* How many actions the passing of time has added to a student's budget. */
+int64_t budget_actions_earned(const Stage *stage);
+
 /* Has the instructions of this state, and of the coroutines it makes, counted. */
 void budget_watch(lua_State *L);
 /* Makes the stage's running coroutine answer to its budget at its next instruction. Safe anywhere,
@@ -43,4 +46,7 @@ static inline void budget_owe_copying(lua_State *L, size_t bytes) {
 }
 
 /* The run holds more than LIMIT_LAB_RUN_BYTES. */
+#define BUDGET_FULL                                                                                \
+    SENTENCE("out of memory: the budget of {size} MiB of actors' memory, Redis's data and "        \
+             "replies is spent. Does a loop fill Redis, or ask for everything again and again?")
 G_GNUC_NORETURN void budget_stop_full(Stage *stage);

@@ -1,5 +1,7 @@
 #include "lua/serialise.h"
 
+#include <math.h>
+
 #include "base/limits.h"
 
 enum { MOST_DEPTH = 100, STACK_PER_LEVEL = 6 };
@@ -266,4 +268,89 @@ int deserialise(lua_State *L, Str bytes) {
     }
     if (copier.seen) lua_remove(L, copier.seen);
     return count;
+}
+
+/* JSON. */
+
+static void put_string(Copier *copier, Str text) {
+    put_integer(copier, TAG_STRING, (lua_Integer)text.length);
+    buffer_add(copier->out, text.data, text.length);
+}
+
+static bool pack_json(Copier *copier, json_t *value, int depth) {
+    bool fits = depth < MOST_DEPTH;
+    size_t index;
+    const char *key;
+    json_t *item;
+    if (json_is_string(value)) {
+        put_string(copier, (Str){json_string_value(value), json_string_length(value)});
+    } else if (json_is_integer(value)) {
+        put_integer(copier, TAG_INTEGER, json_integer_value(value));
+    } else if (json_is_real(value)) {
+        put(copier, TAG_FLOAT, &(lua_Number){json_real_value(value)}, sizeof(lua_Number));
+    } else if (json_is_array(value)) {
+        put_integer(copier, TAG_TABLE, (lua_Integer)json_array_size(value));
+        json_array_foreach(value, index, item) {
+            put_integer(copier, TAG_INTEGER, (lua_Integer)index + 1);
+            fits = fits && pack_json(copier, item, depth + 1);
+        }
+    } else if (json_is_object(value)) {
+        put_integer(copier, TAG_TABLE, (lua_Integer)json_object_size(value));
+        json_object_foreach(value, key, item) {
+            put_string(copier, str_of(key));
+            fits = fits && pack_json(copier, item, depth + 1);
+        }
+    } else {
+        put(copier,
+            json_is_null(value)   ? TAG_NIL
+            : json_is_true(value) ? TAG_TRUE
+                                  : TAG_FALSE,
+            NULL, 0);
+    }
+    return fits;
+}
+
+bool serialise_json(const json_t *values, GString *bytes) {
+    Copier copier = {.out = bytes};
+    for (size_t i = 0; i < json_array_size(values); i++)
+        if (!pack_json(&copier, json_array_get(values, i), 0)) return false;
+    return true;
+}
+
+static json_t *unpack_json(Copier *copier);
+
+static json_t *unpack_json_table(Copier *copier) {
+    lua_Integer size = take_integer(copier);
+    json_auto_t *list = json_array(), *object = json_object();
+    for (lua_Integer i = 1; i <= size; i++) {
+        json_auto_t *key = unpack_json(copier);
+        json_auto_t *value = unpack_json(copier);
+        g_autofree char *spelled = json_dumps(key, JSON_ENCODE_ANY);
+        if (json_integer_value(key) == i) json_array_append(list, value);
+        json_object_set(object, json_is_string(key) ? json_string_value(key) : spelled, value);
+    }
+    return json_incref(json_array_size(list) == (size_t)size ? list : object);
+}
+
+static json_t *unpack_json(Copier *copier) {
+    Tag tag = (Tag)*take(copier, 1);
+    if (tag == TAG_TABLE) return unpack_json_table(copier);
+    if (tag == TAG_INTEGER) return json_integer(take_integer(copier));
+    if (tag == TAG_FLOAT) {
+        lua_Number number;
+        memcpy(&number, take(copier, sizeof number), sizeof number);
+        return isfinite(number) ? json_real(number) : json_null();
+    }
+    if (tag != TAG_STRING) return tag == TAG_NIL ? json_null() : json_boolean(tag == TAG_TRUE);
+    size_t length = (size_t)take_integer(copier);
+    g_autofree char *text = g_utf8_make_valid(take(copier, length), (gssize)length);
+    return json_string(text);
+}
+
+void deserialise_json(Str bytes, GString *json) {
+    json_auto_t *values = json_array();
+    for (Copier copier = {.rest = bytes}; copier.rest.length;)
+        json_array_append_new(values, unpack_json(&copier));
+    g_autofree char *text = json_dumps(values, JSON_COMPACT | JSON_SORT_KEYS);
+    g_string_assign(json, text);
 }

@@ -96,9 +96,13 @@ static int sim_fail(lua_State *L) {
 static int sim_reject(lua_State *L) {
     Process *process = caller_of(L);
     const char *problem = luaL_checkstring(L, 1);
+    const char *sentence = SENTENCE("bad argument to {service}: {problem}");
+    const Place places[] = {
+        PLACE(service, process->waits_in->service.action.name), PLACE(problem, problem), {0}};
+    if (!process->coroutine && process->actor->source)
+        stage_blame_actor(process->stage, process->actor, STATUS_WRONG, sentence, places);
     if (process->coroutine) process->stage->running = process->coroutine;
-    stage_blame(process->stage, "bad argument to {service}: {problem}",
-                PLACE(service, process->waits_in->service.action.name), PLACE(problem, problem));
+    stage_blame_sentence(process->stage, false, sentence, places);
 }
 
 /* sim.work(ms, job): the call takes this long. */

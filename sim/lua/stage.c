@@ -23,6 +23,7 @@ Stage *stage_new(World *world) {
 }
 
 void stage_free(Stage *stage) {
+    if (stage->guest) stage->guest->language->leave(stage->guest);
     stage->world->lab = (WorldLab){0};
     g_ptr_array_unref(stage->processes);
     g_ptr_array_unref(stage->vms);
@@ -59,6 +60,12 @@ void stage_play(Stage *stage) {
     while (stage->world->steps >= stage->world->next_fault_step) plan_strike_at_step(stage->world);
 }
 
+void stage_print(Stage *stage, Str line) {
+    if (!stage->output) return;
+    text_append_safe(g_string_truncate(stage->scratch, 0), line);
+    stage->output(stage->output_context, str_of_buffer(g_string_append_c(stage->scratch, '\n')));
+}
+
 bool stage_resume(Stage *stage, lua_State *thread, int arguments) {
     lua_State *outer = stage->running;
     stage->running = thread;
@@ -87,6 +94,24 @@ void stage_stop(Stage *stage, Status status, const char *message) {
     g_clear_error(&stage->error);
     fail_with(&stage->error, status, "{message}", PLACE(message, message));
     escape(stage, str_of(message));
+}
+
+void stage_blame_actor(Stage *stage, Actor *actor, Status status, const char *sentence,
+                       const Place *places) {
+    /* The line of code belongs below the first line of the message. */
+    char *message = say_new(sentence, places);
+    size_t first = strcspn(message, "\n");
+    stage->error_source = actor->source;
+    stage->error_line = actor->line;
+    g_clear_error(&stage->error);
+    fail_at(&stage->error, status, actor->source, actor->line, "{message}",
+            PLACE(message, ((Str){message, first})));
+    char *bare = stage->error->message;
+    stage->error->message = g_strconcat(bare, message + first, NULL);
+    world_record(stage->world, actor, &(Step){.kind = STEP_ERROR, .text = {message, first}});
+    g_free(bare);
+    g_free(message);
+    longjmp(*stage->escape, 1);
 }
 
 /* The innermost line of the program's own file, or failing that of a module that it loaded. */

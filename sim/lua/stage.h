@@ -8,6 +8,7 @@
 #include <setjmp.h>
 
 #include "lua/budget.h"
+#include "lua/guest.h"
 #include "world/world.h"
 
 /* The Lua side of an actor. process.h runs it. */
@@ -35,7 +36,8 @@ struct Stage {
 
     /* Set for a lab. */
     Vm *lab;
-    Program *student;
+    Program *student; /* the answer, if it is in Lua */
+    Guest *guest;     /* or if it is not */
     int64_t students; /* how many actors run a student's code */
 
     GPtrArray *processes; /* the first is the scenario, and the run ends when it does */
@@ -64,6 +66,9 @@ bool stage_guard(Stage *stage, void (*body)(Stage *stage, void *context), void *
 /* Lets the actors run until the first one ends or the world is over. */
 void stage_play(Stage *stage);
 
+/* Shows a line that an actor printed, if anyone is reading. */
+void stage_print(Stage *stage, Str line);
+
 /* Calls the function below the arguments on an idle coroutine. It may not wait. */
 void stage_call(Stage *stage, lua_State *thread, int arguments, int results);
 /* Resumes a coroutine. True if it returned, false if it waits. An error stops the stage. */
@@ -77,5 +82,8 @@ G_GNUC_NORETURN void stage_stop(Stage *stage, Status status, const char *message
     stage_blame_sentence(stage, true, SENTENCE_AND_PLACES(__VA_ARGS__))
 G_GNUC_NORETURN void stage_blame_sentence(Stage *stage, bool ran_away, const char *sentence,
                                           const Place *places);
+/* The same for an actor that is not Lua's, at the line where it stands. */
+G_GNUC_NORETURN void stage_blame_actor(Stage *stage, Actor *actor, Status status,
+                                       const char *sentence, const Place *places);
 /* The coroutine has died, with the error on top of its stack. */
 G_GNUC_NORETURN void stage_stop_on_error(Stage *stage, lua_State *thread);

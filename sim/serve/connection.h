@@ -2,7 +2,7 @@
  * Nothing here waits, so a slow or hostile client holds up nobody else. */
 #pragma once
 
-#include "serve/resp.h"
+#include "command/resp.h"
 #include "world/world.h"
 
 typedef struct {

@@ -103,6 +103,7 @@ static bool arrive(Thread *thread) {
     CommandCall *call = &thread->command;
     if (call->trouble.loses_request) lose_connection(call, FAULT_LOSE_REQUEST);
     if (!execute(call)) return give_up(thread, RUNAWAY_COMMANDS);
+    if (call->link->is_hung_up) link_hang_up(call->link);
     plan_meet(thread->actor, ANCHOR_DURING, &call->action);
     call->next = receive;
     if (!call->link->is_blocked) return thread_pass(thread) && receive(thread);

@@ -74,6 +74,11 @@ void link_disconnect(Link *link) {
     actor->driver->disconnected(link);
 }
 
+void link_hang_up(Link *link) {
+    link->is_hung_up = true;
+    if (link->is_blocked) link_disconnect(link);
+}
+
 void actor_disconnect(Actor *actor) {
     for (guint i = 0; i < link_count(actor); i++)
         if (link_at(actor, i)->client) link_disconnect(link_at(actor, i));

@@ -32,6 +32,8 @@ Thread *actor_add_thread(Actor *actor);
 void link_connect(Link *link);
 /* Drops the connection, and tells the driver. */
 void link_disconnect(Link *link);
+/* Its owner has closed it. A command that is on its way still arrives, but waits for nothing. */
+void link_hang_up(Link *link);
 /* Drops every connection that is open. */
 void actor_disconnect(Actor *actor);
 void link_set_blocked(Link *link, bool is_blocked);

@@ -129,6 +129,7 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
         break;
     case FAULT_STOP:
         victim->stopping = true;
+        if (victim->driver->ask_to_stop) victim->driver->ask_to_stop(victim);
         lasts(world, fault->kind, victim, 0);
         tell(world, victim, fault->kind, 0);
         break;

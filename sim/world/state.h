@@ -21,6 +21,7 @@ typedef struct {
     GString *inbox;   /* whole replies, oldest first; the driver empties it */
     bool is_blocked;  /* in a blocking command */
     bool was_dropped; /* the connection is gone, and no command has yet failed for that */
+    bool is_hung_up;  /* its owner has closed it, and a command is still on its way */
     bool wrote;       /* its last command changed data */
     bool got_entries; /* its last command was answered with entries */
     Thread *waiter;   /* the thread to wake when the blocked command ends, or NULL */
@@ -103,6 +104,8 @@ typedef struct {
     void (*start)(Actor *actor);    /* get ready to run from the top, remembering nothing */
     void (*resume)(Thread *thread); /* what the thread waited for is over: run until it waits */
     void (*give_up)(Thread *thread, Runaway why); /* end the run; the thread is never resumed */
+    /* NULL, unless it must hear at once that `stopping` has been set. */
+    void (*ask_to_stop)(Actor *actor);
 } Driver;
 
 typedef enum {

@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "command/reply.h"
-#include "serve/resp.h"
+#include "command/resp.h"
 
 /* What the parser makes of the bytes, a line for each request, when they arrive `step` at a time
  * into a buffer that moves each time. */

@@ -88,7 +88,8 @@ static void draw_body(Frame *frame, Rect room, const Snapshot *before) {
     bool wide = frame->scene->width >= SIDE_FROM;
     bool inspecting = !id_equal(frame->viewer->selection.id, ID_MIN);
     const Target *target = frame->recording->target;
-    double share = wide && target && target->program ? 0.38 : 0.335; /* code has longer lines */
+    double share =
+        wide && target && target_is_program(target) ? 0.38 : 0.335; /* code has longer lines */
     if (wide || inspecting) {
         Rect side = rect_cut_right(&room, round(MIN(room.w * share, 720)));
         rect_cut_right(&room, GAP);

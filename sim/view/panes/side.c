@@ -151,7 +151,7 @@ void pane_side(Frame *frame, Rect room) {
     double least = CLAMP(height * (judged ? 0.24 : 0.3), 110, 260);
     /* Lua's commands leave the script in its place. A person's get room for their whole reply. */
     bool inspecting = !id_equal(frame->viewer->selection.id, ID_MIN);
-    bool typed = !recording->run || !recording->target->program ||
+    bool typed = !recording->run || !target_is_program(recording->target) ||
                  (frame->step && frame->step->kind == STEP_COMMAND && !frame->step->source);
     pane_command(frame, &room, least,
                  typed && !inspecting ? height * (judged ? 0.42 : 0.72) : least);

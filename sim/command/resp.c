@@ -3,7 +3,7 @@
  *     *2\r\n$4\r\nXLEN\r\n$4\r\njobs\r\n
  *
  * or one line with redis-cli's quoting, as a person types it into telnet. */
-#include "serve/resp.h"
+#include "command/resp.h"
 
 #include "base/limits.h"
 #include "command/reply.h"
