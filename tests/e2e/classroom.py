@@ -8,8 +8,8 @@ from kit import LABS, streamlab, write
 
 LAB = "13-xclaim"
 FILE = f"{LAB}.lua"
-RIGHT = sorted((LABS / LAB / "solutions").iterdir())[0].read_text()
-MISTAKES = [path.read_text() for path in sorted((LABS / LAB / "mistakes").iterdir())]
+RIGHT = sorted((LABS / LAB / "solutions").glob("*.lua"))[0].read_text()
+MISTAKES = [path.read_text() for path in sorted((LABS / LAB / "mistakes").glob("*.lua"))]
 NOTHING = "-- does nothing\n"
 STARTER = (LABS / LAB / "starter.lua").read_text()
 

@@ -32,7 +32,7 @@ return {
 """
 
 
-@pytest.mark.parametrize("solution", sorted((LABS / "24-reward-mail" / "solutions").iterdir()),
+@pytest.mark.parametrize("solution", sorted((LABS / "24-reward-mail" / "solutions").glob("*.lua")),
                          ids=lambda path: path.stem)
 def test_a_reward_that_kills_its_worker_takes_no_other_with_it(tmp_path, solution):
     write(tmp_path / "lab" / "lab.lua", KILLER_LAB)

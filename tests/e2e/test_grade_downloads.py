@@ -176,7 +176,7 @@ def test_downloads_that_are_refused(tmp_path):
 
 
 OTHER_STARTER = (LABS / "12-crash/starter.lua").read_text()
-OTHER_RIGHT = min((LABS / "12-crash/solutions").iterdir()).read_text()
+OTHER_RIGHT = min((LABS / "12-crash/solutions").glob("*.lua")).read_text()
 
 
 def test_an_untouched_starter_never_hides_the_answer(tmp_path):

@@ -75,7 +75,7 @@ def test_replay_commands_for_a_private_lab_work_in_a_workspace(tmp_path):
 def test_a_whole_course_of_every_kind_of_lab(tmp_path):
     streamlab("start", tmp_path / "in/idle")
     for solutions in LABS.glob("*/solutions"):
-        solution = min(solutions.iterdir())
+        solution = min(solutions.glob("*.[!p]*"))
         write(tmp_path / "in/done" / (solutions.parent.name + solution.suffix),
               solution.read_bytes())
     graded = Graded(tmp_path / "in", tmp_path / "out", labs=[LABS])
@@ -180,7 +180,7 @@ def test_a_regrade_or_a_late_download_gives_the_report_of_the_whole(tmp_path):
 
 
 def test_each_labs_download_can_be_added_to_one_report(tmp_path):
-    twelve = min((LABS / "12-crash/solutions").iterdir()).read_text()
+    twelve = min((LABS / "12-crash/solutions").glob("*.lua")).read_text()
     out = Graded(folder(tmp_path / "12", {"ann_1_5_12-crash.lua": twelve, "bo_2_6_12.lua": twelve}),
                  tmp_path / "out", labs=[12]).out
     top = folder(tmp_path / "13", {f"ann_1_7_{FILE}": NOTHING, f"cy_3_8_{FILE}": RIGHT})

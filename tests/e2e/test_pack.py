@@ -56,7 +56,7 @@ def test_every_kind_of_lab_can_be_done_from_a_pack(tmp_path, lab):
     pack(tmp_path, 1, "ids", "--lab", "10-break-it", 8, lab.parent)
     work = start(tmp_path)
     for folder in [*(next(LABS.glob(f"{n}-*")) for n in ("01", "02", "08", "10")), lab]:
-        solution = sorted(folder.glob("solutions/*"))[0]
+        solution = sorted(folder.glob("solutions/*.[!p]*"))[0]
         streamlab("check", folder.name, cwd=work, status=1)
         shutil.copy(solution, work / (folder.name + solution.suffix))
     streamlab("check", cwd=work)
@@ -65,7 +65,7 @@ def test_every_kind_of_lab_can_be_done_from_a_pack(tmp_path, lab):
 
 
 def test_it_holds_what_the_lab_uses_and_nothing_else(tmp_path, lab):
-    solution = next(lab.glob("solutions/*"))
+    solution = next(lab.glob("solutions/*.lua"))
     for stray in ["lab.lua~", "lab.lua.bak", "notes.md", "answer.lua", "old/a.lua", ".git/config"]:
         write(lab / stray, solution.read_text())
     (lab / "best.lua").symlink_to(solution)
@@ -87,8 +87,8 @@ def test_it_holds_what_the_lab_uses_and_nothing_else(tmp_path, lab):
 
 
 @pytest.mark.parametrize("spoil, cause", [
-    (lambda lab: shutil.copy(next(lab.glob("solutions/*")), lab / "starter.lua"), "same text"),
-    (lambda lab: write(lab / "starter.lua", next(lab.glob("solutions/*")).read_text() + "--"),
+    (lambda lab: shutil.copy(next(lab.glob("solutions/*.lua")), lab / "starter.lua"), "same text"),
+    (lambda lab: write(lab / "starter.lua", next(lab.glob("solutions/*.lua")).read_text() + "--"),
      "starter of"),
     (lambda lab: (write(lab / "hidden.lua", "return {}"),
                   edit(lab / "lab.lua", "local cast", 'require "hidden"\nlocal cast')),
@@ -119,7 +119,7 @@ def test_a_hidden_schedule_grades_and_a_student_replays_it(tmp_path, lab):
     write(lab / "hidden.lua", HIDDEN)
     write(lab / "secret_sizes.lua", "return { jobs = 77 }")
     edit(lab / "lab.lua", "ledger.produce(", "run.jobs = run.rush or run.jobs ledger.produce(")
-    solution = next(lab.glob("solutions/*")).read_text()
+    solution = next(lab.glob("solutions/*.lua")).read_text()
     answer = ("local real = ship\nlocal count = 0\nlocal function ship(fields)\n"
               "  count = count + 1\n  if count < 30 then real(fields) end\nend\n" + solution)
     pack(tmp_path, lab)

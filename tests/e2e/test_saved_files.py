@@ -12,7 +12,7 @@ ENCODINGS = [("gbk", "邮件 淺"), ("shift_jis", "表示する能"), ("cp1252",
 @pytest.mark.parametrize("encoding, words", ENCODINGS)
 @pytest.mark.parametrize("lab", ["01-log", "02-ids", "10-break-it", "13-xclaim"])
 def test_a_comment_in_any_encoding_changes_nothing(tmp_path, lab, encoding, words):
-    solution = min((LABS / lab / "solutions").iterdir())
+    solution = min((LABS / lab / "solutions").glob("*.[!p]*"))
     comment = "--" if solution.suffix == ".lua" else "#"
     text = "\ufeff" * (encoding == "utf-16-be") + f"{comment} {words}\n{solution.read_text()}"
     saved = write(tmp_path / solution.name, text.replace("\n", "\r\n").encode(encoding))

@@ -32,7 +32,7 @@ def private(tmp_path):
 
 
 def solve(answer, lab):
-    shutil.copyfile(sorted(lab.glob("solutions/*"))[0], answer)
+    shutil.copyfile(sorted(lab.glob("solutions/*.[!p]*"))[0], answer)
 
 
 def files(folder):
