@@ -22,11 +22,12 @@ end
 
 -- Adds the entries that are there at the start. Their ages are run.ages, in seconds, unless the
 -- schedule has drawn any of these: run.backlog, how many there are; run.age, how old they are in
--- ms; run.ripening, how many of them become an hour old just before `soon_ms` have passed.
+-- ms; run.ripening, how many of them become an hour old just before `soon_ms` have passed. Some
+-- always do in a silence.
 function history.add_backlog(run, soon_ms)
   local ages = {}
   for n = 1, run.backlog or math.min(run.jobs, #run.ages) do
-    if n <= (run.ripening or 0) then
+    if n <= (run.ripening or run.silence and 4 or 0) then
       ages[n] = HOUR_MS - soon_ms + sim.draw("ripens", n, 1, 60000)
     elseif run.age or run.backlog then
       ages[n] = ledger.draw("age", n, run.age or { 0, 3 * HOUR_MS })

@@ -87,7 +87,7 @@ return {
 
   play = function(run)
     local silence = run.silence or 0
-    local soon_ms = silence + 60000
+    local soon_ms = math.max(60000, silence - figures.tidy) -- before mail ends the silence
     if run.skew then redis.call("SIM", "CLOCK", run.skew .. "ms") end
     redis.call("XGROUP", "CREATE", "jobs", "mail", "0", "MKSTREAM")
     history.add_backlog(run, soon_ms)
