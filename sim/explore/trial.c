@@ -85,16 +85,19 @@ static void add_telling(Branch *root, const Survey *survey, size_t index, Dice *
     branch_copy_fault(root, single->allowed, survey->plain, single->place, dice);
 }
 
-/* `top` counts through the ranges once for each of the most telling faults. Past those, and where
- * it is SIZE_MAX, the workload is drawn. */
+/* `top` counts through the tops of the ranges, and a crowd of jobs, once for each of the most
+ * telling faults. Past those, and where it is SIZE_MAX, the workload is drawn. */
 static Branch *draw_root(const Explorer *explorer, const Survey *survey, size_t top, Dice *dice) {
     Branch *root = branch_new(explorer_plain(explorer, dice_roll(dice) >> (64 - SEED_BITS)));
     const GArray *ranges = explorer_bounds(explorer)->ranges;
-    size_t telling = survey->telling->len;
-    if (top < ranges->len * CLAMP(telling, 1, TELLING_PER_TOP)) {
-        const Range *range = &g_array_index(ranges, Range, top % ranges->len);
-        workload_set_end(root->schedule, range, workload_ends(range) - 1);
-        if (telling) add_telling(root, survey, top / ranges->len, NULL);
+    size_t telling = survey->telling->len, tops = ranges->len + 1;
+    if (top < tops * CLAMP(telling, 1, TELLING_PER_TOP)) {
+        const Range *range = top % tops ? &g_array_index(ranges, Range, top % tops - 1) : NULL;
+        if (range)
+            workload_set_end(root->schedule, range, workload_ends(range) - 1);
+        else
+            workload_crowd(root->schedule, explorer_bounds(explorer));
+        if (telling) add_telling(root, survey, top / tops, NULL);
     } else {
         workload_draw(root->schedule, explorer_bounds(explorer), survey->costs, dice);
         if (telling && dice_chance(dice, 45))

@@ -12,5 +12,8 @@ void workload_set_end(Schedule *schedule, const Range *range, size_t end);
  * effort its top took this answer: the upper part of a costly range is drawn less often. */
 void workload_draw(Schedule *schedule, const Bounds *bounds, const size_t *costs, Dice *dice);
 
+/* The most jobs, with the least of whatever each job draws: all at once. */
+void workload_crowd(Schedule *schedule, const Bounds *bounds);
+
 /* Sets a field of the `run` table. It takes the value. */
 void workload_set(Schedule *schedule, const char *name, json_t *value);
