@@ -29,6 +29,13 @@ bool call_int(Call *call, size_t index, int64_t *value) {
     return call_int_or(call, index, value, ERROR_NOT_INTEGER);
 }
 
+bool call_timeout(Call *call, size_t index, int64_t *ms) {
+    if (!call_int_or(call, index, ms, "ERR timeout is not an integer or out of range"))
+        return false;
+    if (*ms < 0) return call_fail(call, "ERR timeout is negative");
+    return *ms <= INT64_MAX - call->now_ms || call_fail(call, "ERR timeout is out of range");
+}
+
 bool call_find(Call *call, Str key, ValueType type, Value **value) {
     *value = keyspace_find(call->server->keyspace, key);
     return !*value || (*value)->type == type || call_fail(call, ERROR_WRONG_TYPE);

@@ -22,6 +22,8 @@ bool call_fail_subcommand(Call *call);
 /* Word `index` as an integer. The error is ERROR_NOT_INTEGER, or the one given. */
 bool call_int(Call *call, size_t index, int64_t *value);
 bool call_int_or(Call *call, size_t index, int64_t *value, const char *error);
+/* Word `index` as a time to block for. */
+bool call_timeout(Call *call, size_t index, int64_t *ms);
 
 /* Sets *value to the key's, or to NULL if there is none. Fails if it has another type. */
 bool call_find(Call *call, Str key, ValueType type, Value **value);

@@ -223,11 +223,12 @@ static void unblock(Call *call) {
     bool blocked = client && client->waiter;
     reply_int(call->out, blocked);
     if (!blocked) return;
-    waiters_remove(client);
-    if (str_is(reason, "ERROR"))
+    if (str_is(reason, "ERROR")) {
+        waiters_remove(client);
         reply_error(client->inbox, "UNBLOCKED client unblocked via CLIENT UNBLOCK");
-    else
-        reply_nil_array(client->inbox);
+    } else {
+        waiters_time_out(client);
+    }
     client_notify(client);
 }
 

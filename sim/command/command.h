@@ -17,6 +17,7 @@ typedef enum {
     /* Shows consumers' times, or may remove consumers or put another group in the place of theirs.
      */
     COMMAND_CONSUMERS = 1 << 6,
+    COMMAND_GROWS = 1 << 12, /* may add data, so `maxmemory` refuses it: Redis's "denyoom" */
 } CommandFlag;
 
 typedef struct Command Command;

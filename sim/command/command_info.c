@@ -44,8 +44,10 @@ static void reply_info(GString *out, const Command *command) {
     static const struct {
         unsigned flag;
         const char *name;
-    } flags[] = {
-        {COMMAND_WRITE, "write"}, {COMMAND_ADMIN, "admin"}, {COMMAND_BLOCKING, "blocking"}};
+    } flags[] = {{COMMAND_WRITE, "write"},
+                 {COMMAND_GROWS, "denyoom"},
+                 {COMMAND_ADMIN, "admin"},
+                 {COMMAND_BLOCKING, "blocking"}};
 
     reply_array(out, 10);
     reply_name(out, command);

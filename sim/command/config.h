@@ -19,6 +19,7 @@ typedef struct {
     size_t save_point_count;
     bool append_only;
     FsyncPolicy fsync;
+    uint64_t max_memory; /* 0 for no limit */
 } Config;
 
 extern const Config config_defaults;

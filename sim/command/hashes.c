@@ -74,12 +74,14 @@ static void hlen(Call *call) {
 }
 
 const Command hash_commands[] = {
-    {"HSET", hset, -4, COMMAND_WRITE, "key field value [field value ...]", "Set fields of a hash.",
-     NULL},
-    {"HSETNX", hsetnx, 4, COMMAND_WRITE, "key field value", "Set a field, unless it exists.", NULL},
+    {"HSET", hset, -4, COMMAND_WRITE | COMMAND_GROWS, "key field value [field value ...]",
+     "Set fields of a hash.", NULL},
+    {"HSETNX", hsetnx, 4, COMMAND_WRITE | COMMAND_GROWS, "key field value",
+     "Set a field, unless it exists.", NULL},
     {"HGET", hget, 3, 0, "key field", "Read one field of a hash.", NULL},
     {"HEXISTS", hexists, 3, 0, "key field", "Say whether a hash has a field.", NULL},
-    {"HINCRBY", hincrby, 4, COMMAND_WRITE, "key field increment", "Add a number to a field.", NULL},
+    {"HINCRBY", hincrby, 4, COMMAND_WRITE | COMMAND_GROWS, "key field increment",
+     "Add a number to a field.", NULL},
     {"HGETALL", hgetall, 2, 0, "key", "Read a whole hash.", NULL},
     {"HDEL", hdel, -3, COMMAND_WRITE, "key field [field ...]", "Remove fields of a hash.", NULL},
     {"HLEN", hlen, 2, 0, "key", "Count the fields of a hash.", NULL},

@@ -2,6 +2,8 @@
  */
 #include "base/kit.h"
 #include "command/call.h"
+#include "command/memory.h"
+#include "command/replication.h"
 
 static void add(GString *out, const char *name, uint64_t number) {
     g_string_append_printf(out, "%s:%" G_GUINT64_FORMAT "\r\n", name, number);
@@ -21,11 +23,9 @@ static void about_clients(GString *out, const Server *server) {
 }
 
 static void about_memory(GString *out, const Server *server) {
-    g_autoptr(GPtrArray) values = keyspace_list(server->keyspace);
-    size_t bytes = 0;
-    for (guint i = 0; i < values->len; i++) bytes += value_bytes(values->pdata[i]);
-    add(out, "used_memory", bytes);
-    g_string_append(out, "maxmemory:0\r\nmaxmemory_policy:noeviction\r\n");
+    add(out, "used_memory", memory_used(server));
+    add(out, "maxmemory", server->config.max_memory);
+    g_string_append(out, "maxmemory_policy:noeviction\r\n");
 }
 
 /* Loading and saving take no time, so neither is ever seen in progress. */
@@ -39,10 +39,6 @@ static void about_stats(GString *out, const Server *server) {
     add(out, "total_connections_received", server->clients_ever);
     add(out, "total_commands_processed", server->commands);
     add(out, "pubsub_channels", server->channels ? (uint64_t)g_tree_nnodes(server->channels) : 0);
-}
-
-static void about_replication(GString *out, G_GNUC_UNUSED const Server *server) {
-    g_string_append(out, "role:master\r\nconnected_slaves:0\r\n");
 }
 
 static void about_cluster(GString *out, G_GNUC_UNUSED const Server *server) {
@@ -62,7 +58,7 @@ static const struct {
 } sections[] = {
     {"Server", about_server},   {"Clients", about_clients},
     {"Memory", about_memory},   {"Persistence", about_persistence},
-    {"Stats", about_stats},     {"Replication", about_replication},
+    {"Stats", about_stats},     {"Replication", replication_describe},
     {"Cluster", about_cluster}, {"Keyspace", about_keyspace},
 };
 

@@ -168,9 +168,9 @@ static void llen(Call *call) {
 }
 
 const Command list_commands[] = {
-    {"LPUSH", lpush, -3, COMMAND_WRITE, "key element [element ...]",
+    {"LPUSH", lpush, -3, COMMAND_WRITE | COMMAND_GROWS, "key element [element ...]",
      "Add elements at the left end of a list.", NULL},
-    {"RPUSH", rpush, -3, COMMAND_WRITE, "key element [element ...]",
+    {"RPUSH", rpush, -3, COMMAND_WRITE | COMMAND_GROWS, "key element [element ...]",
      "Add elements at the right end of a list.", NULL},
     {"LPOP", lpop, -2, COMMAND_WRITE, "key [count]", "Take elements off the left end.", NULL},
     {"RPOP", rpop, -2, COMMAND_WRITE, "key [count]", "Take elements off the right end.", NULL},
@@ -178,9 +178,9 @@ const Command list_commands[] = {
      "Take the leftmost element, waiting for one if need be.", NULL},
     {"BRPOP", brpop, -3, COMMAND_WRITE | COMMAND_BLOCKING, "key [key ...] seconds",
      "Take the rightmost element, waiting for one if need be.", NULL},
-    {"LMOVE", lmove, 5, COMMAND_WRITE, "source destination LEFT|RIGHT LEFT|RIGHT",
+    {"LMOVE", lmove, 5, COMMAND_WRITE | COMMAND_GROWS, "source destination LEFT|RIGHT LEFT|RIGHT",
      "Move an element from one list to another in one step.", NULL},
-    {"BLMOVE", blmove, 6, COMMAND_WRITE | COMMAND_BLOCKING,
+    {"BLMOVE", blmove, 6, COMMAND_WRITE | COMMAND_BLOCKING | COMMAND_GROWS,
      "source destination LEFT|RIGHT LEFT|RIGHT seconds",
      "Move an element to another list, waiting for one if need be.", NULL},
     {"LRANGE", lrange, 4, 0, "key start stop", "Read a part of a list; -1 is its last element.",

@@ -1,12 +1,45 @@
 #include "command/log.h"
 
+static size_t header_bytes(size_t number) {
+    char digits[INT_TEXT_MAX];
+    return strlen("*\r\n") + int_to_text((int64_t)number, digits);
+}
+
+/* By the length of the command in RESP. */
+static void move_offset(Call *call, const Str *words, size_t count) {
+    Server *server = call->server;
+    server->offset += header_bytes(count);
+    for (size_t i = 0; i < count; i++)
+        server->offset += header_bytes(words[i].length) + words[i].length + strlen("\r\n");
+    if (call->client) call->client->write_offset = server->offset;
+}
+
+static void pass_on(const Server *server, const Str *words, size_t count, int64_t at_ms) {
+    if (server->storage.append && server->config.append_only)
+        server->storage.append(server->storage.disk, words, count, at_ms);
+    if (server->replica) server->replica->send(server->replica->context, words, count, at_ms);
+}
+
 void call_log(Call *call, const Str *words, size_t count) {
-    const Storage *storage = &call->server->storage;
-    if (call_is_logged(call)) storage->append(storage->disk, words, count, AT_RESTART);
+    if (!call_is_logged(call)) return;
+    move_offset(call, words, count);
+    pass_on(call->server, words, count, AT_REPLAY);
 }
 
 void call_log_as_sent(Call *call) {
-    const Storage *storage = &call->server->storage;
-    if (call_is_logged(call))
-        storage->append(storage->disk, call->words, call->count, call->now_ms);
+    if (!call_is_logged(call)) return;
+    move_offset(call, call->words, call->count);
+    pass_on(call->server, call->words, call->count, call->now_ms);
+}
+
+void call_log_setting(Call *call) {
+    pass_on(call->server, call->words, call->count, call->now_ms);
+}
+
+/* Nobody listens at the replica, so only the offset needs to get there. */
+void call_log_message(Call *call) {
+    const ReplicaLink *replica = call->server->replica;
+    if (!replica) return;
+    move_offset(call, call->words, call->count);
+    replica->send(replica->context, (Str[]){STR("PING")}, 1, AT_REPLAY);
 }

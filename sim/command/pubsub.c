@@ -92,6 +92,7 @@ static void publish(Call *call) {
         reply_bulk(out, call->words[2]);
         client_notify(client);
     }
+    call_log_message(call);
     reply_int(call->out, subscribers ? subscribers->length : 0);
 }
 
@@ -103,7 +104,7 @@ void pubsub_deliver_own(Client *client) {
 const Command pubsub_commands[] = {
     {"PUBLISH", publish, 3, 0, "channel message",
      "Send a message to whoever is subscribed now, and count them.", NULL},
-    {"SUBSCRIBE", subscribe, -2, COMMAND_SUBSCRIBED, "channel [channel ...]",
+    {"SUBSCRIBE", subscribe, -2, COMMAND_SUBSCRIBED | COMMAND_GROWS, "channel [channel ...]",
      "Receive what is published on these channels from now on.", NULL},
     {"UNSUBSCRIBE", unsubscribe, -1, COMMAND_SUBSCRIBED, "[channel ...]",
      "Stop receiving from these channels, or from all.", NULL},

@@ -2,7 +2,15 @@
 
 #include "base/limits.h"
 #include "command/log.h"
+#include "command/memory.h"
 #include "command/waiters.h"
+
+static void follow_write(const Call *call) {
+    const Server *server = call->server;
+    if (server->config.max_memory) memory_after_write(call);
+    if (server->config.save_point_count && server->storage.changed)
+        server->storage.changed(server->storage.disk);
+}
 
 bool client_run(Client *client, const Command *command, const Str *words, size_t count) {
     Server *server = client->server;
@@ -20,9 +28,8 @@ bool client_run(Client *client, const Command *command, const Str *words, size_t
                     most / MIB);
     if (!call.wrote) return false;
     waiters_after_write(server);
-    if (!call.logged) call_log_as_sent(&call);
+    if (call_is_logged(&call) && !call.logged) call_log_as_sent(&call);
     if (command->flags & COMMAND_WRITE) server->changes++;
-    if (server->config.save_point_count && server->storage.changed)
-        server->storage.changed(server->storage.disk);
+    if (server->follows_writes) follow_write(&call);
     return true;
 }

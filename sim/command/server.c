@@ -1,6 +1,7 @@
 /* The path of every command: look it up, check it, then queue it or run it. */
 #include "command/server.h"
 
+#include "command/memory.h"
 #include "command/pubsub.h"
 #include "command/run.h"
 #include "command/transaction.h"
@@ -104,6 +105,10 @@ bool client_is_blocked(const Client *client) {
     return client->waiter != NULL;
 }
 
+bool client_waited_for_key(const Client *client) {
+    return client->waited_for_key;
+}
+
 void client_set_resp3(Client *client) {
     client->resp3 = true;
 }
@@ -130,6 +135,14 @@ static char *describe_unknown(const Str *words, size_t count) {
                            rest->str);
 }
 
+/* A transaction that has begun runs to its end, so EXEC is judged by what it has queued. A replay
+ * repeats what was allowed at the time. */
+static bool lacks_memory(const Client *client, const Command *command) {
+    if (client->transaction.executing) return false;
+    if (transaction_would_grow(client, command)) return memory_is_full(client->server);
+    return memory_refuses(client->server, command);
+}
+
 /* Finds the command. Returns the error if it cannot run, for the caller to free. */
 static char *check(const Client *client, const Str *words, size_t count, const Command **found) {
     const Command *command = *found = command_find(words[0]);
@@ -149,6 +162,8 @@ static char *check(const Client *client, const Str *words, size_t count, const C
     }
     if (client->transaction.open && command->flags & COMMAND_NO_MULTI)
         return g_strdup("ERR Command not allowed inside a transaction");
+    if (client->server->config.max_memory && lacks_memory(client, command))
+        return g_strdup(ERROR_OUT_OF_MEMORY);
     /* In RESP2 a reply could not be told from a message. */
     if (client->subscriptions && !client->resp3 && !(command->flags & COMMAND_SUBSCRIBED)) {
         g_autofree char *name = command_redis_name(command);
@@ -182,8 +197,39 @@ bool server_execute(Client *client, const Str *words, size_t count) {
 
 /* Stopping and starting. */
 
+static void choose_bookkeeping(Server *server) {
+    const Config *config = &server->config;
+    server->keeps_log = server->replica || (server->storage.append && config->append_only);
+    server->follows_writes = config->save_point_count || config->max_memory;
+}
+
+void server_configure(Server *server, const Config *config) {
+    server->config = *config;
+    choose_bookkeeping(server);
+    if (config->max_memory) keyspace_count_all(server->keyspace);
+    server_confirm(server);
+}
+
 void server_attach(Server *server, Storage storage) {
     server->storage = storage;
+    choose_bookkeeping(server);
+}
+
+void server_attach_replica(Server *server, const ReplicaLink *replica) {
+    server->replica = replica;
+    choose_bookkeeping(server);
+}
+
+uint64_t server_offset(const Server *server) {
+    return server->offset;
+}
+
+void server_set_offset(Server *server, uint64_t offset) {
+    server->offset = offset;
+}
+
+void server_confirm(Server *server) {
+    if (server->blocked_clients) waiters_signal_keyless(server);
 }
 
 const Config *server_config(const Server *server) {
@@ -197,7 +243,7 @@ uint64_t server_changes(const Server *server) {
 void server_load(Server *server, const Keyspace *snapshot, const Config *config) {
     keyspace_free(server->keyspace);
     server->keyspace = snapshot ? keyspace_copy(snapshot) : keyspace_new();
-    server->config = *config;
+    server_configure(server, config);
 }
 
 void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms) {
@@ -210,6 +256,6 @@ void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms
 
 void server_resume(Server *server, const Config *config) {
     keyspace_listen(server->keyspace, server->listener);
-    server->config = *config;
+    server_configure(server, config);
     server->changes = server->commands = 0;
 }

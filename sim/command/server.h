@@ -33,6 +33,8 @@ Client *client_new(Server *server, GString *inbox, bool restricted, void *owner)
 void client_free(Client *client);
 void *client_owner(const Client *client);
 bool client_is_blocked(const Client *client);
+/* Whether it last blocked for a key, as opposed to the replica or the disk. */
+bool client_waited_for_key(const Client *client);
 /* Between MULTI and EXEC. */
 bool client_in_transaction(const Client *client);
 bool client_speaks_resp3(const Client *client);
@@ -63,6 +65,13 @@ int64_t server_next_deadline(const Server *server);
 
 /* Gives the server a disk. */
 void server_attach(Server *server, Storage storage);
+/* Gives it a replica. The link stays the caller's, who keeps it up to date. */
+void server_attach_replica(Server *server, const ReplicaLink *replica);
+/* How many bytes it has logged: see command/log.h. A replica that is promoted counts on. */
+uint64_t server_offset(const Server *server);
+void server_set_offset(Server *server, uint64_t offset);
+/* The replica or the disk has got further, so server_poll looks at who is in WAIT or WAITAOF. */
+void server_confirm(Server *server);
 const Config *server_config(const Server *server);
 /* How many commands have changed data. */
 uint64_t server_changes(const Server *server);

@@ -36,7 +36,7 @@ static void scard(Call *call) {
 }
 
 const Command set_commands[] = {
-    {"SADD", sadd, -3, COMMAND_WRITE, "key member [member ...]",
+    {"SADD", sadd, -3, COMMAND_WRITE | COMMAND_GROWS, "key member [member ...]",
      "Add members to a set, and count those that are new.", NULL},
     {"SISMEMBER", sismember, 3, 0, "key member", "Say whether a set has a member.", NULL},
     {"SMEMBERS", smembers, 2, 0, "key", "Read a whole set.", NULL},

@@ -1,6 +1,7 @@
 #include "command/settings.h"
 
 #include "base/glob.h"
+#include "base/say.h"
 #include "command/call.h"
 
 #include <inttypes.h>
@@ -29,7 +30,7 @@ static char *read_number(const Setting *setting, Str text, Config *config) {
                                      : g_strdup("argument couldn't be parsed into an integer");
 }
 
-static char *read_size(const Setting *setting, Str text, Config *config) {
+static char *parse_size(Str text, uint64_t *bytes) {
     static const struct {
         const char *name;
         uint64_t bytes;
@@ -38,10 +39,17 @@ static char *read_size(const Setting *setting, Str text, Config *config) {
     g_autofree char *copy = g_strndup(text.data, text.length);
     const char *unit = copy + strspn(copy, "0123456789");
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (str_is(str_of(unit), units[i].name))
-            return store_number(setting, (int64_t)(strtoull(copy, NULL, 10) * units[i].bytes),
-                                config);
+        if (str_is(str_of(unit), units[i].name)) {
+            *bytes = strtoull(copy, NULL, 10) * units[i].bytes;
+            return NULL;
+        }
     return g_strdup("argument must be a memory value");
+}
+
+static char *read_size(const Setting *setting, Str text, Config *config) {
+    uint64_t bytes = 0;
+    char *problem = parse_size(text, &bytes);
+    return problem ? problem : store_number(setting, (int64_t)bytes, config);
 }
 
 static void show_number(const Setting *setting, const Config *config, GString *text) {
@@ -95,6 +103,26 @@ static void show_fsync(G_GNUC_UNUSED const Setting *setting, const Config *confi
     g_string_append(text, fsync_names[config->fsync]);
 }
 
+static char *read_max_memory(G_GNUC_UNUSED const Setting *setting, Str text, Config *config) {
+    return parse_size(text, &config->max_memory);
+}
+
+static void show_max_memory(G_GNUC_UNUSED const Setting *setting, const Config *config,
+                            GString *text) {
+    g_string_append_printf(text, "%" PRIu64, config->max_memory);
+}
+
+static char *read_policy(G_GNUC_UNUSED const Setting *setting, Str text,
+                         G_GNUC_UNUSED Config *config) {
+    if (is_name(text, "noeviction")) return NULL;
+    return say("streamlab evicts no keys, so its only policy is noeviction");
+}
+
+static void show_policy(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED const Config *config,
+                        GString *text) {
+    g_string_append(text, "noeviction");
+}
+
 /* redis-cli --stat asks how many databases there are, and aborts if it is not told. */
 static char *read_databases(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED Str text,
                             G_GNUC_UNUSED Config *config) {
@@ -110,6 +138,8 @@ static const Setting settings[] = {
     {"appendfsync", read_fsync, .show = show_fsync},
     {"appendonly", read_append_only, .show = show_append_only},
     {"databases", read_databases, .show = show_databases},
+    {"maxmemory", read_max_memory, .show = show_max_memory},
+    {"maxmemory-policy", read_policy, .show = show_policy},
     {"save", read_save, .show = show_save},
     {"stream-idmp-duration", read_number, show_number, offsetof(Config, idempotence.duration_s), 1,
      IDEMPOTENCE_MOST_SECONDS},
@@ -192,8 +222,8 @@ void settings_set(Call *call) {
         }
     }
     /* The settings shape what later commands do, so a replay needs them. */
-    call_log_as_sent(call);
-    server->config = config;
+    call_log_setting(call);
+    server_configure(server, &config);
     if (server->storage.configured) server->storage.configured(server->storage.disk);
     reply_ok(call->out);
 }

@@ -17,6 +17,11 @@ struct Server {
     ChangeListener listener;
     Config config;
     Storage storage;
+    const ReplicaLink *replica; /* or NULL */
+    uint64_t offset;            /* see log.h */
+    /* These follow from the above, so that a server that needs neither makes one test for each. */
+    bool keeps_log;            /* for the append-only file or the replica */
+    bool follows_writes;       /* for save points or `maxmemory` */
     int64_t now_ms, latest_ms; /* they differ after the clock has stepped back */
     uint64_t changes;          /* how many there have been, as save points count them */
 
@@ -32,9 +37,11 @@ struct Server {
 };
 
 typedef struct {
-    bool open;      /* between MULTI and EXEC */
-    bool refused;   /* a command could not be queued */
-    bool executing; /* nothing blocks meanwhile */
+    bool open;               /* between MULTI and EXEC */
+    bool refused;            /* a command could not be queued */
+    bool executing;          /* nothing blocks meanwhile */
+    bool grows;              /* a queued command has COMMAND_GROWS */
+    uint64_t earlier_offset; /* the client's `write_offset` as execution began */
     GPtrArray *queued;
     GHashTable *watches;
 } Transaction;
@@ -51,10 +58,12 @@ struct Client {
     GString *inbox;
     size_t reply_limit; /* the length of the inbox beyond which this reply is given up */
     void *owner;
-    uint64_t id; /* from 1 */
+    uint64_t id;           /* from 1 */
+    uint64_t write_offset; /* the server's offset after its last write */
     bool restricted;
     bool resp3;
     bool closing;
+    bool waited_for_key;
     Profile profile;
     GTree *subscriptions;  /* see pubsub.c */
     GString *own_messages; /* NULL unless the running command has published to its own client */
@@ -62,6 +71,9 @@ struct Client {
     Transaction transaction;
     GList link, notified_link; /* in the server's queues; the second has data only while it is */
 };
+
+/* Every change of settings goes through here. */
+void server_configure(Server *server, const Config *config);
 
 /* A reply can be far larger than the data, when a request asks for the same thing over and over.
  * The loops that could do that stop once this is true, and client_run answers with an error. */

@@ -258,7 +258,7 @@ static void xidmprecord(Call *call) {
 #define TRIM_SYNTAX "MAXLEN|MINID [=|~] threshold [LIMIT count]"
 
 const Command stream_add_commands[] = {
-    {"XADD", xadd, -5, COMMAND_WRITE,
+    {"XADD", xadd, -5, COMMAND_WRITE | COMMAND_GROWS,
      "key [NOMKSTREAM] [KEEPREF|DELREF|ACKED] [IDMP producer message|IDMPAUTO producer] "
      "[" TRIM_SYNTAX "] *|id field value [field value ...]",
      "Append an entry, and trim the oldest if asked to.", NULL},
@@ -266,7 +266,7 @@ const Command stream_add_commands[] = {
      "Remove the oldest entries; with ~, only whole storage nodes.", NULL},
     {"XCFGSET", xcfgset, -2, COMMAND_WRITE, "key [IDMP-DURATION seconds] [IDMP-MAXSIZE count]",
      "Set how long, and how many, message IDs XADD IDMP remembers.", NULL},
-    {"XIDMPRECORD", xidmprecord, 5, COMMAND_WRITE, "key producer message id",
+    {"XIDMPRECORD", xidmprecord, 5, COMMAND_WRITE | COMMAND_GROWS, "key producer message id",
      "Remember that a producer's message became this entry.", NULL},
     {0},
 };

@@ -168,7 +168,8 @@ const Command stream_entry_commands[] = {
      "Delete entries, choosing what to do about groups that still need them.", NULL},
     {"XACKDEL", xackdel, -6, COMMAND_WRITE, "key group " DELETION_SYNTAX,
      "Acknowledge entries and delete them, in one step.", NULL},
-    {"XSETID", xsetid, -3, COMMAND_WRITE, "key last-id [ENTRIESADDED count] [MAXDELETEDID id]",
+    {"XSETID", xsetid, -3, COMMAND_WRITE | COMMAND_GROWS,
+     "key last-id [ENTRIESADDED count] [MAXDELETEDID id]",
      "Overwrite a stream's last ID and its counters.", NULL},
     {0},
 };

@@ -103,14 +103,14 @@ static void delconsumer(Call *call) {
 }
 
 static const Command subcommands[] = {
-    {"XGROUP CREATE", create, -5, COMMAND_WRITE | COMMAND_CONSUMERS,
+    {"XGROUP CREATE", create, -5, COMMAND_WRITE | COMMAND_CONSUMERS | COMMAND_GROWS,
      "key group id|$ [MKSTREAM] [ENTRIESREAD count]",
      "Make a group that will be given the entries after this ID.", NULL},
     {"XGROUP SETID", setid, -5, COMMAND_WRITE | COMMAND_CONSUMERS,
      "key group id|$ [ENTRIESREAD count]", "Move a group's position, back or forth.", NULL},
     {"XGROUP DESTROY", destroy, 4, COMMAND_WRITE | COMMAND_CONSUMERS, "key group",
      "Remove a group, with its consumers and its pending list.", NULL},
-    {"XGROUP CREATECONSUMER", createconsumer, 5, COMMAND_WRITE | COMMAND_CONSUMERS,
+    {"XGROUP CREATECONSUMER", createconsumer, 5, COMMAND_WRITE | COMMAND_CONSUMERS | COMMAND_GROWS,
      "key group consumer", "Add a consumer before its first read.", NULL},
     {"XGROUP DELCONSUMER", delconsumer, 5, COMMAND_WRITE | COMMAND_CONSUMERS, "key group consumer",
      "Remove a consumer. Its pending entries are forgotten, not handed on.", NULL},

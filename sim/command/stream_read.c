@@ -20,13 +20,6 @@ typedef struct {
     StreamId after; /* in a group, ID_MAX stands for `>` */
 } Reading;
 
-static bool parse_block(Call *call, size_t at, int64_t *block_ms) {
-    if (!call_int_or(call, at, block_ms, "ERR timeout is not an integer or out of range"))
-        return false;
-    if (*block_ms < 0) return call_fail(call, "ERR timeout is negative");
-    return *block_ms <= INT64_MAX - call->now_ms || call_fail(call, "ERR timeout is out of range");
-}
-
 static bool parse_claim(Call *call, size_t at, int64_t *idle_ms) {
     return call_int_or(call, at, idle_ms, "ERR min-idle-time is not an integer or out of range") &&
            (*idle_ms >= 0 || call_fail(call, "ERR min-idle-time must be a positive integer"));
@@ -70,7 +63,7 @@ static bool parse_options(Call *call, bool in_group, Options *options) {
             if (!call_int(call, ++i, &most)) return false;
             options->most = most > 0 ? (size_t)most : SIZE_MAX;
         } else if (more && str_is(word, "BLOCK")) {
-            if (!parse_block(call, ++i, &options->block_ms)) return false;
+            if (!call_timeout(call, ++i, &options->block_ms)) return false;
         } else if (more && str_is(word, "CLAIM")) {
             if (!needs_group(call, options, "CLAIM") ||
                 !parse_claim(call, ++i, &options->claim_idle_ms))

@@ -165,14 +165,16 @@ static void incrby(Call *call) {
 }
 
 const Command string_commands[] = {
-    {"SET", set, -3, COMMAND_WRITE,
+    {"SET", set, -3, COMMAND_WRITE | COMMAND_GROWS,
      "key value [NX|XX|IFEQ value|IFNE value|IFDEQ digest|IFDNE digest] [GET] "
      "[EX seconds|PX ms|EXAT unix-seconds|PXAT unix-ms|KEEPTTL]",
      "Store a string under a key.", NULL},
-    {"SETNX", setnx, 3, COMMAND_WRITE, "key value", "Store a string, unless the key exists.", NULL},
+    {"SETNX", setnx, 3, COMMAND_WRITE | COMMAND_GROWS, "key value",
+     "Store a string, unless the key exists.", NULL},
     {"GET", get, 2, 0, "key", "Read a string.", NULL},
-    {"INCR", incr, 2, COMMAND_WRITE, "key", "Add 1 to a counter.", NULL},
-    {"DECR", decr, 2, COMMAND_WRITE, "key", "Take 1 from a counter.", NULL},
-    {"INCRBY", incrby, 3, COMMAND_WRITE, "key increment", "Add a number to a counter.", NULL},
+    {"INCR", incr, 2, COMMAND_WRITE | COMMAND_GROWS, "key", "Add 1 to a counter.", NULL},
+    {"DECR", decr, 2, COMMAND_WRITE | COMMAND_GROWS, "key", "Take 1 from a counter.", NULL},
+    {"INCRBY", incrby, 3, COMMAND_WRITE | COMMAND_GROWS, "key increment",
+     "Add a number to a counter.", NULL},
     {0},
 };

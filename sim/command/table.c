@@ -7,7 +7,7 @@ static const Command *const families[] = {
     stream_pending_commands, stream_info_commands,  key_commands,          transaction_commands,
     admin_commands,          string_commands,       hash_commands,         set_commands,
     list_commands,           zset_commands,         pubsub_commands,       greeting_commands,
-    client_commands,         info_commands,         command_info_commands,
+    client_commands,         info_commands,         command_info_commands, replication_commands,
 };
 
 /* Every command is looked up, so the table has an index that needs no copy in capitals. */

@@ -12,7 +12,7 @@ extern const Command key_commands[], transaction_commands[], admin_commands[];
 extern const Command string_commands[], hash_commands[], set_commands[], list_commands[],
     zset_commands[], pubsub_commands[];
 extern const Command greeting_commands[], client_commands[], info_commands[],
-    command_info_commands[];
+    command_info_commands[], replication_commands[];
 
 /* Every command but the subcommands, in alphabetical order, ending in NULL. */
 const Command *const *command_list(void);

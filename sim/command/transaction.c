@@ -20,6 +20,7 @@ void transaction_queue(Client *client, const Command *command, const Str *words,
     Queued *queued = g_malloc(sizeof *queued + words_size(words, count));
     *queued = (Queued){command, count};
     words_place(queued->words, words, count);
+    client->transaction.grows |= (command->flags & COMMAND_GROWS) != 0;
     g_ptr_array_add(client->transaction.queued, queued);
     reply_text(client->inbox, REPLY_STATUS, STR("QUEUED"));
 }
@@ -37,6 +38,7 @@ static void exec(Call *call) {
     } else {
         /* There is no rollback: a command that fails leaves an error among the replies. */
         transaction->executing = call->logged = true;
+        transaction->earlier_offset = call->client->write_offset;
         reply_array(call->out, transaction->queued->len);
         size_t unpinned = call->out->len;
         bool began_in_resp3 = call->client->resp3;
@@ -54,6 +56,10 @@ static void exec(Call *call) {
         }
     }
     transaction_end(call->client);
+}
+
+bool transaction_would_grow(const Client *client, const Command *command) {
+    return command->run == exec && client->transaction.grows;
 }
 
 void transaction_refuse(Client *client, const Command *command, const char *error) {

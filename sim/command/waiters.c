@@ -1,6 +1,7 @@
 #include "command/waiters.h"
 
 #include "base/words.h"
+#include "command/memory.h"
 #include "command/run.h"
 #include "command/waiting/alarms.h"
 #include "command/waiting/line.h"
@@ -29,10 +30,17 @@ void waiters_free(Waiters *waiters) {
 
 /* Blocking, and ceasing to. */
 
+static void give_up(Client *client, void (*reply)(Client *client)) {
+    if (reply)
+        reply(client);
+    else
+        reply_nil_array(client->inbox);
+}
+
 void call_block(Call *call, const Wait *wait) {
     Client *client = call->client;
     if (client->transaction.executing) {
-        reply_nil_array(call->out);
+        give_up(client, wait->give_up);
         return;
     }
     if (client->waiter) {
@@ -49,9 +57,15 @@ void call_block(Call *call, const Wait *wait) {
                        .command = call->command,
                        .words = words_place(waiter + 1, words, call->count),
                        .count = call->count,
+                       .give_up = wait->give_up,
+                       .link.data = waiter,
                        .serial = ++waiters->serials,
                        .due_ms = ends ? call->now_ms + wait->timeout_ms + 1 : NEVER};
-    line_join(waiters, waiter, call, wait);
+    client->waited_for_key = wait->key_count > 0;
+    if (wait->key_count)
+        line_join(waiters, waiter, call, wait);
+    else
+        g_queue_push_tail_link(&waiters->keyless, &waiter->link);
     if (waiter->due_ms != NEVER) heap_add(&waiters->timeouts, waiter);
     call->server->blocked_clients++;
 }
@@ -61,10 +75,19 @@ void waiters_remove(Client *client) {
     Waiter *waiter = g_steal_pointer(&client->waiter);
     g_assert(waiter && client->server->blocked_clients > 0);
     alarms_stop_repeating(waiters);
-    line_leave(waiters, waiter);
+    if (waiters->next_keyless == &waiter->link) waiters->next_keyless = waiter->link.next;
+    if (waiter->batch)
+        line_leave(waiters, waiter);
+    else
+        g_queue_unlink(&waiters->keyless, &waiter->link);
     if (waiter->due_ms != NEVER) heap_remove(&waiters->timeouts, waiter);
     client->server->blocked_clients--;
     g_free(waiter);
+}
+
+void waiters_time_out(Client *client) {
+    give_up(client, client->waiter->give_up);
+    waiters_remove(client);
 }
 
 /* Signals and alarms. A key's waiters are tried after the command that signalled it has ended. */
@@ -82,6 +105,10 @@ void waiters_signal(Server *server, Str key) {
     make_ready(server->waiters, line);
 }
 
+void waiters_signal_keyless(Server *server) {
+    server->waiters->next_keyless = server->waiters->keyless.head;
+}
+
 void waiters_set_alarm(Server *server, Str key, int64_t at_ms, bool in_vain) {
     if (at_ms >= NEVER - 1) return;
     alarm_set(server->waiters, line_for(server->waiters, key), at_ms + 1, in_vain);
@@ -95,7 +122,30 @@ void waiters_cancel_alarm(Server *server, Str key) {
     line_drop_if_unused(waiters, line);
 }
 
-/* Trying a line. */
+/* Trying. */
+
+/* True if the client has its reply, and waits no more. */
+static bool try_waiter(Waiter *waiter) {
+    Client *client = waiter->client;
+    waiter->blocked_again = false;
+    if (memory_refuses(client->server, waiter->command))
+        reply_error(client->inbox, ERROR_OUT_OF_MEMORY);
+    else
+        client_run(client, waiter->command, waiter->words, waiter->count);
+    if (waiter->blocked_again) return false;
+    waiters_remove(client);
+    return true;
+}
+
+static Client *try_keyless(Waiters *waiters) {
+    while (waiters->next_keyless) {
+        Waiter *waiter = waiters->next_keyless->data;
+        Client *client = waiter->client;
+        waiters->next_keyless = waiter->link.next;
+        if (try_waiter(waiter)) return client;
+    }
+    return NULL;
+}
 
 static void begin_line(Waiters *waiters, Line *line) {
     alarm_before_tries(waiters, line);
@@ -108,12 +158,7 @@ static Client *try_line(Server *server) {
     const Value *value = keyspace_find(server->keyspace, waiters->line->key);
     for (Waiter *waiter; (waiter = line_next(waiters, value));) {
         Client *client = waiter->client;
-        waiter->blocked_again = false;
-        client_run(client, waiter->command, waiter->words, waiter->count);
-        if (!waiter->blocked_again) {
-            waiters_remove(client);
-            return client;
-        }
+        if (try_waiter(waiter)) return client;
         line_keep(waiters, waiter);
     }
     alarm_after_tries(waiters, waiters->line, server->now_ms);
@@ -121,17 +166,17 @@ static Client *try_line(Server *server) {
     return NULL;
 }
 
-/* In this order: the line that was begun, timeouts, signalled keys, and alarms. */
+/* In this order: the line that was begun, those with no key, timeouts, signalled keys, and alarms.
+ */
 Client *waiters_poll(Server *server) {
     Waiters *waiters = server->waiters;
     for (;;) {
         Client *served = waiters->line ? try_line(server) : NULL;
-        if (served) return served;
+        if (served || (served = try_keyless(waiters))) return served;
         Waiter *waiter = heap_first(&waiters->timeouts);
         if (waiter && waiter->due_ms <= server->now_ms) {
             Client *client = waiter->client;
-            reply_nil_array(client->inbox);
-            waiters_remove(client);
+            waiters_time_out(client);
             return client;
         }
         if (waiters->ready.head) {
@@ -147,7 +192,7 @@ Client *waiters_poll(Server *server) {
 
 int64_t waiters_next_deadline(const Server *server) {
     const Waiters *waiters = server->waiters;
-    if (waiters->line || waiters->ready.head) return server->now_ms;
+    if (waiters->line || waiters->ready.head || waiters->next_keyless) return server->now_ms;
     const Waiter *waiter = heap_first(&waiters->timeouts);
     const Line *line = alarms_next(waiters);
     return MIN(waiter ? waiter->due_ms : NEVER, line ? line->alarm_ms : NEVER);

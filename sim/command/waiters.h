@@ -10,8 +10,8 @@
 
 /* For handlers. */
 
-/* Blocks the client in place of a reply. A timeout answers a nil array, and so does this inside a
- * transaction, at once. */
+/* Blocks the client in place of a reply. A timeout answers a nil array or as `give_up` does, and
+ * so does this inside a transaction, at once. */
 void call_block(Call *call, const Wait *wait);
 /* The key has something new for its waiters, or is gone. */
 void waiters_signal(Server *server, Str key);
@@ -20,6 +20,10 @@ void waiters_signal(Server *server, Str key);
 void waiters_set_alarm(Server *server, Str key, int64_t at_ms, bool in_vain);
 /* The key is being removed, and its alarm goes with it. */
 void waiters_cancel_alarm(Server *server, Str key);
+/* There is news for those who wait for no key. */
+void waiters_signal_keyless(Server *server);
+/* The client stops waiting, with the reply of a timeout. */
+void waiters_time_out(Client *client);
 /* The client stops waiting, with no reply. */
 void waiters_remove(Client *client);
 

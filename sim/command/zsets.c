@@ -292,7 +292,7 @@ static void zcard(Call *call) {
 }
 
 const Command zset_commands[] = {
-    {"ZADD", zadd, -4, COMMAND_WRITE,
+    {"ZADD", zadd, -4, COMMAND_WRITE | COMMAND_GROWS,
      "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]",
      "Add members to a sorted set, or change their scores.", NULL},
     {"ZRANGE", zrange, -4, 0,

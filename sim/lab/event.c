@@ -23,6 +23,11 @@ const char *const event_kinds[] = {
     [EVENT_FIRST_CHANGE + CHANGE_DROPPED] = "dropped",
     [EVENT_FIRST_CHANGE + CHANGE_DELETED] = "deleted",
     [EVENT_FIRST_CHANGE + CHANGE_TRIMMED] = "trimmed",
+    [EVENT_FIRST_CHANGE + CHANGE_LOST] = "lost",
+    [EVENT_FIRST_CHANGE + CHANGE_UNDELIVERED] = "undelivered",
+    [EVENT_FIRST_CHANGE + CHANGE_UNACKED] = "unacked",
+    [EVENT_FIRST_CHANGE + CHANGE_UNCLAIMED] = "unclaimed",
+    [EVENT_FIRST_CHANGE + CHANGE_RESTORED] = "restored",
     NULL,
 };
 

@@ -35,7 +35,19 @@ static const Wording by_fault[FAULT_KINDS] = {
                         SENTENCE("The server loses power, and restarts")},
     [FAULT_FREEZE] = {SENTENCE("the clock moves on by {time}"),
                       SENTENCE("The clock moves on by {time}")},
+    [FAULT_FAILOVER] = {SENTENCE("the primary dies, and the replica takes over"),
+                        SENTENCE("The primary dies, and the replica takes over")},
+    [FAULT_HOLD_REPLICA] = {SENTENCE("nothing reaches the replica for {time}"),
+                            SENTENCE("Nothing reaches the replica for {time}")},
 };
+
+static const Wording
+    one_write_lost =
+        {SENTENCE("the primary dies, and the replica takes over without the last write"),
+         SENTENCE("The primary dies, and the replica takes over without the last write")},
+    writes_lost = {
+        SENTENCE("the primary dies, and the replica takes over without the last {writes} writes"),
+        SENTENCE("The primary dies, and the replica takes over without the last {writes} writes")};
 
 static const Wording by_detail[] = {
     [DETAIL_RESTART] = {SENTENCE("restarts"), SENTENCE("{actor} restarts")},
@@ -46,10 +58,13 @@ static const Wording by_detail[] = {
          SENTENCE("A running script's connection is its own; use another name")},
     [DETAIL_SENDER_IS_BLOCKED] = {SENTENCE("this client is blocked; use another name"),
                                   SENTENCE("This client is blocked; use another name")},
+    [DETAIL_NO_REPLICA] = {SENTENCE("there is no replica, so this fault does nothing"),
+                           SENTENCE("There is no replica, so this fault does nothing")},
 };
 
 static Wording wording_of(const Step *step) {
     if (step->detail != DETAIL_NONE) return by_detail[step->detail];
+    if (step->lost_writes) return step->lost_writes == 1 ? one_write_lost : writes_lost;
     if (step->kind == STEP_SERVICE && step->ms == 0)
         return (Wording){"", SENTENCE("{actor} calls {call}")};
     return step->kind == STEP_FAULT ? by_fault[step->fault] : by_kind[step->kind];

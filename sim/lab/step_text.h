@@ -14,4 +14,5 @@ const char *step_sentence(const Step *step);
 
 /* The places that a step's own numbers and names fill. */
 #define STEP_PLACES(step, action_name)                                                             \
-    PLACE_DURATION(time, (step)->ms), PLACE(ms, (step)->ms), PLACE(action, action_name)
+    PLACE_DURATION(time, (step)->ms), PLACE(ms, (step)->ms), PLACE(action, action_name),           \
+        PLACE(writes, (step)->lost_writes)

@@ -35,7 +35,7 @@ char *token_seal(int format, Str content) {
 static int format_for(const Schedule *schedule) {
     for (guint i = 0; i < schedule->faults->len; i++) {
         const Fault *fault = &g_array_index(schedule->faults, Fault, i);
-        if (fault->repeats || fault->kind == FAULT_CUE) return FORMAT_WITH_VALUES;
+        if (fault->repeats || fault->kind >= FAULT_CUE) return FORMAT_WITH_VALUES;
     }
     return json_object_size(schedule->values) ? FORMAT_WITH_VALUES : FORMAT_PLAIN;
 }

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "lua/process.h"
 #include "lua/serialise.h"
+#include "world/replica.h"
 
 const char *api_check_new_name(lua_State *L, int index) {
     Stage *stage = process_of(L)->stage;
@@ -103,6 +104,12 @@ static int sim_fault(lua_State *L) {
     return process_pass(L);
 }
 
+static int sim_replica(lua_State *L) {
+    int64_t lag_ms = api_check_ms(L, 1);
+    replica_set_lag(process_acting(L, "sim.replica")->stage->world, lag_ms);
+    return 0;
+}
+
 static int sim_note(lua_State *L) {
     Str text = api_check_str(L, 1);
     Process *process = process_of(L);
@@ -121,6 +128,7 @@ void api_open_scenario(lua_State *L) {
                          {"stop", sim_stop},
                          {"state", sim_state},
                          {"fault", sim_fault},
+                         {"replica", sim_replica},
                          {"note", sim_note},
                          {NULL, NULL}});
 }

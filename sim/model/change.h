@@ -15,6 +15,12 @@ typedef enum {
     CHANGE_DROPPED,  /* left a pending list unacknowledged: DELCONSUMER, DELREF, a bodiless claim */
     CHANGE_DELETED,  /* by XDEL, XDELEX or XACKDEL */
     CHANGE_TRIMMED,
+    /* What a failover undoes, because the replica never heard of it (model/rollback.h). */
+    CHANGE_LOST,        /* its XADD: the entry is gone */
+    CHANGE_UNDELIVERED, /* its delivery: it is new to the group again */
+    CHANGE_UNACKED,     /* its leaving the pending list: it is `consumer`'s again */
+    CHANGE_UNCLAIMED,   /* a claim or a release: it goes back from `previous` to `consumer` */
+    CHANGE_RESTORED,    /* its deletion or trimming: it is in the stream again */
 } ChangeKind;
 
 /* Whether the reader now has the entry in hand. */

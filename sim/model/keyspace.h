@@ -24,7 +24,8 @@ typedef struct {
         Stream *stream;
     };
     bool expires;
-    int64_t expires_ms; /* the last millisecond in which the key exists */
+    int64_t expires_ms;   /* the last millisecond in which the key exists */
+    size_t counted_bytes; /* see keyspace_count */
 } Value;
 
 typedef struct Keyspace Keyspace;
@@ -60,3 +61,8 @@ const char *value_type_name(ValueType type);
 /* Roughly the memory that it takes. */
 size_t value_bytes(const Value *value);
 size_t keyspace_bytes(const Keyspace *keyspace);
+/* The same sum, kept up key by key for a caller who needs it often: each value counts as it was
+ * when it was last counted. The key need not exist. */
+size_t keyspace_counted_bytes(const Keyspace *keyspace);
+void keyspace_count(Keyspace *keyspace, Str key);
+void keyspace_count_all(Keyspace *keyspace);

@@ -23,6 +23,15 @@ static const Wording plain_wordings[] = {
                         SENTENCE("{actor} drops {entries} from the pending list, unacknowledged.")},
     [CHANGE_DELETED] = {SENTENCE("deleted {entries}"), SENTENCE("{actor} deletes {entries}.")},
     [CHANGE_TRIMMED] = {SENTENCE("trimmed {entries}"), SENTENCE("{actor} trims {entries}.")},
+    [CHANGE_LOST] = {SENTENCE("lost {entries}"), SENTENCE("The stream loses {entries}.")},
+    [CHANGE_UNDELIVERED] = {SENTENCE("undid the delivery of {entries}"),
+                            SENTENCE("The group forgets that it delivered {entries}.")},
+    [CHANGE_UNACKED] = {SENTENCE("made {entries} pending again"),
+                        SENTENCE("The group has {entries} pending again.")},
+    [CHANGE_UNCLAIMED] = {SENTENCE("undid the change of owner of {entries}"),
+                          SENTENCE("The group forgets the change of owner of {entries}.")},
+    [CHANGE_RESTORED] = {SENTENCE("brought back {entries}"),
+                         SENTENCE("The stream has {entries} again.")},
 };
 static const Wording
     unrecorded = {SENTENCE("got {entries}, with no pending entry (NOACK)"),

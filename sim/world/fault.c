@@ -29,6 +29,8 @@ static const struct {
     [FAULT_FREEZE] = {"freeze", BEFALLS_WORLD, .amount = AMOUNT_LENGTH},
     [FAULT_POISON] = {"poison", .befalls = BEFALLS_WORLD},
     [FAULT_CUE] = {"cue", BEFALLS_WORLD, .has_command = true},
+    [FAULT_FAILOVER] = {"failover", .befalls = BEFALLS_WORLD},
+    [FAULT_HOLD_REPLICA] = {"hold-replica", BEFALLS_WORLD, .amount = AMOUNT_LENGTH},
 };
 
 static const char *const anchor_names[] = {"before", "during", "after", "at", NULL};

@@ -23,6 +23,8 @@ typedef enum {
     FAULT_FREEZE,       /* `ms` pass while every actor stands still */
     FAULT_POISON,       /* job number `nth` fails every time; it has no anchor */
     FAULT_CUE,          /* the actor named in `command`, if it waits for a cue, goes on now */
+    FAULT_FAILOVER,     /* the server is killed, and its replica takes over */
+    FAULT_HOLD_REPLICA, /* nothing reaches the replica for `ms` */
     FAULT_KINDS
 } FaultKind;
 

@@ -1,6 +1,7 @@
 #include "world/plan.h"
 
 #include "base/text.h"
+#include "world/replica.h"
 
 /* A planned fault in a queue, until a count of actions or of steps reaches `at`. */
 typedef struct {
@@ -118,6 +119,18 @@ static void cue(Actor *actor) {
     thread_wake_at(&actor->thread, actor->world->now_ms);
 }
 
+static void strike_replica(World *world, const Fault *fault) {
+    Step step = {.kind = STEP_FAULT, .fault = fault->kind, .ms = fault->ms};
+    if (!world->replica)
+        step.detail = DETAIL_NO_REPLICA;
+    else if (fault->kind == FAULT_FAILOVER)
+        step.lost_writes = (guint)world_fail_over(world);
+    else
+        replica_hold(world->replica, fault->ms);
+    if (world->replica) lasts(world, fault->kind, NULL, fault->ms);
+    world_record(world, NULL, &step);
+}
+
 void plan_strike(World *world, const Fault *fault, Actor *victim) {
     if (fault_befalls(fault->kind) == BEFALLS_ACTOR && (!victim || actor_is_down(victim))) return;
     switch (fault->kind) {
@@ -143,6 +156,8 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
         lasts(world, fault->kind, NULL, 0);
         tell(world, NULL, fault->kind, 0);
         break;
+    case FAULT_FAILOVER:
+    case FAULT_HOLD_REPLICA: strike_replica(world, fault); break;
     case FAULT_DO: send_typed(world, fault->command); break;
     case FAULT_CUE: cue(world_find_actor(world, fault->command)); break;
     case FAULT_FREEZE:

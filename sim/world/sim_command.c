@@ -3,6 +3,15 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "world/plan.h"
+#include "world/replica.h"
+
+static bool read_duration(const Str *words, size_t count, int64_t *ms) {
+    return count == 3 && text_to_duration(words[2], ms) && *ms >= 0;
+}
+
+static const char *need_replica(const World *world) {
+    return world->replica ? NULL : SENTENCE("there is no replica; SIM REPLICA 50ms adds one");
+}
 
 /* Reads the words as the fault that they ask for. Returns what is wrong with them, or NULL. */
 static const char *understand(World *world, const Str *words, size_t count, Fault *fault,
@@ -10,7 +19,7 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
     Str verb = count > 1 ? words[1] : STR("");
     if (str_is(verb, "ADVANCE")) {
         fault->kind = FAULT_FREEZE;
-        if (count != 3 || !text_to_duration(words[2], &fault->ms) || fault->ms < 0)
+        if (!read_duration(words, count, &fault->ms))
             return SENTENCE("SIM ADVANCE takes one duration, such as 5000, 5s, 2m or 1h");
         return world->now_ms + fault->ms > LIMIT_CLOCK_MS ? SENTENCE("the clock cannot go that far")
                                                           : NULL;
@@ -36,8 +45,26 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
         fault->kind = str_is(verb, "RESTART") ? FAULT_KILL : FAULT_POWERCUT;
         return NULL;
     }
-    return SENTENCE(
-        "SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART or POWERCUT");
+    if (str_is(verb, "HOLD")) {
+        fault->kind = FAULT_HOLD_REPLICA;
+        if (!read_duration(words, count, &fault->ms) || fault->ms == 0)
+            return SENTENCE("SIM HOLD takes one duration, such as 300ms or 5s");
+        return need_replica(world);
+    }
+    if (count == 2 && str_is(verb, "FAILOVER")) {
+        fault->kind = FAULT_FAILOVER;
+        return need_replica(world);
+    }
+    return SENTENCE("SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART, POWERCUT, "
+                    "REPLICA lag, HOLD duration or FAILOVER");
+}
+
+static const char *set_replica(World *world, const Str *words, size_t count) {
+    int64_t lag_ms;
+    if (!read_duration(words, count, &lag_ms))
+        return SENTENCE("SIM REPLICA takes the replica's lag, such as 0, 50ms or 2s");
+    replica_set_lag(world, lag_ms);
+    return NULL;
 }
 
 /* A script's time passes by its standing aside, so that the other actors move meanwhile. */
@@ -56,7 +83,9 @@ void sim_command(Link *link, const Str *words, size_t count) {
     World *world = actor->world;
     Fault fault = {0};
     Actor *victim = NULL;
-    const char *problem = understand(world, words, count, &fault, &victim);
+    bool is_fault = count < 2 || !str_is(words[1], "REPLICA");
+    const char *problem = is_fault ? understand(world, words, count, &fault, &victim)
+                                   : set_replica(world, words, count);
     g_autoptr(GString) reply = g_string_new(NULL);
     if (problem)
         reply_error(reply, "ERR %s", problem);
@@ -64,7 +93,7 @@ void sim_command(Link *link, const Str *words, size_t count) {
         reply_ok(reply);
     buffer_add(link->inbox, reply->str, reply->len);
 
-    if (!problem && fault.kind != FAULT_FREEZE) {
+    if (!problem && is_fault && fault.kind != FAULT_FREEZE) {
         /* The fault's step stands for the command, and so points at the sender's line. */
         if (victim && victim != actor && !victim->driver->runs_program) {
             victim->source = actor->source;
@@ -73,7 +102,7 @@ void sim_command(Link *link, const Str *words, size_t count) {
         plan_strike(world, &fault, victim);
         return;
     }
-    if (!problem) advance(actor, fault.ms);
+    if (!problem && is_fault) advance(actor, fault.ms);
     world_record(world, actor,
                  &(Step){.kind = STEP_COMMAND,
                          .words = words,

@@ -164,10 +164,12 @@ typedef struct {
 
 typedef struct Plan Plan;
 typedef struct Disk Disk;
+typedef struct Replica Replica;
 
 struct World {
     Server *server;
     Disk *disk;
+    Replica *replica;        /* NULL unless one was asked for */
     int64_t now_ms;          /* since the run began */
     int64_t skew_ms;         /* the server's wall time is WORLD_EPOCH_MS + now_ms + skew_ms */
     int64_t frozen_until_ms; /* no actor moves before then */

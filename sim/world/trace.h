@@ -27,6 +27,7 @@ typedef enum {
     DETAIL_EMPTY_COMMAND,
     DETAIL_SENDER_IS_PROGRAM,
     DETAIL_SENDER_IS_BLOCKED,
+    DETAIL_NO_REPLICA, /* so a fault that needs one did nothing */
 } StepDetail;
 
 /* A step is data: its `text` is only ever what someone in the run wrote, or an error. */
@@ -34,6 +35,7 @@ typedef struct {
     StepKind kind;
     FaultKind fault;
     StepDetail detail;
+    guint lost_writes; /* by a failover */
     int64_t ms;
     size_t number;        /* from 1 */
     int64_t time_ms;      /* since the run began */

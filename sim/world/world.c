@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "world/disk.h"
 #include "world/plan.h"
+#include "world/replica.h"
 #include "world/sim_command.h"
 
 /* What the server is taken to need for one word of a write, or for one pending entry. The first few
@@ -58,16 +59,33 @@ void world_free(World *world) {
     g_string_chunk_free(world->names);
     server_free(world->server);
     disk_free(world->disk);
+    replica_free(world->replica);
     timers_clear(&world->timers);
     plan_free(world->plan);
     g_free(world);
 }
 
-void world_restart_server(World *world, bool power_cut) {
+static void replace_server(World *world) {
     for (guint i = 0; i < world->actors->len; i++) actor_disconnect(world->actors->pdata[i]);
     server_free(world->server);
     start_server(world);
+}
+
+void world_restart_server(World *world, bool power_cut) {
+    if (world->replica) replica_catch_up(world->replica);
+    replace_server(world);
     disk_restore(world->disk, power_cut);
+    if (world->replica) replica_start_over(world->replica);
+}
+
+uint64_t world_fail_over(World *world) {
+    replica_catch_up(world->replica);
+    uint64_t lost_writes = replica_status(world->replica).writes;
+    replica_report_lack(world->replica, (ChangeListener){hear, world});
+    Config config = *server_config(world->server);
+    replace_server(world);
+    replica_promote(world->replica, &config);
+    return lost_writes;
 }
 
 void world_shift_clock(World *world, int64_t ms) {
@@ -108,10 +126,11 @@ static size_t last_reply_start(const Link *link) {
     return (size_t)(last.data - link->inbox->str);
 }
 
-/* Whether a blocked command got what it waited for, as opposed to a timeout or an error. */
+/* Whether a blocked command got data, as opposed to a timeout or an error. */
 static bool was_served(const Link *link, size_t start) {
     ReplyType type = reply_next(&(Str){link->inbox->str + start, link->inbox->len - start}).type;
-    return type != REPLY_NIL && type != REPLY_NIL_ARRAY && type != REPLY_ERROR;
+    return client_waited_for_key(link->client) && type != REPLY_NIL && type != REPLY_NIL_ARRAY &&
+           type != REPLY_ERROR;
 }
 
 /* A blocked command has been answered, or a published message has come. */

@@ -11,6 +11,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
 
 /* Kills the server and starts it again from what its disk holds. */
 void world_restart_server(World *world, bool power_cut);
+/* Kills the server, and puts its replica in its place. The next step has the changes. Returns how
+ * many writes were lost. */
+uint64_t world_fail_over(World *world);
 /* Steps the server's wall time. */
 void world_shift_clock(World *world, int64_t ms);
 /* Lets time pass while no actor moves. Unlike world_advance, it is safe from inside an actor. */

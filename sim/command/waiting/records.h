@@ -43,7 +43,8 @@ struct Waiter {
     const Command *command;
     const Str *words; /* they follow the waiter, in its block */
     size_t count;
-    Batch *batch;
+    void (*give_up)(Client *client); /* or NULL */
+    Batch *batch;                    /* NULL if it waits for no key */
     GList link;
     uint64_t serial; /* rises with each client that blocks */
     uint64_t offset; /* its place in line, less its batch's `shift` */
@@ -55,6 +56,8 @@ struct Waiters {
     Heap timeouts; /* of Waiter */
     GQueue ready;  /* of Line: signalled, and yet to be tried */
     uint64_t serials;
+    GQueue keyless;      /* of Waiter, in the order they blocked */
+    GList *next_keyless; /* the first of those that is yet to be tried, or NULL */
 
     /* waiting/line.c */
     GHashTable *lines, *batches; /* by key; by signature */

@@ -74,6 +74,7 @@ void entry_previous(Entry *entry) {
 
 void store_append_node(Stream *stream, Node *node) {
     Node *last = stream->last_node;
+    if (last) stream->store->sealed_bytes += node_bytes(last);
     node->previous = last;
     node->next = NULL;
     node->ordinal = last ? last->ordinal + 1 : 1;
@@ -108,6 +109,8 @@ void store_erase(Stream *stream, Entry entry) {
 void store_remove_node(Stream *stream, Node *node) {
     g_assert(node->live == 0 && stream->store->empty_nodes > 0);
     stream->store->empty_nodes--;
+    const Node *unsealed = node->next ? node : node->previous;
+    if (unsealed) stream->store->sealed_bytes -= node_bytes(unsealed);
     *(node->previous ? &node->previous->next : &stream->first_node) = node->next;
     *(node->next ? &node->next->previous : &stream->last_node) = node->previous;
     directory_remove(&stream->store->directory, node);

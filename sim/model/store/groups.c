@@ -33,6 +33,7 @@ Consumer *store_add_consumer(Group *group, Str name) {
     *consumer = (Consumer){.name = str_place(consumer + 1, name),
                            .pending = {.pool = &group->store->pool, .order = ORDER_BY_ID}};
     g_tree_insert(group->consumers, &consumer->name, consumer);
+    group->store->name_bytes += name.length;
     return consumer;
 }
 
@@ -64,6 +65,7 @@ void store_remove_group(Group *group) {
 void store_remove_consumer(Group *group, Consumer *consumer) {
     g_assert(consumer->pending.length == 0);
     g_tree_remove(group->consumers, &consumer->name);
+    group->store->name_bytes -= consumer->name.length;
     consumer_free(consumer);
 }
 

@@ -7,6 +7,7 @@ struct Keyspace {
     GTree *expiring;    /* the Values that expire, soonest first; NULL until there is one */
     Value *recent;      /* most commands name the same key as the one before */
     ChangeListener listener;
+    size_t counted_bytes;
 };
 
 const char *value_type_name(ValueType type) {
@@ -81,6 +82,26 @@ size_t keyspace_bytes(const Keyspace *keyspace) {
     return bytes;
 }
 
+size_t keyspace_counted_bytes(const Keyspace *keyspace) {
+    return keyspace->counted_bytes;
+}
+
+static void count_value(G_GNUC_UNUSED gpointer key, gpointer data, gpointer context) {
+    Keyspace *keyspace = context;
+    Value *value = data;
+    keyspace->counted_bytes -= value->counted_bytes;
+    keyspace->counted_bytes += value->counted_bytes = value_bytes(value);
+}
+
+void keyspace_count(Keyspace *keyspace, Str key) {
+    Value *value = keyspace_find(keyspace, key);
+    if (value) count_value(NULL, value, keyspace);
+}
+
+void keyspace_count_all(Keyspace *keyspace) {
+    g_hash_table_foreach(keyspace->values, count_value, keyspace);
+}
+
 static Value *add_like(Keyspace *keyspace, Str key, const Value *model, void *object) {
     Value *value = keyspace_add(keyspace, key, model->type, object);
     if (model->expires) keyspace_expire(keyspace, value, model->expires_ms);
@@ -152,6 +173,7 @@ Value *keyspace_add(Keyspace *keyspace, Str key, ValueType type, void *object) {
 static void detach(Keyspace *keyspace, Value *value) {
     keyspace_persist(keyspace, value);
     keyspace->recent = NULL;
+    keyspace->counted_bytes -= value->counted_bytes;
     g_hash_table_steal(keyspace->values, &value->key);
 }
 

@@ -11,7 +11,8 @@ typedef struct StreamStore {
     /* store/entries.c */
     Directory directory;
     size_t empty_nodes;
-    size_t radix_nodes; /* 0 until stream_radix_nodes has counted them as they are now */
+    size_t sealed_bytes; /* node_bytes of every node but the last, which may still grow */
+    size_t radix_nodes;  /* 0 until stream_radix_nodes has counted them as they are now */
 
     /* store/groups.c */
     Group *recent_group; /* most commands name the same one as the last */
@@ -22,10 +23,14 @@ typedef struct StreamStore {
     bool counts_pending_slots; /* false while every node's `pending_slots` is 0 */
 } StreamStore;
 
+/* What MEMORY USAGE counts for a node: see store/streams.c. */
+size_t node_bytes(const Node *node);
+
 typedef struct GroupStore {
     Group group;
     PendingPool pool;
-    uint64_t turns; /* the last that was given out */
+    uint64_t turns;    /* the last that was given out */
+    size_t name_bytes; /* of all its consumers */
 
     /* These are kept only once they have been asked for. */
     GTree *owners;           /* see group_owners */

@@ -37,10 +37,22 @@ void stream_free(Stream *stream) {
     g_free(stream->store);
 }
 
+static size_t sealed_bytes_from(const Node *node) {
+    size_t bytes = 0;
+    for (; node && node->next; node = node->next) bytes += node_bytes(node);
+    return bytes;
+}
+
 void store_set_last_id(Stream *stream, StreamId last_id) {
     if (id_compare(last_id, stream->last_id) < 0) groups_forget_claim_orders(stream);
     stream->last_id = last_id;
+    /* The nodes that reach beyond the ID will lose slots, so they are counted again. */
+    Node *first = stream->last_node;
+    while (first && first->previous && id_compare(first->previous->ceiling, last_id) > 0)
+        first = first->previous;
+    stream->store->sealed_bytes -= sealed_bytes_from(first);
     directory_lower_ceiling(&stream->store->directory, last_id);
+    stream->store->sealed_bytes += sealed_bytes_from(first);
 }
 
 /* MEMORY USAGE shows these. They are fixed, so that it answers the same on every machine. */
@@ -56,16 +68,18 @@ enum {
 
 static size_t group_bytes(const Group *group) {
     size_t places = 2 * group->pending.length + group->store->claim_order.length;
-    size_t bytes = GROUP_BYTES + group->name.length + group->pending.length * PENDING_BYTES +
-                   places * PLACE_BYTES;
-    FOR_EACH (Consumer, consumer, group->consumers) bytes += CONSUMER_BYTES + consumer->name.length;
-    return bytes;
+    return GROUP_BYTES + group->name.length + group->pending.length * PENDING_BYTES +
+           places * PLACE_BYTES + (size_t)g_tree_nnodes(group->consumers) * CONSUMER_BYTES +
+           group->store->name_bytes;
+}
+
+size_t node_bytes(const Node *node) {
+    return NODE_BYTES + node->used + (size_t)node->slots * PLACE_BYTES;
 }
 
 size_t stream_bytes(const Stream *stream) {
     size_t bytes = STREAM_BYTES + (size_t)stream->idempotence.tracked * RECORD_BYTES;
-    for (const Node *node = stream->first_node; node; node = node->next)
-        bytes += NODE_BYTES + node->used + (size_t)node->slots * PLACE_BYTES;
+    if (stream->last_node) bytes += stream->store->sealed_bytes + node_bytes(stream->last_node);
     FOR_EACH (Group, group, stream->groups) bytes += group_bytes(group);
     return bytes;
 }

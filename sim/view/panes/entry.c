@@ -42,6 +42,12 @@ static Sign tell(const Frame *frame, const EntryEvent *event) {
         [CHANGE_DROPPED] = {ICON_CROSS, INK_WRONG, SENTENCE("dropped, unacknowledged")},
         [CHANGE_DELETED] = {ICON_CROSS, INK_WRONG, SENTENCE("deleted")},
         [CHANGE_TRIMMED] = {ICON_CROSS, INK_WRONG, SENTENCE("trimmed")},
+        [CHANGE_LOST] = {ICON_CROSS, INK_WRONG, SENTENCE("lost in a failover")},
+        [CHANGE_UNDELIVERED] = {ICON_UNDO, INK_WRONG, SENTENCE("new again after a failover")},
+        [CHANGE_UNACKED] = {ICON_UNDO, INK_WRONG, SENTENCE("pending again after a failover")},
+        [CHANGE_UNCLAIMED] = {ICON_UNDO, INK_WRONG,
+                              SENTENCE("a failover undid its change of owner")},
+        [CHANGE_RESTORED] = {ICON_UNDO, INK_WRONG, SENTENCE("brought back by a failover")},
     };
     Scene *scene = frame->scene;
     const Change *change = event->change;
