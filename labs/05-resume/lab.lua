@@ -60,6 +60,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2000,
   ranges = {
     jobs = { 1, 70, open = true },
     backlog = { 0, 70 },

@@ -99,6 +99,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2500,
   ranges = {
     jobs = { 1, 40, open = true },
     gap = { 0, 8000, each = true, open = true },

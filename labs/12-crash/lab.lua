@@ -94,6 +94,7 @@ return {
   },
 
   figures = figures,
+  schedules = 1000,
   ranges = {
     jobs = { 1, 30, open = true },
     alice_holds = { 0, LONGEST_HISTORY },

@@ -48,6 +48,7 @@ return {
   },
 
   figures = figures,
+  schedules = 3000,
   ranges = {
     jobs = { 1, 30, open = true },
     gap = { 0, 8000, each = true, open = true },

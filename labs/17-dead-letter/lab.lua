@@ -41,6 +41,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2000,
   ranges = {
     jobs = { 1, 20, open = true },
     gap = { 0, 8000, each = true, open = true },

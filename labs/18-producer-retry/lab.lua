@@ -50,6 +50,7 @@ return {
   },
 
   figures = figures,
+  schedules = 3000,
   ranges = {
     jobs = { 1, 12, open = true },
     twin = { 2, 6, open = true },

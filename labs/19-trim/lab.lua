@@ -78,6 +78,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2000,
   ranges = {
     jobs = { 1, 60, open = true },
     history = { 0, 25 },

@@ -61,6 +61,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2000,
   ranges = {
     jobs = { 1, 80, open = true },
     backlog = { 0, 12 },

@@ -59,6 +59,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2500,
   ranges = {
     jobs = { 1, 20 },
     gap = { 0, 10000, each = true, open = true },

@@ -40,6 +40,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2000,
   ranges = {
     jobs = { 1, 20 },
     gap = { 0, 5000, each = true, open = true },

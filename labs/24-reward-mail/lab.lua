@@ -48,6 +48,7 @@ return {
   },
 
   figures = figures,
+  schedules = 2500,
   ranges = {
     jobs = { 1, 25 },
     waiting = { 1, 25 },

@@ -103,7 +103,7 @@ const Verb verb_check = {
             {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
              SENTENCE("The seed of the explored schedules (1)"), "N"},
             {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
-             SENTENCE("How many to explore (up to 1,500)"), "N"},
+             SENTENCE("How many to explore (as the lab says)"), "N"},
             {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
              SENTENCE("Print the verdict as JSON; for a workspace, a list of them"), NULL},
             {"watch", 0, 0, G_OPTION_ARG_NONE, &watch,

@@ -7,13 +7,14 @@
 /* Effort is counted, not timed (see Run), so the search ends at the same schedule on any machine.
  */
 enum {
-    USUAL_SCHEDULES = 1500,
-    /* Enough for an answer that polls so hard that the usual number would take long, and for one
+    /* Enough for an answer that polls so hard that its lab's number would take long, and for one
      * that can no longer earn a point. */
     LEAST_SCHEDULES = GUEST_SCHEDULES,
-    /* An answer may take this much effort, and so much more for each schedule. */
+    /* An answer may take this much effort, and this much more over all of its lab's schedules. */
     FIRST_EFFORT = 150000,
-    EFFORT_PER_SCHEDULE = 1200,
+    MORE_EFFORT = 1800000,
+    /* A failing answer whose plain run takes more could not stay within that. */
+    MOST_PLAIN_EFFORT = 4800,
     /* An answer in another language is some thirty times slower. It gets the least number, and once
      * it has failed, only this much effort in all for the lab's scripted schedules. */
     FAILED_GUEST_EFFORT = 4000,
@@ -32,8 +33,8 @@ typedef struct {
     Tried tried_before, tried;
 } Search;
 
-static size_t patience_for(size_t schedules) {
-    return FIRST_EFFORT + EFFORT_PER_SCHEDULE * schedules;
+static size_t patience_for(const Search *search, size_t schedules) {
+    return FIRST_EFFORT + MORE_EFFORT / search->explorer->target->lab->code->schedules * schedules;
 }
 
 typedef struct {
@@ -56,8 +57,9 @@ static Failed what_failed(const Search *search) {
 static size_t schedules_wanted(const Search *search) {
     if (search->options.schedules) return search->budget;
     Failed failed = what_failed(search);
-    bool is_costly = !failed.any && search->explorer->played.effort > patience_for(search->budget);
-    return failed.of_progress || is_costly ? LEAST_SCHEDULES : search->budget;
+    bool is_costly =
+        !failed.any && search->explorer->played.effort > patience_for(search, search->budget);
+    return failed.of_progress || is_costly ? MIN(LEAST_SCHEDULES, search->budget) : search->budget;
 }
 
 static bool is_in_a_hurry(const Search *search) {
@@ -69,8 +71,8 @@ static bool is_in_a_hurry(const Search *search) {
 static size_t room_left(const Search *search) {
     const Played *played = &search->explorer->played;
     Failed failed = what_failed(search);
-    bool is_too_costly = played->effort > patience_for(played->schedules) ||
-                         search->survey.plain_effort > 4 * (size_t)EFFORT_PER_SCHEDULE;
+    bool is_too_costly = played->effort > patience_for(search, played->schedules) ||
+                         search->survey.plain_effort > MOST_PLAIN_EFFORT;
     if (search->explorer->has_erred || failed.suffices || (failed.any && is_too_costly)) return 0;
     if (is_in_a_hurry(search)) return 0;
     size_t wanted = schedules_wanted(search);
@@ -97,7 +99,7 @@ static bool take_trials_made_ahead(Search *search) {
     Played *played = &search->explorer->played;
     size_t in_trials =
         played->by_way[WAY_SINGLE] + played->by_way[WAY_DRAWN] - search->survey.singles_played;
-    size_t room = room_left(search), patience = patience_for(played->schedules + room);
+    size_t room = room_left(search), patience = patience_for(search, played->schedules + room);
     size_t count = room * (search->trials + 1) / (in_trials + SCHEDULES_PER_TRIAL);
     count = MIN(count, search->round_end - search->trials);
     g_autofree TrialReport *reports =
@@ -146,7 +148,8 @@ static void play_scripted(Search *search) {
 }
 
 SearchEnd explore(Explorer *explorer, SearchOptions options) {
-    size_t usual = explorer->target->guest ? LEAST_SCHEDULES : USUAL_SCHEDULES;
+    size_t usual =
+        explorer->target->guest ? LEAST_SCHEDULES : explorer->target->lab->code->schedules;
     Search search = {explorer, options, .budget = options.schedules ? options.schedules : usual,
                      .round_end = FIRST_ROUND};
     play_scripted(&search);

@@ -27,6 +27,7 @@ struct LabCode {
     bool skips_hidden; /* that file is not read */
     Bounds bounds;
     uint32_t least_jobs;
+    size_t schedules;        /* how many `check` plays */
     size_t own_checks;       /* the index of the first check that lab.lua declares */
     char **lends, **victims; /* a break lab's: the kinds of fault and the actors that it allows */
 };

@@ -6,6 +6,8 @@
 #include "lab/kinds.h"
 #include "lab/values.h"
 
+enum { USUAL_SCHEDULES = 1500 };
+
 static void read_schedule(lua_State *L, const LabCode *code, Schedule *schedule) {
     schedule->seed = (uint64_t)fields_count(L, "seed", 0, 1);
     bounds_read_schedule(L, schedule->faults, code->services);
@@ -181,11 +183,12 @@ static const LabKind *read_kind(lua_State *L) {
 int declare_lab(lua_State *L) {
     Lab *lab = lua_touserdata(L, 1);
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
-    fields_allow(L, (const char *[]){"title",    "kind",     "version", "hints",       "setting",
-                                     "story",    "directed", "faults",  "most_faults", "least_jobs",
-                                     "services", "play",     "outcome", "checks",      "problem",
-                                     "lends",    "victims",  "ranges",  "figures",     "is_fair",
-                                     NULL},
+    fields_allow(L,
+                 (const char *[]){"title",     "kind",     "version", "hints",       "setting",
+                                  "story",     "directed", "faults",  "most_faults", "least_jobs",
+                                  "schedules", "services", "play",    "outcome",     "checks",
+                                  "problem",   "lends",    "victims", "ranges",      "figures",
+                                  "is_fair",   NULL},
                  false);
     lab->title = fields_text(L, "title", true);
     lab->kind = read_kind(L);
@@ -199,6 +202,7 @@ int declare_lab(lua_State *L) {
     read_settings(L, lab->code);
     bounds_read(L, &lab->code->bounds, lab->code->services);
     if (fields_push(L, "is_fair", LUA_TFUNCTION, false)) lua_pop(L, 1);
+    lab->code->schedules = (size_t)fields_count(L, "schedules", 1, USUAL_SCHEDULES);
     lab->code->least_jobs = (uint32_t)fields_count(L, "least_jobs", 1, 1);
     read_checks(L, lab);
     if (lab->kind->has_sections) read_sections(L, lab);
