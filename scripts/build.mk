@@ -47,6 +47,8 @@ objects       = $(1:%.c=$(BUILD)/%.o)
 
 programs: $(BUILD)/streamlab $(if $(VIEW_SOURCES),$(BUILD)/streamlab-view)
 
+include scripts/lua51.mk
+
 $(BUILD)/%.o: %.c scripts/build.mk
 	@mkdir -p $(@D)
 	@echo "  cc $<" >&2

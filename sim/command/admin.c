@@ -66,10 +66,10 @@ static void memory_usage(Call *call) {
 }
 
 static const Command config_subcommands[] = {
-    {"CONFIG GET", settings_get, -3, 0, "pattern [pattern ...]",
+    {"CONFIG GET", settings_get, -3, COMMAND_NO_SCRIPT, "pattern [pattern ...]",
      "Show the settings whose names match.", NULL},
-    {"CONFIG SET", settings_set, -4, COMMAND_ADMIN, "name value [name value ...]",
-     "Change settings: all of them, or none if one is wrong.", NULL},
+    {"CONFIG SET", settings_set, -4, COMMAND_ADMIN | COMMAND_NO_SCRIPT,
+     "name value [name value ...]", "Change settings: all of them, or none if one is wrong.", NULL},
     {"CONFIG HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},
 };
@@ -85,8 +85,9 @@ const Command admin_commands[] = {
     {"PING", ping, -1, COMMAND_SUBSCRIBED, "[message]", "Check that the server answers.", NULL},
     {"ECHO", echo, 2, 0, "message", "Send the message back.", NULL},
     {"TIME", tell_time, 1, 0, "", "The server's clock, as seconds and microseconds.", NULL},
-    {"SAVE", save, 1, COMMAND_ADMIN | COMMAND_NO_MULTI, "", "Write a snapshot to the disk.", NULL},
-    {"BGSAVE", bgsave, -1, COMMAND_ADMIN, "[SCHEDULE]",
+    {"SAVE", save, 1, COMMAND_ADMIN | COMMAND_NO_MULTI | COMMAND_NO_SCRIPT, "",
+     "Write a snapshot to the disk.", NULL},
+    {"BGSAVE", bgsave, -1, COMMAND_ADMIN | COMMAND_NO_SCRIPT, "[SCHEDULE]",
      "Write a snapshot to the disk without making clients wait.", NULL},
     {"CONFIG", NULL, -2, 0, "subcommand ...", "Read and change the settings.", config_subcommands},
     {"MEMORY", NULL, -2, 0, "subcommand ...", "Ask about memory.", memory_subcommands},

@@ -3,6 +3,9 @@
 
 #include "base/str.h"
 
+#define REDIS_VERSION "8.8.0"
+#define REDIS_VERSION_NUMBER 0x080800
+
 typedef struct Server Server;
 typedef struct Client Client;
 typedef struct Call Call;
@@ -17,7 +20,9 @@ typedef enum {
     /* Shows consumers' times, or may remove consumers or put another group in the place of theirs.
      */
     COMMAND_CONSUMERS = 1 << 6,
-    COMMAND_GROWS = 1 << 12, /* may add data, so `maxmemory` refuses it: Redis's "denyoom" */
+    COMMAND_NO_SCRIPT = 1 << 7, /* refused inside a script */
+    COMMAND_PUBLISHES = 1 << 8, /* changes no data, but is refused to a read-only script */
+    COMMAND_GROWS = 1 << 9,     /* may add data, so `maxmemory` refuses it: Redis's "denyoom" */
 } CommandFlag;
 
 typedef struct Command Command;
@@ -32,6 +37,10 @@ struct Command {
     /* With these, `run` is only for the bare name, and is NULL unless the arity allows that. */
     const Command *subcommands;
 };
+
+static inline bool command_takes(const Command *command, size_t words) {
+    return command->arity > 0 ? words == (size_t)command->arity : words >= (size_t)-command->arity;
+}
 
 /* What a handler is given. command/call.h has what it can do with it. */
 struct Call {

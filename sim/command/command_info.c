@@ -47,6 +47,7 @@ static void reply_info(GString *out, const Command *command) {
     } flags[] = {{COMMAND_WRITE, "write"},
                  {COMMAND_GROWS, "denyoom"},
                  {COMMAND_ADMIN, "admin"},
+                 {COMMAND_NO_SCRIPT, "noscript"},
                  {COMMAND_BLOCKING, "blocking"}};
 
     reply_array(out, 10);

@@ -86,49 +86,34 @@ static void reset(Call *call) {
     reply_text(call->out, REPLY_STATUS, STR("RESET"));
 }
 
-/* No function or script can be loaded, so there is never one to remove. */
-static void flush_nothing(Call *call, const char *error) {
-    Str mode = call->count == 3 ? call->words[2] : STR("SYNC");
-    if (call->count <= 3 && (str_is(mode, "SYNC") || str_is(mode, "ASYNC")))
-        reply_ok(call->out);
-    else
-        call_fail(call, error);
-}
-
+/* No function can be loaded, so there is never one to remove. */
 static void function_flush(Call *call) {
+    Str mode = call->count == 3 ? call->words[2] : STR("SYNC");
     if (call->count > 3)
         call_fail_subcommand(call);
+    else if (str_is(mode, "SYNC") || str_is(mode, "ASYNC"))
+        reply_ok(call->out);
     else
-        flush_nothing(call, "ERR FUNCTION FLUSH only supports SYNC|ASYNC option");
-}
-
-static void script_flush(Call *call) {
-    flush_nothing(call, "ERR SCRIPT FLUSH only support SYNC|ASYNC option");
+        call_fail(call, "ERR FUNCTION FLUSH only supports SYNC|ASYNC option");
 }
 
 static const Command function_subcommands[] = {
-    {"FUNCTION FLUSH", function_flush, -2, 0, "[ASYNC|SYNC]",
+    {"FUNCTION FLUSH", function_flush, -2, COMMAND_NO_SCRIPT, "[ASYNC|SYNC]",
      "Remove all functions; the model never has any.", NULL},
     {"FUNCTION HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},
 };
 
-static const Command script_subcommands[] = {
-    {"SCRIPT FLUSH", script_flush, -2, 0, "[ASYNC|SYNC]",
-     "Remove all scripts; the model never has any.", NULL},
-    {"SCRIPT HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
-    {0},
-};
-
 const Command greeting_commands[] = {
-    {"HELLO", hello, -1, 0, "[version [AUTH user password] [SETNAME name]]",
+    {"HELLO", hello, -1, COMMAND_NO_SCRIPT, "[version [AUTH user password] [SETNAME name]]",
      "Choose RESP2 or RESP3, and learn what the server is.", NULL},
-    {"AUTH", auth, -2, 0, "[user] password", "Log in; the user 'default' needs no password.", NULL},
+    {"AUTH", auth, -2, COMMAND_NO_SCRIPT, "[user] password",
+     "Log in; the user 'default' needs no password.", NULL},
     {"SELECT", select_database, 2, 0, "index", "Choose a database; there is only number 0.", NULL},
-    {"QUIT", quit, -1, COMMAND_IMMEDIATE | COMMAND_SUBSCRIBED, "", "Close the connection.", NULL},
-    {"RESET", reset, 1, COMMAND_IMMEDIATE | COMMAND_SUBSCRIBED, "",
+    {"QUIT", quit, -1, COMMAND_IMMEDIATE | COMMAND_SUBSCRIBED | COMMAND_NO_SCRIPT, "",
+     "Close the connection.", NULL},
+    {"RESET", reset, 1, COMMAND_IMMEDIATE | COMMAND_SUBSCRIBED | COMMAND_NO_SCRIPT, "",
      "Make the connection as it was when it opened.", NULL},
     {"FUNCTION", NULL, -2, 0, "subcommand", "Tidy up for a test harness.", function_subcommands},
-    {"SCRIPT", NULL, -2, 0, "subcommand", "Tidy up for a test harness.", script_subcommands},
     {0},
 };

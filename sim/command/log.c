@@ -8,6 +8,7 @@ static size_t header_bytes(size_t number) {
 /* By the length of the command in RESP. */
 static void move_offset(Call *call, const Str *words, size_t count) {
     Server *server = call->server;
+    if (server->withheld_from & REPL_REPLICA) return;
     server->offset += header_bytes(count);
     for (size_t i = 0; i < count; i++)
         server->offset += header_bytes(words[i].length) + words[i].length + strlen("\r\n");
@@ -15,9 +16,10 @@ static void move_offset(Call *call, const Str *words, size_t count) {
 }
 
 static void pass_on(const Server *server, const Str *words, size_t count, int64_t at_ms) {
-    if (server->storage.append && server->config.append_only)
+    if (server->storage.append && server->config.append_only && !(server->withheld_from & REPL_AOF))
         server->storage.append(server->storage.disk, words, count, at_ms);
-    if (server->replica) server->replica->send(server->replica->context, words, count, at_ms);
+    if (server->replica && !(server->withheld_from & REPL_REPLICA))
+        server->replica->send(server->replica->context, words, count, at_ms);
 }
 
 void call_log(Call *call, const Str *words, size_t count) {

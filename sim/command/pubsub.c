@@ -102,11 +102,11 @@ void pubsub_deliver_own(Client *client) {
 }
 
 const Command pubsub_commands[] = {
-    {"PUBLISH", publish, 3, 0, "channel message",
+    {"PUBLISH", publish, 3, COMMAND_PUBLISHES, "channel message",
      "Send a message to whoever is subscribed now, and count them.", NULL},
-    {"SUBSCRIBE", subscribe, -2, COMMAND_SUBSCRIBED | COMMAND_GROWS, "channel [channel ...]",
-     "Receive what is published on these channels from now on.", NULL},
-    {"UNSUBSCRIBE", unsubscribe, -1, COMMAND_SUBSCRIBED, "[channel ...]",
+    {"SUBSCRIBE", subscribe, -2, COMMAND_SUBSCRIBED | COMMAND_GROWS | COMMAND_NO_SCRIPT,
+     "channel [channel ...]", "Receive what is published on these channels from now on.", NULL},
+    {"UNSUBSCRIBE", unsubscribe, -1, COMMAND_SUBSCRIBED | COMMAND_NO_SCRIPT, "[channel ...]",
      "Stop receiving from these channels, or from all.", NULL},
     {0},
 };

@@ -113,6 +113,6 @@ const Command replication_commands[] = {
      "Wait for replicas to have this connection's writes, and count those that do.", NULL},
     {"WAITAOF", wait_for_files, 4, COMMAND_BLOCKING, "numlocal numreplicas timeout",
      "Wait for append-only files to have this connection's writes, and count those that do.", NULL},
-    {"ROLE", role, 1, 0, "", "Show the primary's offset, and its replica's.", NULL},
+    {"ROLE", role, 1, COMMAND_NO_SCRIPT, "", "Show the primary's offset, and its replica's.", NULL},
     {0},
 };

@@ -21,8 +21,13 @@ void server_free(Server *server) {
     g_assert(server->clients.length == 0);
     if (server->waiters) waiters_free(server->waiters);
     if (server->watched) g_hash_table_unref(server->watched);
+    if (server->scripts) script_cache_free(server->scripts);
     keyspace_free(server->keyspace);
     g_free(server);
+}
+
+void server_listen_to_scripts(Server *server, ScriptListener listener) {
+    server->script_listener = listener;
 }
 
 Keyspace *server_keyspace(Server *server) {
@@ -153,8 +158,7 @@ static char *check(const Client *client, const Str *words, size_t count, const C
             return g_strdup_printf("ERR unknown subcommand '%.*s'. Try %s HELP.",
                                    quoted_length(words[1], QUOTE_MAX), words[1].data, family);
     }
-    if (command->arity > 0 ? count != (size_t)command->arity : count < (size_t)-command->arity)
-        return command_arity_error(command);
+    if (!command_takes(command, count)) return command_arity_error(command);
     if (client->restricted && command->flags & COMMAND_ADMIN) {
         g_autofree char *name = command_redis_name(command);
         return g_strdup_printf("NOPERM User student has no permissions to run the '%s' command",

@@ -7,6 +7,7 @@
 #include "command/command.h"
 #include "command/config.h"
 #include "command/reply.h"
+#include "command/script_listener.h"
 #include "command/storage.h"
 #include "model/change.h"
 
@@ -62,6 +63,8 @@ bool server_has_work(const Server *server);
 
 /* The earliest wall time at which server_poll will have work, or INT64_MAX. */
 int64_t server_next_deadline(const Server *server);
+
+void server_listen_to_scripts(Server *server, ScriptListener listener);
 
 /* Gives the server a disk. */
 void server_attach(Server *server, Storage storage);

@@ -4,13 +4,13 @@
 #include "command/command.h"
 #include "command/config.h"
 #include "command/reply.h"
+#include "command/script_cache.h"
+#include "command/script_listener.h"
 #include "command/storage.h"
 #include "model/keyspace.h"
 
 typedef struct Waiters Waiters;
 typedef struct Waiter Waiter;
-
-#define REDIS_VERSION "8.8.0"
 
 struct Server {
     Keyspace *keyspace;
@@ -29,6 +29,11 @@ struct Server {
     GHashTable *watched; /* see watch.c; NULL until the first WATCH */
     GTree *channels;     /* see pubsub.c */
     GQueue notified;     /* clients for server_poll to return */
+
+    ScriptCache *scripts; /* NULL until the first command about one */
+    ScriptListener script_listener;
+    unsigned
+        withheld_from; /* REPL_AOF or REPL_REPLICA, while redis.set_repl keeps writes from it */
 
     GQueue clients;
     uint64_t clients_ever;

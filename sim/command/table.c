@@ -8,6 +8,7 @@ static const Command *const families[] = {
     admin_commands,          string_commands,       hash_commands,         set_commands,
     list_commands,           zset_commands,         pubsub_commands,       greeting_commands,
     client_commands,         info_commands,         command_info_commands, replication_commands,
+    script_commands,
 };
 
 /* Every command is looked up, so the table has an index that needs no copy in capitals. */
@@ -65,6 +66,12 @@ const Command *command_find_sub(const Command *command, Str name) {
     for (const Command *sub = command->subcommands; sub && sub->name; sub++)
         if (str_is(name, own_name(sub))) return sub;
     return NULL;
+}
+
+const Command *command_of_words(const Str *words, size_t count) {
+    const Command *command = command_find(words[0]);
+    return command && command->subcommands && count > 1 ? command_find_sub(command, words[1])
+                                                        : command;
 }
 
 char *command_redis_name(const Command *command) {

@@ -8,7 +8,7 @@
 /* Each list of rows ends in {0}. */
 extern const Command stream_add_commands[], stream_entry_commands[], stream_read_commands[],
     stream_group_commands[], stream_pending_commands[], stream_info_commands[];
-extern const Command key_commands[], transaction_commands[], admin_commands[];
+extern const Command key_commands[], transaction_commands[], script_commands[], admin_commands[];
 extern const Command string_commands[], hash_commands[], set_commands[], list_commands[],
     zset_commands[], pubsub_commands[];
 extern const Command greeting_commands[], client_commands[], info_commands[],
@@ -19,6 +19,8 @@ const Command *const *command_list(void);
 /* In any case. NULL if there is none. */
 const Command *command_find(Str name);
 const Command *command_find_sub(const Command *command, Str name);
+/* The command or subcommand that these words begin with. */
+const Command *command_of_words(const Str *words, size_t count);
 /* As errors and COMMAND spell it: "xgroup|create". The caller frees it. */
 char *command_redis_name(const Command *command);
 char *command_arity_error(const Command *command);

@@ -108,12 +108,14 @@ static void unwatch(Call *call) {
 }
 
 const Command transaction_commands[] = {
-    {"MULTI", multi, 1, COMMAND_IMMEDIATE, "", "Start queueing commands to run as one.", NULL},
-    {"EXEC", exec, 1, COMMAND_IMMEDIATE, "",
+    {"MULTI", multi, 1, COMMAND_IMMEDIATE | COMMAND_NO_SCRIPT, "",
+     "Start queueing commands to run as one.", NULL},
+    {"EXEC", exec, 1, COMMAND_IMMEDIATE | COMMAND_NO_SCRIPT, "",
      "Run the queued commands, unless a watched key has changed.", NULL},
-    {"DISCARD", discard, 1, COMMAND_IMMEDIATE, "", "Forget the queued commands.", NULL},
-    {"WATCH", watch, -2, COMMAND_IMMEDIATE, "key [key ...]",
+    {"DISCARD", discard, 1, COMMAND_IMMEDIATE | COMMAND_NO_SCRIPT, "",
+     "Forget the queued commands.", NULL},
+    {"WATCH", watch, -2, COMMAND_IMMEDIATE | COMMAND_NO_SCRIPT, "key [key ...]",
      "Make the next EXEC fail if one of these keys changes first.", NULL},
-    {"UNWATCH", unwatch, 1, 0, "", "Stop watching every key.", NULL},
+    {"UNWATCH", unwatch, 1, COMMAND_NO_SCRIPT, "", "Stop watching every key.", NULL},
     {0},
 };

@@ -43,6 +43,7 @@ typedef enum {
     FIELD_TEXT,
     FIELD_JOB,
     FIELD_FAULT,
+    FIELD_IN_SCRIPT,
     FIELD_ID,
     FIELD_STREAM,
     FIELD_GROUP,
@@ -51,9 +52,10 @@ typedef enum {
     FIELD_IDLE,
     FIELD_DELIVERIES,
 } Field;
-static const char *const fields[] = {
-    "kind", "step",  "time", "actor",  "line",  "command",  "words",    "reply", "text",
-    "job",  "fault", "id",   "stream", "group", "consumer", "previous", "idle",  "deliveries"};
+static const char *const fields[] = {"kind",     "step",      "time",  "actor",     "line",
+                                     "command",  "words",     "reply", "text",      "job",
+                                     "fault",    "in_script", "id",    "stream",    "group",
+                                     "consumer", "previous",  "idle",  "deliveries"};
 
 void event_push(lua_State *L, Event event) {
     *(Event *)lua_newuserdatauv(L, sizeof(Event), 0) = event;
@@ -133,6 +135,7 @@ static int index_event(lua_State *L) {
     case FIELD_FAULT:
         push_unless_empty(L, str_of(step->kind == STEP_FAULT ? fault_kind_name(step->fault) : ""));
         break;
+    case FIELD_IN_SCRIPT: lua_pushboolean(L, step->in_script); break;
     case FIELD_REPLY:
         if (!step->reply.length) return 0;
         api_push_reply(L, step->reply);

@@ -46,6 +46,11 @@ static inline void budget_owe_copying(lua_State *L, size_t bytes) {
 }
 
 /* The run holds more than LIMIT_LAB_RUN_BYTES. */
+#define BUDGET_SCRIPTS_SPENT                                                                       \
+    SENTENCE(                                                                                      \
+        "endless loop in a script? Scripts have spent their budget of {count} million "            \
+        "instructions or {size} MiB. While one runs, Redis serves nobody else, and its clock "     \
+        "stands still.")
 #define BUDGET_FULL                                                                                \
     SENTENCE("out of memory: the budget of {size} MiB of actors' memory, Redis's data and "        \
              "replies is spent. Does a loop fill Redis, or ask for everything again and again?")

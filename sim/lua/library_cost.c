@@ -1,6 +1,6 @@
 #include "lua/library_cost.h"
 
-#include "lua/pattern_cost.h"
+#include "base/pattern_cost.h"
 #include "lua/stage.h"
 
 /* How much of the library's work is worth one instruction. */
@@ -105,21 +105,13 @@ static bool is_plain_text(Str pattern) {
     return true;
 }
 
-/* Plain text is compared at each place where its first byte is. */
 static int string_find(lua_State *L) {
     Str subject = text_at(L, 1), sought = text_at(L, 2);
     charge(L, sought.length / SCANNED_BYTES);
     if (!lua_toboolean(L, 4) && !is_plain_text(sought)) return string_match(L);
-    int64_t steps = 0, left = budget_instructions_left(L);
-    size_t start = offset_at(L, 3, 1, subject.length), at = start;
-    for (; sought.length && at + sought.length <= subject.length && steps <= left; at++) {
-        if (subject.data[at] != sought.data[0]) continue;
-        size_t same = 1;
-        while (same < sought.length && subject.data[at + same] == sought.data[same]) same++;
-        steps += 1 + (int64_t)same / SCANNED_BYTES;
-        if (same == sought.length) break;
-    }
-    charge_search(L, steps + (int64_t)(at - start) / SCANNED_BYTES, left);
+    int64_t left = budget_instructions_left(L);
+    size_t start = offset_at(L, 3, 1, subject.length);
+    charge_search(L, plain_search_cost(subject, sought, start, left), left);
     return call_original(L);
 }
 

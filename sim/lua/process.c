@@ -53,6 +53,9 @@ static void give_up(Thread *thread, Runaway why) {
                     "endless loop? {count} million commands at one instant. Time passes only in "
                     "sim.sleep and in blocking commands.",
                     PLACE(count, LIMIT_SCRIPT_COMMANDS_AT_ONCE / MILLION));
+    case RUNAWAY_SCRIPTS:
+        stage_blame(stage, BUDGET_SCRIPTS_SPENT, PLACE(count, LIMIT_LAB_INSTRUCTIONS / MILLION),
+                    PLACE(size, LIMIT_LAB_MEMORY_BYTES / MIB));
     case RUNAWAY_MEMORY: budget_stop_full(stage);
     }
 }

@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "lua/arena.h"
+#include "base/arena.h"
 
 typedef struct Stage Stage;
 typedef struct Program Program;

@@ -63,6 +63,9 @@ static void ask_to_stop(Actor *actor) {
 static void give_up(Thread *thread, Runaway why) {
     Worker *worker = thread->actor->context;
     worker->stage->ran_away = true;
+    if (why == RUNAWAY_SCRIPTS)
+        worker_blame(worker, BUDGET_SCRIPTS_SPENT, PLACE(count, LIMIT_LAB_INSTRUCTIONS / MILLION),
+                     PLACE(size, LIMIT_LAB_MEMORY_BYTES / MIB));
     if (why != RUNAWAY_MEMORY) worker_blame(worker, "the clock cannot go that far.");
     worker_blame(worker, BUDGET_FULL, PLACE(size, LIMIT_LAB_RUN_BYTES / MIB));
 }

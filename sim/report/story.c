@@ -216,6 +216,7 @@ static void append_row(GString *out, const Step *step, bool in_full) {
         g_string_append(out, call);
         if (step->ms) pad_from(out, start, ACTION_COLUMNS);
     } else if (step->word_count) {
+        if (step->in_script) say_to(out, "script: ");
         append_command(out, step, in_full);
         pad_from(out, start, ACTION_COLUMNS);
     }

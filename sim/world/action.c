@@ -73,6 +73,7 @@ static bool end(Thread *thread) {
 static bool receive(Thread *thread) {
     CommandCall *call = &thread->command;
     Link *link = call->link;
+    if (thread->actor->world->scripts_ran_away) return give_up(thread, RUNAWAY_SCRIPTS);
     if (world_holds_too_much(thread->actor->world)) return give_up(thread, RUNAWAY_MEMORY);
     count_if_idle(link);
     if (call->trouble.loses_reply) lose_connection(call, FAULT_LOSE_REPLY);

@@ -75,15 +75,22 @@ static void set_out(ActionLog *log, const Actor *actor, const Action *action) {
     g_array_index(log->latest, guint, actor->index) = log->actions->len;
 }
 
-static void note_entries(LoggedAction *logged, const Actor *actor) {
-    const Step *step = trace_skim(actor->world->trace, actor->last_step);
-    logged->entries = 0;
-    logged->got_several = step->change_count > 1;
+static void note_entries_of(LoggedAction *logged, const Step *step) {
+    logged->got_several |= step->change_count > (logged->entries ? 0 : 1);
     for (size_t i = 0; i < step->change_count; i++) {
         const Change *change = &step->changes[i];
         logged->entries |= 1U << draw(change->id.ms, change->id.seq, 0) % 32;
         logged->got_used |= change->deliveries > 1;
     }
+}
+
+/* Those of its last step, and of the commands before it if that was a script. */
+static void note_entries(LoggedAction *logged, const Actor *actor) {
+    const Trace *trace = actor->world->trace;
+    size_t number = actor->last_step;
+    logged->entries = 0;
+    do note_entries_of(logged, trace_skim(trace, number));
+    while (--number && trace_skim(trace, number)->in_script);
 }
 
 void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Action *action) {

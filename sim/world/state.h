@@ -86,6 +86,7 @@ typedef enum {
     RUNAWAY_WAITS,    /* LIMIT_SCRIPT_IDLE_WAITS went by, and nothing changed */
     RUNAWAY_COMMANDS, /* LIMIT_SCRIPT_COMMANDS_AT_ONCE were sent at one instant */
     RUNAWAY_MEMORY,   /* a lab's run holds more than LIMIT_LAB_RUN_BYTES */
+    RUNAWAY_SCRIPTS,  /* a student's scripts, inside Redis, have spent their budget */
 } Runaway;
 
 /* A kind of actor. Each driver has one of these tables. */
@@ -185,6 +186,9 @@ struct World {
     bool is_lab;
     WorldLab lab;
     int64_t held_bytes; /* by the server and by students' programs; the trace counts its own */
+
+    int64_t script_instructions; /* of students' scripts */
+    bool scripts_ran_away;
 
     bool handed_entries; /* since the last step */
     bool peeking;

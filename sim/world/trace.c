@@ -102,6 +102,10 @@ void trace_hear(Trace *trace, const Change *change) {
     buffer_add(trace->heard, &kept, sizeof kept);
 }
 
+bool trace_holds_changes(const Trace *trace) {
+    return trace->heard->len > 0;
+}
+
 static const Str *copy_words(Trace *trace, const Step *step) {
     return step->word_count ? words_place(take(trace, words_size(step->words, step->word_count)),
                                           step->words, step->word_count)
@@ -126,7 +130,8 @@ static bool is_idle_poll(const Step *step) {
 
 static bool is_same_poll(const Step *a, const Step *b) {
     if (a->kind != b->kind || a->actor != b->actor || a->line != b->line ||
-        a->source != b->source || a->word_count != b->word_count || !str_equal(a->reply, b->reply))
+        a->source != b->source || a->in_script != b->in_script || a->word_count != b->word_count ||
+        !str_equal(a->reply, b->reply))
         return false;
     for (size_t i = 0; i < a->word_count; i++)
         if (!str_equal(a->words[i], b->words[i])) return false;

@@ -44,6 +44,7 @@ typedef struct {
     int line;
     guint actor_index; /* in world->actors, if there is an actor and none has been removed */
     bool wrote;        /* the command changed data */
+    bool in_script;    /* a script sent it. The step of the EVAL follows those of its commands */
     const Str *words;
     size_t word_count;
     Str reply;
@@ -73,6 +74,7 @@ void trace_limit_changes(Trace *trace, size_t most);
 
 /* Holds a change for the next step. */
 void trace_hear(Trace *trace, const Change *change);
+bool trace_holds_changes(const Trace *trace);
 /* Adds a copy of the step, with the changes heard since the last one. The name of its actor is not
  * copied, since it lasts as long as the world; nor are a late reply's words, which are those of an
  * earlier step. */

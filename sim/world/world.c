@@ -33,8 +33,57 @@ static void hear(void *context, const Change *change) {
     if (world->trace && !world_holds_too_much(world)) trace_hear(world->trace, change);
 }
 
+/* Scripts. Each command of one is a step, but nothing is settled until its EVAL is over, so no
+ * fault and no other actor comes between them. */
+
+static void record_in_mid_command(Link *link, Step *step) {
+    World *world = link->actor->world;
+    bool handed_entries = world->handed_entries;
+    world_record(world, link->actor, step);
+    world->handed_entries = handed_entries;
+}
+
+/* What a transaction did before it came to a script is a step of its own, to keep the order. */
+static void hear_script_begin(void *owner) {
+    const Trace *trace = ((Link *)owner)->actor->world->trace;
+    if (!trace || !trace_holds_changes(trace)) return;
+    g_autoptr(GString) no_replies = g_string_new(NULL);
+    reply_array(no_replies, 0);
+    record_in_mid_command(owner, &(Step){.kind = STEP_COMMAND,
+                                         .words = &STR("EXEC"),
+                                         .word_count = 1,
+                                         .reply = str_of_buffer(no_replies),
+                                         .wrote = true});
+}
+
+static bool hear_script_command(void *owner, const Str *words, size_t count, Str reply,
+                                bool wrote) {
+    World *world = ((Link *)owner)->actor->world;
+    if (world->is_lab && wrote) count_stored_words(world, words, count);
+    record_in_mid_command(owner, &(Step){.kind = STEP_COMMAND,
+                                         .in_script = true,
+                                         .words = words,
+                                         .word_count = count,
+                                         .reply = reply,
+                                         .wrote = wrote});
+    return !world_holds_too_much(world);
+}
+
+static void hear_script_work(void *owner, int64_t instructions, ScriptEnd end) {
+    const Actor *actor = ((Link *)owner)->actor;
+    World *world = actor->world;
+    if (!actor->untrusted) return;
+    world->script_instructions += instructions;
+    int64_t earned =
+        MIN(world->now_ms * LIMIT_EVAL_INSTRUCTIONS_PER_MS, LIMIT_EVAL_EARNED_INSTRUCTIONS);
+    world->scripts_ran_away |=
+        end != SCRIPT_ENDED || world->script_instructions > LIMIT_LAB_INSTRUCTIONS + earned;
+}
+
 static void start_server(World *world) {
     world->server = server_new((ChangeListener){hear, world});
+    server_listen_to_scripts(
+        world->server, (ScriptListener){hear_script_begin, hear_script_command, hear_script_work});
     server_set_time(world->server, world_wall_ms(world));
 }
 

@@ -8,7 +8,7 @@
 #include <lualib.h>
 
 #include "base/draw.h"
-#include "lua/pattern_cost.h"
+#include "base/pattern_cost.h"
 #include "lua/stack.h"
 
 static void append_random(GString *out, const char *const *parts, size_t count, int64_t most) {

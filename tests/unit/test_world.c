@@ -6,11 +6,11 @@
 
 #include <cmocka.h>
 
+#include "base/arena.h"
 #include "base/draw.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "lab/token.h"
-#include "lua/arena.h"
 #include "world/timers.h"
 
 static int64_t pick(int64_t low, int64_t high) {

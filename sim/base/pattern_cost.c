@@ -1,4 +1,4 @@
-#include "lua/pattern_cost.h"
+#include "base/pattern_cost.h"
 
 #include <ctype.h>
 
@@ -12,6 +12,7 @@ enum { STILL_OPEN = -1, POSITION_ONLY = -2 };
 typedef struct {
     Str subject, pattern;
     int64_t steps, most_steps;
+    bool is_lua_5_1, is_too_deep;
     int captures;
     struct {
         ptrdiff_t start, end;
@@ -24,7 +25,7 @@ static int byte_at(Str text, ptrdiff_t index) {
 }
 
 /* Whether the byte is in %a, %D and so on. Any other byte after a % stands for itself. */
-static bool is_in_class(int byte, int name) {
+static bool is_in_class(const Matcher *matcher, int byte, int name) {
     static const struct {
         int (*holds)(int byte);
     } classes['z' + 1] = {
@@ -32,6 +33,7 @@ static bool is_in_class(int byte, int name) {
         ['l'] = {islower}, ['p'] = {ispunct}, ['s'] = {isspace}, ['u'] = {isupper},
         ['w'] = {isalnum}, ['x'] = {isxdigit}};
     int lower = (unsigned char)g_ascii_tolower((char)name);
+    if (lower == 'g' && matcher->is_lua_5_1) return byte == name;
     if (lower > 'z' || (!classes[lower].holds && lower != 'z')) return byte == name;
     bool holds = lower == 'z' ? byte == 0 : classes[lower].holds(byte) != 0;
     return holds == (name == lower);
@@ -56,12 +58,13 @@ static Item read_item(Matcher *matcher, ptrdiff_t start) {
     return (Item){start, byte_at(pattern, last) < 0 ? STOP : last + 1};
 }
 
-static bool is_in_set(Str pattern, Item set, int byte) {
+static bool is_in_set(const Matcher *matcher, Item set, int byte) {
+    Str pattern = matcher->pattern;
     bool is_complement = byte_at(pattern, set.start + 1) == '^', found = false;
     for (ptrdiff_t at = set.start + 1 + is_complement; !found && at < set.end - 1; at++) {
         int member = byte_at(pattern, at);
         if (member == '%')
-            found = is_in_class(byte, byte_at(pattern, ++at));
+            found = is_in_class(matcher, byte, byte_at(pattern, ++at));
         else if (byte_at(pattern, at + 1) == '-' && at + 2 < set.end - 1)
             found = (byte <= byte_at(pattern, at += 2)) && byte >= member;
         else
@@ -74,8 +77,8 @@ static bool item_takes(Matcher *matcher, Item item, ptrdiff_t at) {
     int byte = byte_at(matcher->subject, at), first = byte_at(matcher->pattern, item.start);
     matcher->steps += 1 + (item.end - item.start) / 4;
     if (byte < 0 || matcher->steps > matcher->most_steps) return false;
-    if (first == '[') return is_in_set(matcher->pattern, item, byte);
-    if (first == '%') return is_in_class(byte, byte_at(matcher->pattern, item.start + 1));
+    if (first == '[') return is_in_set(matcher, item, byte);
+    if (first == '%') return is_in_class(matcher, byte, byte_at(matcher->pattern, item.start + 1));
     return first == '.' || first == byte;
 }
 
@@ -97,8 +100,7 @@ static ptrdiff_t pass_balanced(Matcher *matcher, ptrdiff_t at, ptrdiff_t place) 
 static ptrdiff_t pass_frontier(const Matcher *matcher, ptrdiff_t at, Item set) {
     if (set.end == STOP || byte_at(matcher->pattern, set.start) != '[') return STOP;
     int before = byte_at(matcher->subject, at - 1), after = byte_at(matcher->subject, at);
-    return !is_in_set(matcher->pattern, set, MAX(before, 0)) &&
-                   is_in_set(matcher->pattern, set, MAX(after, 0))
+    return !is_in_set(matcher, set, MAX(before, 0)) && is_in_set(matcher, set, MAX(after, 0))
                ? at
                : NO_MATCH;
 }
@@ -156,7 +158,8 @@ static ptrdiff_t try_repeats(Matcher *matcher, ptrdiff_t at, Item item, int dept
 
 static ptrdiff_t try_rest(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
     while (at >= 0) {
-        if (++matcher->steps > matcher->most_steps || depth > MOST_DEPTH) return STOP;
+        matcher->is_too_deep = depth > MOST_DEPTH;
+        if (++matcher->steps > matcher->most_steps || matcher->is_too_deep) return STOP;
         int first = byte_at(matcher->pattern, place), second = byte_at(matcher->pattern, place + 1);
         if (first < 0) return at;
         if (first == '(') return try_opening(matcher, at, place, depth);
@@ -195,6 +198,8 @@ static ptrdiff_t try_rest(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int d
 
 int64_t pattern_cost(Search *search) {
     Matcher matcher;
+    matcher.is_lua_5_1 = search->is_lua_5_1;
+    matcher.is_too_deep = false;
     matcher.subject = search->subject;
     matcher.pattern = search->pattern;
     matcher.steps = matcher.captures = 0;
@@ -213,5 +218,20 @@ int64_t pattern_cost(Search *search) {
         }
         if (is_anchored) break;
     }
+    search->is_too_deep = matcher.is_too_deep;
     return matcher.steps;
+}
+
+int64_t plain_search_cost(Str subject, Str sought, size_t start, int64_t most_steps) {
+    enum { BYTES_PER_STEP = 8 };
+    int64_t steps = 0;
+    size_t at = start;
+    for (; sought.length && at + sought.length <= subject.length && steps <= most_steps; at++) {
+        if (subject.data[at] != sought.data[0]) continue;
+        size_t same = 1;
+        while (same < sought.length && subject.data[at + same] == sought.data[same]) same++;
+        steps += 1 + (int64_t)same / BYTES_PER_STEP;
+        if (same == sought.length) break;
+    }
+    return steps + (int64_t)(at - start) / BYTES_PER_STEP;
 }

@@ -1,4 +1,4 @@
-#include "lua/arena.h"
+#include "base/arena.h"
 
 #include "base/os.h"
 
