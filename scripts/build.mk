@@ -114,7 +114,7 @@ lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 	shellcheck $(call scripts_for,(ba)?sh) scripts/completion.bash
 	$(PYTHON) -m flake8 scripts tests sim labs
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy scripts
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy sim/python/adapter
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy sim/python/adapter sim/python/module
 
 format:
 	@clang-format -i $(C_FILES)

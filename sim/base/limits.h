@@ -61,6 +61,7 @@
 #define LIMIT_PYTHON_MEMORY_BYTES (512 * MIB) /* of address space, for each process */
 #define LIMIT_PYTHON_CHANNELS 256
 #define LIMIT_PYTHON_MODULES 200
+#define LIMIT_PYTHON_MODULE_BYTES (2 * MIB) /* that `grade` keeps for one answer */
 #define LIMIT_PYTHON_CPU_S 120
 #define LIMIT_PYTHON_IDLE_MS 10000
 #define LIMIT_PYTHON_MEMO_BYTES (24 * MIB)

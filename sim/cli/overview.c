@@ -16,11 +16,10 @@ static void append_cell(GString *out, const char *text, size_t columns) {
 }
 
 static void append_mark(GString *out, Mark mark) {
-    static const char *const words[] = {[MARK_MISSING] = SENTENCE("no file"),
-                                        [MARK_FAILS] = SENTENCE("FAIL {score}/{most}"),
-                                        [MARK_PASSES] = SENTENCE("passed"),
-                                        [MARK_UNREADABLE] = SENTENCE("unreadable"),
-                                        [MARK_BROKEN] = SENTENCE("broken lab")};
+    static const char *const words[] = {
+        [MARK_MISSING] = SENTENCE("no file"),   [MARK_FAILS] = SENTENCE("FAIL {score}/{most}"),
+        [MARK_PASSES] = SENTENCE("passed"),     [MARK_UNREADABLE] = SENTENCE("unreadable"),
+        [MARK_BROKEN] = SENTENCE("broken lab"), [MARK_NO_VERDICT] = SENTENCE("no verdict")};
     if (mark.kind == MARK_UNTOUCHED) return;
     g_autofree char *text =
         say(words[mark.kind], PLACE(score, mark.score), PLACE(most, mark.max_score));

@@ -1,16 +1,30 @@
 /* streamlab start: makes a workspace, or adds what one lacks. */
 #include "base/text.h"
 #include "cli/cli.h"
+#include "lab/languages.h"
 #include "workspace/workspace.h"
 
-static char *course, *seed_text;
+static char *course, *seed_text, *language_name;
+
+static bool find_suffix(const char **suffix, GError **error) {
+    if (!language_name) return true;
+    if (g_ascii_strcasecmp(language_name, "lua") == 0) *suffix = ".lua";
+    for (const Language *const *language = languages; *language; language++)
+        if (g_ascii_strcasecmp(language_name, (*language)->name) == 0)
+            *suffix = (*language)->suffix;
+    return *suffix ||
+           fail_with(error, STATUS_USAGE, "--language takes lua or python, not '{name}'.",
+                     PLACE(name, language_name));
+}
 
 static Status start(char **arguments, GError **error) {
     uint64_t seed = 1;
+    const char *suffix = NULL;
     g_autoptr(GString) warnings = g_string_new(NULL);
     WorkspaceChanges changes = {.warnings = warnings};
     if (!cli_number("--seed", seed_text, 0, INT64_MAX, &seed, error) ||
-        !workspace_complete(arguments[0], course, seed, &changes, error))
+        !find_suffix(&suffix, error) ||
+        !workspace_complete(arguments[0], course, suffix, seed, &changes, error))
         return STATUS_USAGE;
     g_autoptr(GString) out = g_string_new(NULL);
     text_append_safe(out, str_of_buffer(warnings));
@@ -43,6 +57,8 @@ const Verb verb_start = {
         (const GOptionEntry[]){{"course", 0, 0, G_OPTION_ARG_FILENAME, &course,
                                 SENTENCE("A private folder of labs, which the workspace remembers"),
                                 "FOLDER"},
+                               {"language", 0, 0, G_OPTION_ARG_STRING, &language_name,
+                                SENTENCE("Of the code labs' starters: lua or python"), "NAME"},
                                {"seed", 0, 0, G_OPTION_ARG_STRING, &seed_text,
                                 SENTENCE("The seed of the predict labs' problems (1)"), "N"},
                                {0}},

@@ -168,7 +168,7 @@ void test_lab(Tally *tally, const char *folder) {
     test_file(tally, lab, starter,
               lab->kind->write_worksheet ? should_be_the_worksheet : should_fail);
     for (const char *const *suffix = lab->kind->suffixes + 1; *suffix; suffix++) {
-        g_autofree char *other = g_strconcat(folder, "/starter", *suffix, NULL);
+        g_autofree char *other = lab_starter_path_in(lab, *suffix);
         if (file_name_is_taken(other)) test_file(tally, lab, other, should_fail);
     }
     for (char **path = solutions; *path; path++) test_file(tally, lab, *path, should_pass);

@@ -3,9 +3,11 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "grade/modules.h"
 #include "grade/names.h"
 #include "grade/report_files.h"
 #include "lab/course.h"
+#include "lab/languages.h"
 
 enum { MOST_LISTED = 5, MOST_CHECKED = 5, MOST_READ = 100, PATH_SHOWN = 120, LONGEST_NAME = 255 };
 
@@ -27,12 +29,14 @@ typedef struct {
     Reason reason;
     Form form;
     char *stem;
+    const char *suffix;
     GBytes *bytes;
     char *problem;        /* if it has no bytes */
     const char *began_as; /* the other lab that its first line names, or NULL */
 } Found;
 
 typedef struct {
+    const GPtrArray *files;
     const Assignments *assignments;
     const Assignment *assignment;
     const char *encoding;
@@ -52,6 +56,17 @@ static const char *base_name(const File *file) {
 
 static char *folder_of(const File *file) {
     return g_strndup(listing_own_path(file), (size_t)(base_name(file) - listing_own_path(file)));
+}
+
+/* The one of the lab's suffixes that comes last in the file's name, or else the usual one. */
+static const char *suffix_of(const File *file, const Assignment *assignment) {
+    g_autofree char *name = g_ascii_strdown(base_name(file), -1);
+    const char *best = assignment->suffixes[0], *place = name;
+    for (const char *const *suffix = assignment->suffixes; *suffix; suffix++) {
+        const char *found = g_strrstr(place, *suffix);
+        if (found && !g_ascii_isalpha(found[strlen(*suffix)])) best = *suffix, place = found;
+    }
+    return best;
 }
 
 /* Returns the name without its endings. Notepad adds ".txt" to a script's, and whatever numbers a
@@ -78,7 +93,7 @@ bool answer_is_script(const File *file, const Assignments *assignments) {
     for (guint i = 0; i < assignments->graded->len; i++) {
         const Assignment *assignment = assignments->graded->pdata[i];
         Form form;
-        g_autofree char *stem = split_name(file, assignment->suffix, &form);
+        g_autofree char *stem = split_name(file, suffix_of(file, assignment), &form);
         if (form == FORM_SCRIPT ||
             (form == FORM_TEXT && name_fit(stem, assignment->name) == FIT_WHOLE))
             return true;
@@ -90,7 +105,7 @@ bool answer_has_lab_name(const File *file, const Assignments *assignments) {
     for (guint i = 0; i < assignments->graded->len; i++) {
         const Assignment *assignment = assignments->graded->pdata[i];
         Form form;
-        g_autofree char *stem = split_name(file, assignment->suffix, &form);
+        g_autofree char *stem = split_name(file, suffix_of(file, assignment), &form);
         g_autofree char *plain = name_without_copy_number(stem);
         if (form != FORM_OTHER && (name_is_only_lab(stem, assignment->name, "") ||
                                    name_is_only_lab(plain, assignment->name, "")))
@@ -122,7 +137,7 @@ static const char *lab_by_heading(const Search *search, const Source *source) {
 }
 
 static const char *lab_by_essence(const Search *search, const Source *source) {
-    g_autofree char *essence = source ? assignment_essence(search->assignment, source) : NULL;
+    g_autofree char *essence = source ? assignment_essence(source) : NULL;
     return essence ? g_hash_table_lookup(search->assignments->owners, essence) : NULL;
 }
 
@@ -161,7 +176,12 @@ static Source *read_found(Search *search, Found *found) {
         g_bytes_unref(found->bytes);
         found->bytes = g_bytes_new_take(converted, length);
     }
-    return source_new("answer", str_of_bytes(found->bytes), NULL);
+    Source *source = source_new("answer", str_of_bytes(found->bytes), NULL);
+    if (!source) return NULL;
+    /* Only now, or a transcript in another encoding would not be looked into. */
+    g_free(source->name);
+    source->name = g_strconcat("answer", found->suffix, NULL);
+    return source;
 }
 
 /* Reads the file. Returns the other lab that it is for; or else NULL, with its reason set. */
@@ -190,19 +210,19 @@ static const char *look_inside(Search *search, Found *found, const char *named, 
 
 /* A folder, an opened zip, what `start` wrote beside the answers, or what `grade` gave back. */
 static bool is_no_candidate(const Search *search, const File *file) {
-    static const char *const ours[] = {REPORT_FEEDBACK, REPORT_RESULT, REPORT_JUNIT,
-                                       WORKSPACE_COURSE_FILE, NULL};
+    static const char *const ours[] = {REPORT_FEEDBACK,       REPORT_RESULT,  REPORT_JUNIT,
+                                       WORKSPACE_COURSE_FILE, "streamlab.py", NULL};
     g_autofree char *folder = folder_of(file);
     if (*folder && g_hash_table_contains(search->feedback_folders, folder)) return true;
     return !file->problem &&
            (!*base_name(file) || listing_is_zip(file) || g_strv_contains(ours, base_name(file)) ||
-            file_has_suffix(base_name(file), ".md"));
+            file_has_suffix(base_name(file), ".md") || file_has_suffix(base_name(file), ".pyc"));
 }
 
 static void place_file(Search *search, const File *file) {
     if (is_no_candidate(search, file)) return;
-    Found found = {.file = file};
-    found.stem = split_name(file, search->assignment->suffix, &found.form);
+    Found found = {.file = file, .suffix = suffix_of(file, search->assignment)};
+    found.stem = split_name(file, found.suffix, &found.form);
     Fit fit;
     const char *named = lab_named_by(search, found.stem, &fit), *other = NULL;
     bool untouched = false;
@@ -243,7 +263,8 @@ static void note_files(Answer *answer, const Search *search, const char *sentenc
         g_string_append_printf(list, "%s%s", i ? ", " : "", path);
     }
     if (files->len > MOST_LISTED) g_string_append_printf(list, " (+%u)", files->len - MOST_LISTED);
-    g_autofree char *name = g_strconcat(search->assignment->name, search->assignment->suffix, NULL);
+    g_autofree char *name =
+        g_strconcat(search->assignment->name, search->assignment->suffixes[0], NULL);
     say_to(answer->note, sentence, PLACE(files, list->str), PLACE(name, name));
     g_string_append_c(answer->note, ' ');
 }
@@ -277,12 +298,16 @@ static bool was_handed_in_again(const Found *found, const GArray *all) {
     return false;
 }
 
-static void add_candidate(Answer *answer, const Found *found, bool untouched) {
+static void add_candidate(Answer *answer, const Search *search, const Found *found,
+                          bool untouched) {
     for (guint i = 0; i < answer->candidates->len; i++)
         if (g_bytes_equal(g_array_index(answer->candidates, Candidate, i).bytes, found->bytes))
             return;
-    Candidate candidate = {shown_path(found->file), g_bytes_ref(found->bytes),
+    Candidate candidate = {shown_path(found->file),    found->suffix,
+                           g_bytes_ref(found->bytes),  NULL,
                            found->form != FORM_SCRIPT, untouched};
+    if (language_of(found->suffix))
+        candidate.modules = modules_beside(found->file, search->files, found->suffix);
     g_array_append_val(answer->candidates, candidate);
 }
 
@@ -300,7 +325,7 @@ static GradeState choose_among_edited(Answer *answer, const Search *search) {
             continue;
         }
         g_ptr_array_add(taken, (File *)found->file);
-        if (found->bytes) add_candidate(answer, found, false);
+        if (found->bytes) add_candidate(answer, search, found, false);
         if (found->problem && !unreadable) note_unreadable(answer, found->file, found->problem);
         unreadable |= found->problem != NULL;
         if (found->began_as && taken->len == 1)
@@ -338,7 +363,7 @@ static GradeState choose_without_edited(Answer *answer, const Search *search) {
         say_to(answer->note, "{file} holds no work: it is the starter, untouched. ",
                PLACE(file, path));
         if (!answer->might_be_there) {
-            add_candidate(answer, starter, true);
+            add_candidate(answer, search, starter, true);
             return GRADE_CHECKED;
         }
     } else {
@@ -372,6 +397,7 @@ static void candidate_clear(gpointer pointer) {
     Candidate *candidate = pointer;
     g_free(candidate->path);
     g_bytes_unref(candidate->bytes);
+    if (candidate->modules) g_hash_table_unref(candidate->modules);
 }
 
 Answer answer_pick(const GPtrArray *files, const Assignments *assignments, size_t lab,
@@ -383,7 +409,8 @@ Answer answer_pick(const GPtrArray *files, const Assignments *assignments, size_
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     g_array_set_clear_func(edited, found_clear);
     g_array_set_clear_func(starters, found_clear);
-    Search search = {.assignments = assignments,
+    Search search = {.files = files,
+                     .assignments = assignments,
                      .assignment = assignments->graded->pdata[lab],
                      .encoding = encoding,
                      .feedback_folders = feedback_folders,

@@ -8,9 +8,11 @@
 
 /* A file to check. */
 typedef struct {
-    char *path; /* as the student named it */
+    char *path;         /* as the student named it */
+    const char *suffix; /* which says its language */
     GBytes *bytes;
-    bool maybe_prose; /* its name does not end as a script's does */
+    GHashTable *modules; /* what a Python file may import (grade/modules.h), or NULL */
+    bool maybe_prose;    /* its name does not end as a script's does */
     bool untouched;
 } Candidate;
 

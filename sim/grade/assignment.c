@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "grade/likeness.h"
 #include "lab/catalog.h"
+#include "lab/kinds.h"
 #include "lab/load.h"
 
 static void assignment_free(gpointer pointer) {
@@ -31,14 +32,14 @@ static char *safe_base_name(const char *path) {
     return g_string_free(safe, FALSE);
 }
 
-char *assignment_essence(const Assignment *assignment, const Source *source) {
-    return likeness_essence(source->text, strcmp(assignment->suffix, ".lua") == 0);
+char *assignment_essence(const Source *source) {
+    return likeness_essence(source->text, file_has_suffix(source->name, ".lua"));
 }
 
 /* NULL if the file cannot be read: `streamlab test` is what reports that. */
 static char *essence_of_file(const char *path) {
     g_autoptr(Source) source = source_read(path, LIMIT_ANSWER_BYTES, NULL);
-    return source ? likeness_essence(source->text, file_has_suffix(path, ".lua")) : NULL;
+    return source ? assignment_essence(source) : NULL;
 }
 
 static void read_solutions(Assignment *assignment) {
@@ -70,7 +71,7 @@ static bool add_assignment(GPtrArray *graded, const char *given, GError **error)
     *assignment =
         (Assignment){.name = g_steal_pointer(&name),
                      .folder = g_steal_pointer(&folder),
-                     .suffix = lab ? lab_suffix(lab) : ".lua",
+                     .suffixes = (lab ? lab->kind : lab_kinds)->suffixes,
                      .lab = lab,
                      .trouble = lab ? NULL : g_strdup(trouble->message),
                      .solutions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
@@ -152,12 +153,11 @@ bool assignment_is_starter(const Assignment *assignment, const Source *source) {
     /* A predict lab's starter depends on the seed that it names. */
     const char *seed = strstr(source->text, "seed: ");
     g_autoptr(Source) starter =
-        assignment->lab
-            ? lab_starter(assignment->lab, seed ? g_ascii_strtoull(strchr(seed, ' '), NULL, 10) : 1,
-                          NULL)
-            : NULL;
+        assignment->lab ? lab_starter_like(assignment->lab, source->name,
+                                           seed ? g_ascii_strtoull(strchr(seed, ' '), NULL, 10) : 1)
+                        : NULL;
     if (!starter) return false;
-    g_autofree char *theirs = assignment_essence(assignment, source);
-    g_autofree char *ours = assignment_essence(assignment, starter);
+    g_autofree char *theirs = assignment_essence(source);
+    g_autofree char *ours = assignment_essence(starter);
     return strcmp(theirs, ours) == 0;
 }

@@ -7,7 +7,7 @@
 /* A lab to be graded. One that is broken is kept, to leave its column blank. */
 typedef struct {
     char *name, *folder;
-    const char *suffix;
+    const char *const *suffixes; /* that an answer may have; the first is the usual one */
     int max_score;
     Lab *lab;              /* NULL if broken */
     char *trouble;         /* then, why */
@@ -29,8 +29,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assignments, assignments_free)
 /* The known lab that the first line names, as a starter's does: "-- 13-xclaim. alice...". */
 const char *assignments_heading_of(const Assignments *assignments, const Source *source);
 
-/* The source without its comments and spacing. The caller frees it. */
-char *assignment_essence(const Assignment *assignment, const Source *source);
+/* The source without its comments and spacing, by the language that its name says. The caller frees
+ * it. */
+char *assignment_essence(const Source *source);
 
 /* Whether it is the starter, but for comments and spacing. */
 bool assignment_is_starter(const Assignment *assignment, const Source *source);

@@ -74,6 +74,19 @@ static void add_checked_file(Publication *publication, const Student *student, c
     if (!grade->untouched) publication_add(publication, by_lab, str_of_bytes(grade->bytes));
 }
 
+/* A replay needs them beside the answer. */
+static void add_modules(Publication *publication, const char *folder, const Student *student) {
+    for (guint lab = 0; lab < student->grades->len; lab++) {
+        GHashTable *modules = grade_at(student, lab)->modules;
+        g_autoptr(GList) names = modules ? g_hash_table_get_keys(modules) : NULL;
+        for (const GList *name = names; name; name = name->next) {
+            g_autofree char *path = g_build_filename(folder, name->data, NULL);
+            publication_add(publication, path,
+                            str_of_bytes(g_hash_table_lookup(modules, name->data)));
+        }
+    }
+}
+
 static void add_student(Publication *publication, const char *template, const Gradebook *book,
                         const Student *student, Upload *upload) {
     g_autofree char *folder = g_build_filename(REPORT_STUDENTS, student->folder, NULL);
@@ -91,6 +104,7 @@ static void add_student(Publication *publication, const char *template, const Gr
     for (guint lab = 0; lab < student->grades->len; lab++)
         if (grade_at(student, lab)->bytes)
             add_checked_file(publication, student, grade_at(student, lab));
+    add_modules(publication, folder, student);
 }
 
 void bundle_add(Publication *publication, const char *template, const Gradebook *book) {

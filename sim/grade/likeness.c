@@ -48,8 +48,8 @@ char *likeness_essence(const char *text, bool lua) {
     return without_comments(text, lua, true);
 }
 
-bool likeness_has_stray_character(const char *text) {
-    g_autofree char *code = without_comments(text, true, false);
+bool likeness_has_stray_character(const char *text, bool lua) {
+    g_autofree char *code = without_comments(text, lua, false);
     for (const char *at = code; *at; at++)
         if (!g_ascii_isgraph(*at) || *at == '`') return true;
     return false;

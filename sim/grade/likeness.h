@@ -9,4 +9,4 @@ char *likeness_essence(const char *text, bool lua);
 
 /* Whether Lua code has, outside its comments and strings, what nobody types as Lua: a curly quote,
  * a full-width comma, a no-break space, the backticks of a chat. */
-bool likeness_has_stray_character(const char *text);
+bool likeness_has_stray_character(const char *text, bool lua);

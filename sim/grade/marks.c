@@ -10,6 +10,8 @@
 #include "explore/verdict.h"
 #include "grade/isolate.h"
 #include "grade/likeness.h"
+#include "grade/modules.h"
+#include "lua/guest.h"
 #include "report/json.h"
 #include "report/result_file.h"
 
@@ -63,8 +65,9 @@ static const Run *refusal_of(const Verdict *verdict) {
     for (guint i = 0; i < verdict->results->len; i++) {
         const Run *run = g_array_index(verdict->results, Result, i).run;
         if (!run || !run->error) continue;
-        bool refused = target->lab->kind->is_program ? !compiles(target->source)
-                                                     : run->error_source == target->source;
+        bool refused = target->guest     ? target->guest->does_not_compile
+                       : target->program ? !compiles(target->source)
+                                         : run->error_source == target->source;
         return refused ? run : NULL;
     }
     return NULL;
@@ -74,7 +77,7 @@ static const Run *refusal_of(const Verdict *verdict) {
 static bool may_be_how_it_was_saved(const Target *target, const Run *refusal) {
     const Source *source = target->source;
     if (target->lab->kind->is_program)
-        return source->not_utf8 || likeness_has_stray_character(source->text);
+        return source->not_utf8 || likeness_has_stray_character(source->text, !target->guest);
     g_autofree char *line =
         g_strdup_printf("%.*s", STR_ARG(source_line(source, refusal->error_line)));
     g_autofree char *command = likeness_essence(line, false);
@@ -115,7 +118,7 @@ static Grade *grade_of_verdict(const Task *task, const Verdict *verdict) {
     if (refusal)
         grade_note(grade, "It cannot be run as it is written.\n{error}",
                    PLACE(error, refusal->error->message));
-    g_autofree char *essence = assignment_essence(task->assignment, source);
+    g_autofree char *essence = assignment_essence(source);
     grade->same_as = g_strdup(g_hash_table_lookup(task->assignment->solutions, essence));
     return grade;
 }
@@ -124,7 +127,7 @@ static Grade *grade_of_verdict(const Task *task, const Verdict *verdict) {
  * show that name. */
 static Grade *judge(const Task *task, const Grading *grading) {
     Lab *lab = task->assignment->lab;
-    g_autofree char *name = lab_answer_name(lab);
+    g_autofree char *name = g_strconcat(lab->name, task->candidate->suffix, NULL);
     g_autoptr(GError) error = NULL;
     Source *source = source_new(name, str_of_bytes(task->candidate->bytes), &error);
     g_autoptr(Target) target = source ? target_new(TARGET_LAB, lab, source) : NULL;
@@ -134,12 +137,20 @@ static Grade *judge(const Task *task, const Grading *grading) {
             say("{file} is a document (RTF, PDF or a web page), not plain text. Copy "
                 "its text into {name}.",
                 PLACE(file, task->candidate->path), PLACE(name, name)));
+    size_t schedules = grading->schedules;
+    Guest *guest = target ? target->guest : NULL;
+    if (guest) {
+        guest->must_be_confined = true;
+        guest->find_file = modules_find;
+        guest->find_context = task->candidate->modules;
+        if (!schedules) schedules = GUEST_SCHEDULES;
+    }
     g_autoptr(Verdict) verdict =
-        target ? verdict_reach(target, grading->seed, grading->schedules, &error) : NULL;
+        target ? verdict_reach(target, grading->seed, schedules, &error) : NULL;
     forget_private_folder(lab);
     if (verdict) return grade_of_verdict(task, verdict);
     return blank_grade(task->lab,
-                       status_of(error) == STATUS_BROKEN ? GRADE_BROKEN : GRADE_UNREADABLE,
+                       guest || status_of(error) == STATUS_BROKEN ? GRADE_BROKEN : GRADE_UNREADABLE,
                        g_strdup(error->message));
 }
 
@@ -190,6 +201,8 @@ static Grade *grade_of_task(const Task *task, const Grading *grading) {
     grade->submitted = g_strdup(task->candidate->path);
     grade->untouched = task->candidate->untouched;
     if (grade->state == GRADE_CHECKED) grade->bytes = g_bytes_ref(task->candidate->bytes);
+    if (grade->bytes && task->candidate->modules)
+        grade->modules = g_hash_table_ref(task->candidate->modules);
     return grade;
 }
 

@@ -1,6 +1,7 @@
 #include "grade/report_files.h"
 
 #include "base/file.h"
+#include "lab/languages.h"
 
 static bool is_named_as_ours(const char *inside) {
     static const char *const starts[] = {
@@ -14,7 +15,7 @@ static bool is_named_as_ours(const char *inside) {
 bool report_is_beside_answer(const char *path) {
     if (is_named_as_ours(path)) return false;
     return file_has_suffix(path, ".lua") || file_has_suffix(path, ".redis") ||
-           file_has_suffix(path, ".faults") || file_has_suffix(path, ".zip");
+           file_has_suffix(path, ".faults") || file_has_suffix(path, ".zip") || language_of(path);
 }
 
 /* The teacher's notes go with the report, unless it was written into a student's folder. */

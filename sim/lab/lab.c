@@ -1,5 +1,7 @@
 #include "lab/lab.h"
 
+#include <glib/gstdio.h>
+
 #include "base/file.h"
 #include "base/limits.h"
 #include "lab/code.h"
@@ -70,13 +72,39 @@ const char *lab_suffix(const Lab *lab) {
     return lab->kind->suffixes[0];
 }
 
-char *lab_answer_name(const Lab *lab) {
-    return g_strconcat(lab->name, lab_suffix(lab), NULL);
+char *lab_starter_path_in(const Lab *lab, const char *suffix) {
+    g_autofree char *name = g_strconcat("starter", suffix, NULL);
+    return g_build_filename(lab->folder, name, NULL);
 }
 
 char *lab_starter_path(const Lab *lab) {
-    g_autofree char *name = g_strconcat("starter", lab_suffix(lab), NULL);
-    return g_build_filename(lab->folder, name, NULL);
+    return lab_starter_path_in(lab, lab_suffix(lab));
+}
+
+static Source *read_starter(const Lab *lab, const char *suffix) {
+    g_autofree char *path = lab_starter_path_in(lab, suffix);
+    return source_read(path, LIMIT_ANSWER_BYTES, NULL);
+}
+
+/* Greater for the file that is more likely meant, and 0 if there is none. */
+static uint64_t answer_rank(const Lab *lab, const char *suffix) {
+    g_autofree char *name = g_strconcat(lab->name, suffix, NULL);
+    GStatBuf facts;
+    if (g_stat(name, &facts) != 0) return 0;
+    g_autoptr(Source) answer = source_read(name, LIMIT_ANSWER_BYTES, NULL);
+    g_autoptr(Source) starter = read_starter(lab, suffix);
+    bool is_worked_on = !answer || !starter || strcmp(answer->text, starter->text) != 0;
+    return (uint64_t)is_worked_on << 63 |
+           (1 + (uint64_t)facts.st_mtime * 1000000 + (uint64_t)facts.st_mtim.tv_nsec / 1000);
+}
+
+char *lab_answer_name(const Lab *lab) {
+    const char *best = lab_suffix(lab);
+    for (const char *const *other = lab->kind->suffixes + 1; *other; other++) {
+        uint64_t rank = answer_rank(lab, *other);
+        if (rank && rank >= answer_rank(lab, best)) best = *other;
+    }
+    return g_strconcat(lab->name, best, NULL);
 }
 
 Source *lab_starter(Lab *lab, uint64_t seed, GError **error) {
@@ -84,6 +112,12 @@ Source *lab_starter(Lab *lab, uint64_t seed, GError **error) {
     if (!lab->kind->write_worksheet) return lab_read(lab, strrchr(path, '/') + 1, error);
     g_autofree char *worksheet = lab->kind->write_worksheet(lab, seed, error);
     return worksheet ? source_new(path, str_of(worksheet), error) : NULL;
+}
+
+Source *lab_starter_like(Lab *lab, const char *name, uint64_t seed) {
+    for (const char *const *other = lab->kind->suffixes + 1; *other; other++)
+        if (file_has_suffix(name, *other)) return read_starter(lab, *other);
+    return lab_starter(lab, seed, NULL);
 }
 
 char **lab_files(const Lab *lab, const char *subfolder) {

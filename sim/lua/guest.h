@@ -33,4 +33,5 @@ struct Guest {
 
     bool must_be_confined; /* whatever the user has allowed */
     bool plays_afresh;     /* it runs again what it remembers, to see whether it does the same */
+    bool does_not_compile; /* a run has found that out */
 };

@@ -322,14 +322,16 @@ static json_t *unpack_json(Copier *copier);
 static json_t *unpack_json_table(Copier *copier) {
     lua_Integer size = take_integer(copier);
     json_auto_t *list = json_array(), *object = json_object();
+    bool is_list = true;
+    for (lua_Integer i = 1; i <= size; i++) json_array_append_new(list, json_null());
     for (lua_Integer i = 1; i <= size; i++) {
         json_auto_t *key = unpack_json(copier);
         json_auto_t *value = unpack_json(copier);
         g_autofree char *spelled = json_dumps(key, JSON_ENCODE_ANY);
-        if (json_integer_value(key) == i) json_array_append(list, value);
+        is_list &= json_array_set(list, (size_t)json_integer_value(key) - 1, value) == 0;
         json_object_set(object, json_is_string(key) ? json_string_value(key) : spelled, value);
     }
-    return json_incref(json_array_size(list) == (size_t)size ? list : object);
+    return json_incref(is_list ? list : object);
 }
 
 static json_t *unpack_json(Copier *copier) {

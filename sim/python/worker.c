@@ -74,7 +74,9 @@ static void obey(Worker *worker, Record deed) {
     case DID_PRINT: print(worker, deed.payload); break;
     case DID_YIELD: spend(worker, deed.number); break;
     case DID_EXIT: actor_finish(worker->actor); break;
-    case DID_FAIL: fail(worker, deed.payload);
+    case DID_FAIL:
+        worker->python->guest.does_not_compile = deed.channel == 1;
+        fail(worker, deed.payload);
     case DID_LOOP:
         worker->stage->ran_away = true;
         worker_blame(worker,

@@ -36,6 +36,7 @@ void grade_free(Grade *grade) {
                      grade->file,      grade->coverage, grade->verdict};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) g_free(texts[i]);
     g_bytes_unref(grade->bytes);
+    if (grade->modules) g_hash_table_unref(grade->modules);
     g_array_unref(grade->checks);
     g_free(grade);
 }

@@ -46,6 +46,7 @@ typedef struct {
     /* With GRADE_CHECKED. */
     char *file; /* the name that the replay commands use */
     GBytes *bytes;
+    GHashTable *modules; /* GBytes by path: what a Python file may import; or NULL */
     char *coverage;
     GArray *checks; /* of GradedCheck; empty in the other states */
     char *verdict;  /* what `check --json` prints, which result.json passes on */

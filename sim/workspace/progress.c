@@ -13,6 +13,8 @@
 #include "lab/predict.h"
 #include "workspace/workspace.h"
 
+enum { MOST_PACKAGE_DEPTH = 8 };
+
 static void digest_file(GChecksum *digest, const char *path) {
     uint64_t stamp = file_stamp(path);
     g_checksum_update(digest, (const guchar *)&stamp, sizeof stamp);
@@ -23,6 +25,16 @@ static void digest_folder(GChecksum *digest, const char *folder) {
     for (char **path = paths; *path; path++) digest_file(digest, *path);
 }
 
+/* What a Python answer may import. No module's name starts with a digit, as an answer's does. */
+static void digest_modules(GChecksum *digest, const char *folder, int depth) {
+    g_auto(GStrv) paths = file_list(folder);
+    for (char **path = paths; *path; path++) {
+        if (file_is_in(*path, "__init__.py") && depth > 0) digest_modules(digest, *path, depth - 1);
+        if (file_has_suffix(*path, ".py") && !g_ascii_isdigit(strrchr(*path, '/')[1]))
+            digest_file(digest, *path);
+    }
+}
+
 /* The start of the line under which this verdict's mark is kept. */
 static char *memo_key(const Target *target, uint64_t seed, size_t schedules) {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
@@ -30,6 +42,7 @@ static char *memo_key(const Target *target, uint64_t seed, size_t schedules) {
     digest_file(digest, "/proc/self/exe");
     digest_folder(digest, library);
     digest_folder(digest, target->lab->folder);
+    if (target->guest) digest_modules(digest, ".", MOST_PACKAGE_DEPTH);
     g_checksum_update(digest, (const guchar *)target->source->text, (gssize)target->source->length);
     return g_strdup_printf("%s %" G_GUINT64_FORMAT " %zu ", g_checksum_get_string(digest), seed,
                            schedules);
@@ -74,7 +87,7 @@ static bool recall(const Target *target, uint64_t seed, size_t schedules, Mark *
 static bool is_untouched(Lab *lab, const Source *answer) {
     uint64_t seed = 1;
     predict_read_seed(answer, &seed);
-    g_autoptr(Source) starter = lab_starter(lab, seed, NULL);
+    g_autoptr(Source) starter = lab_starter_like(lab, answer->name, seed);
     return starter && strcmp(starter->text, answer->text) == 0;
 }
 
@@ -135,7 +148,8 @@ GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
     for (size_t i = 0; i < count; i++) {
         bool is_judged = marks[i].kind == MARK_PASSES || marks[i].kind == MARK_FAILS;
         g_array_index(standings, Standing, jobs[i].standing).mark =
-            is_judged ? marks[i] : (Mark){.kind = MARK_BROKEN};
+            is_judged ? marks[i]
+                      : (Mark){.kind = jobs[i].target->guest ? MARK_NO_VERDICT : MARK_BROKEN};
         target_free(jobs[i].target);
     }
     return standings;

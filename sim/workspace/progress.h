@@ -9,7 +9,8 @@ typedef enum {
     MARK_FAILS,
     MARK_PASSES,
     MARK_UNREADABLE,
-    MARK_BROKEN, /* the lab is */
+    MARK_BROKEN,     /* the lab is */
+    MARK_NO_VERDICT, /* a Python answer could not be run, or is not repeatable */
 } MarkKind;
 
 typedef struct {

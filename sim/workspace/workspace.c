@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "lab/catalog.h"
+#include "lab/languages.h"
 #include "lab/load.h"
 
 /* Both paths are canonical. */
@@ -65,22 +66,59 @@ static bool add(const char *path, Source *taken, WorkspaceChanges *changes, GErr
     return (empty ? file_replace : file_create)(path, source_bytes(source), error);
 }
 
-static bool add_lab(const char *workspace, const char *folder, uint64_t seed,
+/* The suffix of the first answer that is not in Lua, or NULL. */
+static const char *suffix_in_use(const char *workspace, char **folders) {
+    for (; *folders; folders++)
+        for (const Language *const *language = languages; *language; language++) {
+            g_autofree char *name =
+                g_strconcat(strrchr(*folders, '/') + 1, (*language)->suffix, NULL);
+            if (file_is_in(workspace, name)) return (*language)->suffix;
+        }
+    return NULL;
+}
+
+typedef struct {
+    const char *asked, *in_use; /* suffixes, or NULL */
+    uint64_t seed;
+} Wishes;
+
+static const char *suffix_for(const Lab *lab, const char *stem, Wishes wishes, GString *warnings) {
+    for (const char *const *suffix = lab->kind->suffixes; !wishes.asked && *suffix; suffix++) {
+        g_autofree char *answer = g_strconcat(stem, *suffix, NULL);
+        if (file_name_is_taken(answer)) return *suffix;
+    }
+    const char *wanted = wishes.asked ? wishes.asked : wishes.in_use;
+    if (!wanted || !g_strv_contains(lab->kind->suffixes, wanted)) return lab_suffix(lab);
+    g_autofree char *starter = lab_starter_path_in(lab, wanted);
+    if (file_name_is_taken(starter)) return wanted;
+    say_to(warnings, "{lab} has a starter only in Lua. It takes a {suffix} file all the same.\n",
+           PLACE(lab, lab->name), PLACE(suffix, wanted));
+    return lab_suffix(lab);
+}
+
+static Source *starter_in(Lab *lab, const char *suffix, uint64_t seed, GError **error) {
+    if (strcmp(suffix, lab_suffix(lab)) == 0) return lab_starter(lab, seed, error);
+    g_autofree char *name = g_strconcat("starter", suffix, NULL);
+    return lab_read(lab, name, error);
+}
+
+static bool add_lab(const char *workspace, const char *folder, Wishes wishes,
                     WorkspaceChanges *changes, GError **error) {
     g_autoptr(Lab) lab = lab_load(folder, error);
     if (!lab) return false;
     g_autofree char *stem = g_build_filename(workspace, lab->name, NULL);
     g_autofree char *handout = g_strconcat(stem, ".md", NULL);
-    g_autofree char *answer = g_strconcat(stem, lab_suffix(lab), NULL);
+    const char *suffix = suffix_for(lab, stem, wishes, changes->warnings);
+    g_autofree char *answer = g_strconcat(stem, suffix, NULL);
     changes->labs++;
     return (!is_lacking(handout, changes) ||
             add(handout, lab_read(lab, "README.md", error), changes, error)) &&
            (!is_lacking(answer, changes) ||
-            add(answer, lab_starter(lab, seed, error), changes, error));
+            add(answer, starter_in(lab, suffix, wishes.seed, error), changes, error));
 }
 
-bool workspace_complete(const char *workspace, const char *course, uint64_t seed,
-                        WorkspaceChanges *changes, GError **error) {
+bool workspace_complete(const char *workspace, const char *course, const char *suffix,
+                        uint64_t seed, WorkspaceChanges *changes, GError **error) {
     g_autofree char *whole = course ? g_canonicalize_filename(course, NULL) : NULL;
     g_auto(GStrv) folders = course ? lab_list(whole) : workspace_labs(workspace, error);
     if (!folders) return false;
@@ -93,7 +131,8 @@ bool workspace_complete(const char *workspace, const char *course, uint64_t seed
                          "The built-in course has no labs: no folder in it holds a lab.lua.");
     if (!file_make_folder(workspace, error)) return false;
     if (course && !record_course(workspace, whole, folders, error)) return false;
+    Wishes wishes = {suffix, suffix_in_use(workspace, folders), seed};
     for (char **folder = folders; *folder; folder++)
-        if (!add_lab(workspace, *folder, seed, changes, error)) return false;
+        if (!add_lab(workspace, *folder, wishes, changes, error)) return false;
     return true;
 }

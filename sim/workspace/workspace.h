@@ -11,6 +11,7 @@ typedef struct {
 } WorkspaceChanges;
 
 /* Makes the workspace, if need be, and adds the files that it lacks. It changes no handout and no
- * answer. `course` may be NULL; `seed` is for predict labs. */
-bool workspace_complete(const char *workspace, const char *course, uint64_t seed,
-                        WorkspaceChanges *changes, GError **error);
+ * answer. `course` may be NULL; `seed` is for predict labs. `suffix` is that of the code labs'
+ * answers; if it is NULL, those that are missing are added in the workspace's own language. */
+bool workspace_complete(const char *workspace, const char *course, const char *suffix,
+                        uint64_t seed, WorkspaceChanges *changes, GError **error);

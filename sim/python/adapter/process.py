@@ -109,6 +109,8 @@ def _refuse(table: dict[Any, str], sentence: str) -> None:
 
 def install() -> None:
     import subprocess
+    import uuid
+    vars(uuid).update(getnode=lambda: 0x020000000000 + pid // 1000)
     no_process = "{function} cannot be used in a lab: a worker may not start a process."
     _refuse(STARTS_A_PROCESS, no_process)
     setattr(subprocess.Popen, "__init__", refusal(no_process, "subprocess"))
@@ -124,4 +126,4 @@ def install() -> None:
         process_cpu_count=lambda: 2,
         uname=lambda: os.uname_result(("Linux", name, "6.1.0", "#1", "x86_64")))
     vars(socket).update(gethostname=lambda: name, getfqdn=lambda host="": host or name)
-    sys.stdout, sys.stderr, sys.stdin = output, errors, io.StringIO()
+    vars(sys).update(stdout=output, stderr=errors, stdin=io.StringIO())

@@ -74,7 +74,7 @@ def _awaitable(name: str) -> Callable[..., Any]:
 def _module(title: str, services: dict[str, Callable[..., Any]]) -> ModuleType:
     def missing(name: str) -> None:
         raise AttributeError(f"{title} has no '{name}'. This lab's services are: "
-                             f"{', '.join(services) or '-'}")
+                             f"{', '.join(sorted(services)) or '-'}")
     module = sys.modules[title] = ModuleType(title)
     vars(module).update(services, __getattr__=missing, ServiceError=ServiceError)
     return module

@@ -34,8 +34,8 @@ def line() -> int:
     return started_at.get()
 
 
-def stop(message: str, at_line: int | None = None) -> NoReturn:
-    wire.end_life(b"E", line() if at_line is None else at_line, message)
+def stop(message: str, at_line: int | None = None, compiles: bool = True) -> NoReturn:
+    wire.end_life(b"E", line() if at_line is None else at_line, message, not compiles)
     raise AssertionError
 
 
@@ -132,7 +132,9 @@ def fail(error: BaseException) -> NoReturn:
               for frame, number in traceback.walk_tb(error.__traceback__)
               if frame.f_code.co_filename in files]
     text = str(error)
+    compiles = True
     if isinstance(error, SyntaxError) and error.filename in files:
+        compiles = False
         frames.append((error.filename, error.lineno or 0, "<module>"))
         text = error.msg
     kind = type(error)
@@ -143,4 +145,4 @@ def fail(error: BaseException) -> NoReturn:
         told += [f"  {os.path.basename(file)}:{number}, in {function}"
                  for file, number, function in reversed(frames[-MOST_FRAMES_SHOWN:])]
     own = [number for file, number, _ in frames if file == main_file]
-    stop("\n".join(told + _advice(error)), own[-1] if own else started_at.get())
+    stop("\n".join(told + _advice(error)), own[-1] if own else started_at.get(), compiles)

@@ -92,9 +92,9 @@ def close_channel(inbox: Inbox) -> None:
             put(b"C", inbox.channel)
 
 
-def end_life(kind: bytes, line: int = 0, text: str = "") -> None:
+def end_life(kind: bytes, line: int = 0, text: str = "", channel: int = 0) -> None:
     """Says the last word. Nothing that the student wrote can catch this."""
-    put(kind, 0, line, text.encode(errors="backslashreplace"))
+    put(kind, channel, line, text.encode(errors="backslashreplace"))
     end_turn()
     flush()
     _exit(0)
