@@ -4,14 +4,16 @@
 #include <stdio.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
 #include "lab/target.h"
 #include "report/json.h"
 #include "report/verdict_text.h"
+#include "workspace/solution.h"
 
 static char *seed_text, *schedules_text;
-static gboolean as_json, watch;
+static gboolean as_json, watch, shows_all;
 
 /* In the wrong folder, a student would take the starter's verdict for that of their own work. */
 static void warn_of_starter(const Target *target) {
@@ -21,21 +23,36 @@ static void warn_of_starter(const Target *target) {
              PLACE(file, own));
 }
 
-Status check_answer(const char *lab, const char *file, CheckOptions options, json_t *json,
-                    GError **error) {
-    g_autoptr(Target) target = target_open_lab(lab, file, error);
-    g_autoptr(Verdict) verdict =
-        target ? verdict_reach(target, options.seed, options.schedules, error) : NULL;
-    if (!verdict) return status_of(*error);
-    progress_remember(verdict, options.schedules);
-    if (!file) warn_of_starter(target);
-    if (json) {
-        json_array_append_new(json, verdict_to_json(verdict));
-    } else {
-        g_autoptr(GString) text = g_string_new(NULL);
-        verdict_append_text(text, verdict, cli_colour());
-        cli_print(text);
+Verdict *check_target(Target *target, CheckOptions options, GError **error) {
+    Verdict *verdict = verdict_reach(target, options.seed, options.schedules, error);
+    if (verdict) progress_remember(verdict, options.schedules);
+    return verdict;
+}
+
+void check_print(const Verdict *verdict, bool all) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    (all ? verdict_append_text : verdict_append_brief)(text, verdict, cli_colour());
+    if (verdict->passed && solution_exists(verdict->target->lab)) {
+        g_autofree char *command = target_command(verdict->target, "solution", NULL);
+        g_autofree char *line =
+            say("A model answer, and why it works: {command}\n", PLACE(command, command));
+        text_append_safe(text, str_of(line));
     }
+    cli_print(text);
+}
+
+/* Prints the verdict on the file, by default the workspace's answer; or adds it to the array
+ * `json`, unless that is NULL. */
+static Status check_answer(const char *lab, const char *file, CheckOptions options, json_t *json,
+                           GError **error) {
+    g_autoptr(Target) target = target_open_lab(lab, file, error);
+    g_autoptr(Verdict) verdict = target ? check_target(target, options, error) : NULL;
+    if (!verdict) return status_of(*error);
+    if (!file) warn_of_starter(target);
+    if (json)
+        json_array_append_new(json, verdict_to_json(verdict));
+    else
+        check_print(verdict, options.shows_all);
     return verdict->passed ? STATUS_OK : STATUS_WRONG;
 }
 
@@ -48,10 +65,17 @@ GArray *check_workspace_standings(CheckOptions options, GError **error) {
     return NULL;
 }
 
-/* The table, below the verdict of the first answer that fails; in JSON, every answer's verdict. */
+/* The table, then the verdict of the first answer that fails, so that it stays on the screen. In
+ * JSON, every answer's verdict. */
 static Status check_workspace(CheckOptions options, json_t *json, GError **error) {
     g_autoptr(GArray) standings = check_workspace_standings(options, error);
     if (!standings) return STATUS_USAGE;
+    if (!json) {
+        g_autoptr(GString) out = g_string_new(NULL);
+        overview_append_table(out, standings);
+        overview_append_next(out, progress_next(standings, 0));
+        cli_print(out);
+    }
     Status worst = STATUS_OK;
     bool explained = false;
     for (guint i = 0; i < standings->len; i++) {
@@ -61,21 +85,18 @@ static Status check_workspace(CheckOptions options, json_t *json, GError **error
         bool explains = kind == MARK_FAILS && !explained;
         if (kind == MARK_MISSING || !(json || explains || kind >= MARK_UNREADABLE)) continue;
         g_autoptr(GError) trouble = NULL;
+        if (!json) putchar('\n');
+        fflush(stdout);
         Status status = check_answer(standing->folder, NULL, options, json, &trouble);
         worst = MAX(worst, status);
         explained |= explains;
         if (trouble) cli_report(trouble);
     }
-    if (json) return worst;
-    g_autoptr(GString) out = g_string_new(explained ? "\n" : "");
-    overview_append_table(out, standings);
-    overview_append_next(out, progress_next(standings, 0));
-    cli_print(out);
     return worst;
 }
 
 static Status check(char **arguments, GError **error) {
-    CheckOptions options = {.seed = 1};
+    CheckOptions options = {.seed = 1, .shows_all = shows_all};
     const char *lab = arguments[0], *file = lab ? arguments[1] : NULL;
     if (watch && as_json) fail_with(error, STATUS_USAGE, "Give --watch or --json, not both.");
     if (*error || !cli_number("--seed", seed_text, 0, INT64_MAX, &options.seed, error) ||
@@ -104,6 +125,8 @@ const Verb verb_check = {
              SENTENCE("The seed of the explored schedules (1)"), "N"},
             {"schedules", 0, 0, G_OPTION_ARG_STRING, &schedules_text,
              SENTENCE("How many to explore (as the lab says)"), "N"},
+            {"all", 0, 0, G_OPTION_ARG_NONE, &shows_all,
+             SENTENCE("Show every failure, not only the most telling"), NULL},
             {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
              SENTENCE("Print the verdict as JSON; for a workspace, a list of them"), NULL},
             {"watch", 0, 0, G_OPTION_ARG_NONE, &watch,

@@ -1,19 +1,16 @@
 /* What `streamlab check` shares with its --watch. */
 #pragma once
 
-#include <jansson.h>
-
-#include "base/status.h"
-#include "base/str.h"
+#include "explore/verdict.h"
 
 typedef struct {
     uint64_t seed, schedules;
+    bool shows_all; /* every failure, and not only the most telling */
 } CheckOptions;
 
-/* Prints the verdict on the file, by default the workspace's answer; or adds it to the array
- * `json`, unless that is NULL. */
-Status check_answer(const char *lab, const char *file, CheckOptions options, json_t *json,
-                    GError **error);
+/* The verdict on the target, which is remembered for the overview. */
+Verdict *check_target(Target *target, CheckOptions options, GError **error);
+void check_print(const Verdict *verdict, bool all);
 
 /* Checks at each save. With `file` it stays on that; otherwise it follows the student through the
  * workspace, from `lab` or else the first that is not passed, until all are. */

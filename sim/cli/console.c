@@ -3,14 +3,20 @@
 #include <errno.h>
 #include <histedit.h>
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "cli/console_help.h"
-#include "cli/console_session.h"
+#include "console/completion.h"
+#include "console/session.h"
+#include "lab/catalog.h"
+#include "lab/target.h"
+#include "lab/withhold.h"
 
-enum { HISTORY_LINES = 1000, MOST_CHOICES = 60 };
+enum { HISTORY_LINES = 1000 };
+
+static char *token, *step_text;
 
 typedef struct {
     Session *session;
@@ -27,45 +33,20 @@ static char *give_prompt(EditLine *editor) {
     return console_of(editor)->prompt;
 }
 
-/* The longest start that all the choices share, in whole characters. */
-static char *shared_start(char **choices) {
-    size_t length = strlen(choices[0]);
-    for (char **choice = choices; *choice; choice++)
-        while (g_ascii_strncasecmp(*choice, choices[0], length) != 0) length--;
-    while ((choices[0][length] & 0xc0) == 0x80) length--;
-    return g_strndup(choices[0], length);
-}
-
-static void show_choices(char **choices, const Str *words, size_t count) {
-    g_autoptr(GString) out = g_string_new("\n");
-    for (size_t i = 0; choices[i] && i <= MOST_CHOICES; i++)
-        g_string_append_printf(out, "%s%s", i < MOST_CHOICES ? choices[i] : "...",
-                               choices[i + 1] && i < MOST_CHOICES ? "  " : "\n");
-    if (count) help_append_usage(out, words, count);
-    cli_print(out);
-}
-
-/* Tab completes the word before the cursor as far as it can, else shows what could come. */
 static unsigned char complete(EditLine *editor, G_GNUC_UNUSED int key) {
-    const LineInfo *typed = el_line(editor);
-    const char *start = typed->cursor;
-    while (start > typed->buffer && !strchr(" >", start[-1])) start--;
-    Str prefix = {start, (size_t)(typed->cursor - start)};
-    g_auto(TranscriptReader) reader =
-        transcript_reader((Str){typed->buffer, (size_t)(start - typed->buffer)});
-    TranscriptLine line = {0};
-    if (transcript_next(&reader, &line) && line.problem) return CC_ERROR;
-
-    Str transcript = str_of_buffer(console_of(editor)->session->transcript);
-    g_auto(GStrv) choices = help_complete(line.words, line.word_count, prefix, transcript);
-    g_autofree char *shared = choices[0] ? shared_start(choices) : NULL;
-    if (!shared || (choices[1] && strlen(shared) <= prefix.length)) {
-        show_choices(choices, line.words, line.word_count);
+    const LineInfo *line = el_line(editor);
+    Str typed = {line->buffer, (size_t)(line->cursor - line->buffer)};
+    g_autoptr(GString) out = g_string_new(NULL);
+    Completion completion = completion_find(console_of(editor)->session, typed, out);
+    g_autofree char *replacement = completion.replacement;
+    if (!replacement && !out->len) return CC_ERROR;
+    if (!replacement) {
+        cli_print(g_string_prepend_c(out, '\n'));
         return CC_REDISPLAY;
     }
-    el_deletestr(editor, (int)g_utf8_strlen(prefix.data, (gssize)prefix.length));
-    el_insertstr(editor, shared);
-    if (!choices[1]) el_insertstr(editor, " ");
+    gssize bytes = (gssize)completion.replaced_bytes;
+    el_deletestr(editor, (int)g_utf8_strlen(line->cursor - bytes, bytes));
+    el_insertstr(editor, replacement);
     return CC_REFRESH;
 }
 
@@ -144,25 +125,75 @@ static Status read_pipe(Session *session) {
     return status;
 }
 
-static Status run_console(char **arguments, GError **error) {
-    g_autoptr(Session) session = session_new(os_input_is_terminal() && os_output_is_terminal());
-    if (arguments[0]) {
-        g_autoptr(Source) source = source_read(arguments[0], LIMIT_TRANSCRIPT_BYTES, error);
-        g_autoptr(GString) out = g_string_new(NULL);
-        if (!source || !session_load(session, source, out, error)) return STATUS_USAGE;
-        cli_print(out);
+/* A transcript is typed in again, so that the session can undo its commands and save them. */
+static Session *resume_transcript(const char *path, bool interactive, GError **error) {
+    g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, error);
+    if (!source || !withhold_allows(source, error)) return NULL;
+    g_autoptr(Session) session = session_new(NULL, interactive);
+    g_autoptr(GString) out = g_string_new(NULL);
+    return session_load(session, source, out, error) ? g_steal_pointer(&session) : NULL;
+}
+
+static Origin *open_run(char **arguments, GError **error) {
+    Target *target = target_open(arguments[0], arguments[1], error);
+    g_autoptr(Origin) origin = target ? origin_of_run(target, token, error) : NULL;
+    uint64_t step = 0;
+    if (!origin || !cli_number("--step", step_text, 1, origin_step_count(origin), &step, error))
+        return NULL;
+    if (step) origin_move_to(origin, step);
+    return g_steal_pointer(&origin);
+}
+
+static bool names_transcript(const char *what) {
+    return file_has_suffix(what, ".redis") || !strcmp(what, "-") ||
+           (g_file_test(what, G_FILE_TEST_EXISTS) && !g_file_test(what, G_FILE_TEST_IS_DIR) &&
+            !file_has_suffix(what, ".faults"));
+}
+
+static Session *open_session(char **arguments, bool interactive, GError **error) {
+    const char *what = arguments[0];
+    if (!what && (token || step_text)) {
+        fail_with(error, STATUS_USAGE,
+                  "Name the lab too, as in: streamlab console 13 --replay TOKEN");
+        return NULL;
     }
-    if (!session->interactive) return read_pipe(session);
+    if (!what) return session_new(NULL, interactive);
+    Origin *origin = NULL;
+    if (arguments[1] || token || step_text || file_has_suffix(what, ".lua")) {
+        origin = open_run(arguments, error);
+    } else if (names_transcript(what)) {
+        return resume_transcript(what, interactive, error);
+    } else {
+        Lab *lab = lab_open(what, error);
+        if (lab) origin = origin_of_lab(lab, error);
+    }
+    return origin ? session_new(origin, interactive) : NULL;
+}
+
+static Status run_console(char **arguments, GError **error) {
+    bool interactive = os_input_is_terminal() && os_output_is_terminal();
+    g_autoptr(Session) session = open_session(arguments, interactive, error);
+    if (!session) return status_of(*error);
+    cli_print(session->transcript);
+    if (!interactive) return read_pipe(session);
     converse(session);
     return STATUS_OK;
 }
 
 const Verb verb_console = {
     .name = "console",
-    .arguments = "[FILE]",
+    .arguments = "[FILE | LAB [FILE]]",
     .summary = SENTENCE(
         "A prompt like redis-cli's, on the virtual clock\n"
-        "With FILE, it carries on from the end of that transcript. At the prompt, type help."),
-    .most = 1,
+        "With LAB, it starts with that lab's data; with a transcript, or a lab and an answer,\n"
+        "where that ends. At the prompt, type help."),
+    .options =
+        (const GOptionEntry[]){
+            {"replay", 0, 0, G_OPTION_ARG_STRING, &token,
+             SENTENCE("Start where the run that check found goes wrong"), "TOKEN"},
+            {"step", 0, 0, G_OPTION_ARG_STRING, &step_text,
+             SENTENCE("Start after this step of the run, as the viewer numbers them"), "N"},
+            {0}},
+    .most = 2,
     .run = run_console,
 };

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "cli/cli.h"
 
-/* Each is defined in the file of its name; hint is in show.c. In the order of --help. */
+/* Each is defined in the file of its name; hint and solution are in show.c. In the order of --help.
+ */
 extern const Verb verb_overview;
 extern const Verb verb_start;
 extern const Verb verb_show;
@@ -13,6 +14,7 @@ extern const Verb verb_hint;
 extern const Verb verb_run;
 extern const Verb verb_view;
 extern const Verb verb_check;
+extern const Verb verb_solution;
 extern const Verb verb_test;
 extern const Verb verb_console;
 extern const Verb verb_serve;
@@ -21,8 +23,9 @@ extern const Verb verb_new;
 extern const Verb verb_pack;
 
 static const Verb *const verbs[] = {
-    &verb_overview, &verb_start,   &verb_show,  &verb_hint,  &verb_run, &verb_view, &verb_check,
-    &verb_test,     &verb_console, &verb_serve, &verb_grade, &verb_new, &verb_pack, NULL,
+    &verb_overview, &verb_start, &verb_show,     &verb_hint, &verb_run,
+    &verb_view,     &verb_check, &verb_solution, &verb_test, &verb_console,
+    &verb_serve,    &verb_grade, &verb_new,      &verb_pack, NULL,
 };
 
 static void print_help(void) {

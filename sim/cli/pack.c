@@ -6,6 +6,7 @@
 #include "lab/catalog.h"
 
 static char **lab_names, *out, *hints_text;
+static gboolean with_solutions;
 
 /* A name stands for a lab, or for all those in a folder. */
 static bool add_folders(GStrvBuilder *folders, char **names, GError **error) {
@@ -36,7 +37,8 @@ static Status pack(char **arguments, GError **error) {
         return STATUS_USAGE;
     g_auto(GStrv) folders = g_strv_builder_end(builder);
     g_autoptr(GString) report = g_string_new(NULL);
-    if (!pack_make(folders, out, (PackOptions){hints_text != NULL, (guint)hints}, report, error))
+    if (!pack_make(folders, out, (PackOptions){hints_text != NULL, (guint)hints, with_solutions},
+                   report, error))
         return STATUS_USAGE;
 
     g_autoptr(GString) command = g_string_new("streamlab start my-work --course");
@@ -67,6 +69,10 @@ const Verb verb_pack = {
              SENTENCE("A new folder, for 'start --course'"), "DIR"},
             {"hints", 0, 0, G_OPTION_ARG_STRING, &hints_text,
              SENTENCE("How many hints each lab gives (all but its last)"), "N"},
+            {"solutions", 0, 0, G_OPTION_ARG_NONE, &with_solutions,
+             SENTENCE(
+                 "Keep the solutions, for 'streamlab solution'; any student can then read them"),
+             NULL},
             {0}},
     .most = -1,
     .run = pack,

@@ -1,12 +1,15 @@
-/* streamlab show and streamlab hint: what a lab has to say. */
+/* streamlab show, hint and solution: what a lab has to say. */
+#include "cli/show.h"
+
 #include <stdio.h>
 
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "lab/catalog.h"
-#include "lab/lab.h"
+#include "lab/target.h"
 #include "report/handout.h"
+#include "workspace/solution.h"
 
 enum { MOST_COLUMNS = 100 };
 
@@ -16,19 +19,40 @@ static size_t terminal_columns(void) {
     return MIN(columns, MOST_COLUMNS);
 }
 
-static Status show(char **arguments, GError **error) {
-    g_autoptr(Lab) lab = lab_open(arguments[0], error);
-    g_autoptr(Source) handout = lab ? lab_read(lab, "README.md", error) : NULL;
-    if (!handout) return STATUS_USAGE;
+static void print_page(Str markdown) {
     g_autoptr(GString) out = g_string_new(NULL);
-    Str markdown = {handout->text, handout->length};
     size_t columns = terminal_columns();
     if (columns)
         handout_append(out, markdown, columns, cli_colour());
     else
         text_append_safe(out, markdown);
     cli_print(out);
+}
+
+static Status show(char **arguments, GError **error) {
+    g_autoptr(Lab) lab = lab_open(arguments[0], error);
+    g_autoptr(Source) handout = lab ? lab_read(lab, "README.md", error) : NULL;
+    if (!handout) return STATUS_USAGE;
+    print_page((Str){handout->text, handout->length});
     return STATUS_OK;
+}
+
+Status show_solution(const char *lab, const char *file, GError **error) {
+    g_autoptr(Target) target = target_open_lab(lab, file, error);
+    g_autofree char *page = target ? solution_earn(target, error) : NULL;
+    if (!page) return status_of(*error);
+    print_page(str_of(page));
+    return STATUS_OK;
+}
+
+static Status solution(char **arguments, GError **error) {
+    return show_solution(arguments[0], arguments[1], error);
+}
+
+void show_hint(const Lab *lab, guint number) {
+    cli_tell(stdout, "Hint {number} of {all}:\n{hint}", PLACE(number, number),
+             PLACE(all, g_strv_length(lab->hints)),
+             PLACE(hint, text_trim(str_of(lab->hints[number - 1]))));
 }
 
 static Status hint(char **arguments, GError **error) {
@@ -39,17 +63,15 @@ static Status hint(char **arguments, GError **error) {
     if (count == 0) fail_with(error, STATUS_USAGE, "{lab} has no hints.", PLACE(lab, lab->name));
     if (*error || !cli_number("hint", arguments[1], 1, count, &number, error)) return STATUS_USAGE;
 
-    g_autoptr(GString) out = g_string_new(NULL);
-    say_to(out, "Hint {number} of {all}:\n", PLACE(number, number), PLACE(all, count));
-    text_append_safe(out, text_trim(str_of(lab->hints[number - 1])));
+    show_hint(lab, (guint)number);
     if (number < count) {
         g_autofree char *argument = lab_argument(lab);
         g_autoptr(GString) command = g_string_new("streamlab hint");
         text_append_argument(command, argument);
         g_string_append_printf(command, " %u", (guint)number + 1);
-        say_to(out, "\n\nFor more: {command}", PLACE(command, command->str));
+        cli_tell(stdout, "\nFor more: {command}", PLACE(command, command->str));
     }
-    cli_print(g_string_append_c(out, '\n'));
+
     return STATUS_OK;
 }
 
@@ -61,6 +83,16 @@ const Verb verb_show = {
     .least = 1,
     .most = 1,
     .run = show,
+};
+
+const Verb verb_solution = {
+    .name = "solution",
+    .arguments = "LAB [FILE]",
+    .summary = SENTENCE("Once you pass, show a model answer and why it works\n"
+                        "FILE is your answer, by default the workspace's."),
+    .least = 1,
+    .most = 2,
+    .run = solution,
 };
 
 const Verb verb_hint = {

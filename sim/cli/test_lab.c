@@ -9,6 +9,7 @@
 #include "explore/verdict.h"
 #include "lab/code.h"
 #include "lab/load.h"
+#include "workspace/solution.h"
 
 /* Says, in the report, why the verdict is not the one that this file should get. */
 typedef void Expectation(const Verdict *verdict, GString *report);
@@ -151,6 +152,17 @@ static void note_unproven_checks(const Tally *tally, const Lab *lab) {
     cli_print(out);
 }
 
+static void test_solution_page(Tally *tally, const Lab *lab) {
+    if (!solution_exists(lab)) return;
+    g_autofree char *path = g_build_filename(lab->folder, SOLUTION_FILE, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *page = solution_page(lab, lab_suffix(lab), &error);
+    if (page)
+        test_page(tally, path);
+    else
+        tally_add_error(tally, error, path);
+}
+
 void test_lab(Tally *tally, const char *folder) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Lab) lab = lab_load(folder, &error);
@@ -165,6 +177,7 @@ void test_lab(Tally *tally, const char *folder) {
     tally->can_fail = g_new0(bool, lab->checks->len);
     test_page(tally, handout);
     test_figures(tally, lab);
+    test_solution_page(tally, lab);
     test_file(tally, lab, starter,
               lab->kind->write_worksheet ? should_be_the_worksheet : should_fail);
     for (const char *const *suffix = lab->kind->suffixes + 1; *suffix; suffix++) {

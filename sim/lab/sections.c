@@ -95,7 +95,9 @@ static GArray *read_answer(const Target *target, Run *run) {
     Str rest = {target->source->text, target->source->length}, line;
     for (reading.line = 1; source_next_line(&rest, &line); reading.line++) {
         line = lookalike_skip_blanks(line);
-        if (!line.length || line.data[0] == '#' || g_str_has_prefix(line.data, "//")) continue;
+        if (!line.length || line.data[0] == '#' || g_str_has_prefix(line.data, "＃") ||
+            g_str_has_prefix(line.data, "//"))
+            continue;
         const char *problem = lookalike_mend(line, plain);
         bool read = problem ? answer_refuse(run, target->source, reading.line, "{problem}.",
                                             PLACE(problem, problem))

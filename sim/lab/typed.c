@@ -13,6 +13,12 @@ static bool is_stray_command(Str line) {
     return !words_split(&words, line, true) && words.count > 1 && command_find(words.items[0]);
 }
 
+/* A "#" alone starts a comment. With text right after it, it would go to Redis as a word. */
+static bool has_joined_comment(const TranscriptLine *line) {
+    g_autofree char *text = g_strndup(line->text.data, line->text.length);
+    return g_regex_match_simple("^[^\"'#]*\\s＃\\S", text, 0, 0);
+}
+
 static bool can_be_played(const Source *answer, Run *run) {
     g_auto(TranscriptReader) reader = transcript_reader((Str){answer->text, answer->length});
     size_t bytes = 0;
@@ -23,6 +29,11 @@ static bool can_be_played(const Source *answer, Run *run) {
                 "this command has no prompt, and others here have one, so it would "
                 "be taken for a recorded reply. Put '> ' before it.");
         if (line.kind != LINE_COMMAND) continue;
+        if (has_joined_comment(&line))
+            return answer_refuse(
+                run, answer, line.number,
+                "Redis would get the text from ＃ on as part of the command. If it is a comment, "
+                "put a space after the ＃. If it is data, put it in quotes.");
         if ((bytes += line.text.length) > LIMIT_ANSWER_COMMAND_BYTES)
             return answer_refuse(
                 run, answer, line.number,

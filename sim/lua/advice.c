@@ -1,88 +1,62 @@
 #include "lua/advice.h"
 
-#include "base/say.h"
+enum { MOST_LINE_BYTES = 1000, MOST_EARLIER_BYTES = 8000 };
 
-#define SYNTAX " near "
+/* A quoted string, a long comment or string, or a comment to the end of its line. */
+#define NOT_CODE                                                                                   \
+    "(?s)([\"'])(?:\\\\.|(?!\\1)[^\\\\\\n])*+\\1|(?:--)?\\[(=*)\\[.*?\\]\\2\\]|--[^\\n]*"
 
-/* The first row whose two patterns both match wins. */
-static const struct {
-    const char *message, *line, *advice;
-} mistakes[] = {
-    {SYNTAX, "!=", SENTENCE("In Lua, 'not equal' is written ~=, not !=.")},
-    {SYNTAX, "&&|\\|\\|", SENTENCE("Lua writes 'and' and 'or', not && and ||.")},
-    {"near '!'", "", SENTENCE("Lua writes 'not x', not !x.")},
-    {SYNTAX, "[-+*/.]=|\\+\\+", SENTENCE("Lua has no += or ++. Write x = x + 1.")},
-    {SYNTAX, "^\\s*(//|#|/\\*)", SENTENCE("A comment in Lua starts with --.")},
-    {SYNTAX, "^\\s*```", SENTENCE("This line is Markdown, not Lua. Delete it.")},
-    {SYNTAX, "^\\s*(\\S*> |X[A-Z]+ )",
-     SENTENCE("In Lua a command is written redis.call(\"XLEN\", \"jobs\").")},
-    {SYNTAX, "\\belif\\b", SENTENCE("Lua writes 'elseif', as one word.")},
-    {SYNTAX, "^\\s*def ", SENTENCE("A function is written: local function name(a, b) ... end")},
-    {"near '<\\\\\\d+>'", "",
-     SENTENCE(
-         "This line has a character that Lua does not know, such as a curly quote or full-width "
-         "punctuation. Type it again with an English keyboard layout.")},
-    {"'then' expected near '='", "", SENTENCE("To compare, write ==. A single = assigns.")},
-    {"'(then|do)' expected", "",
-     SENTENCE("Lua writes: if ... then ... end, and while ... do ... end.")},
-    {"'end' expected", "",
-     SENTENCE(
-         "Every if, for, while and function needs its 'end'. 'else if' needs one more; 'elseif' "
-         "does not.")},
-    {"syntax error near", "^\\s*end\\b",
-     SENTENCE(
-         "Look at the line above. Lua has no 'continue': put the rest of the loop inside an if.")},
-    {"nil value \\(global 'unpack'\\)", "", SENTENCE("In Lua 5.4 it is table.unpack.")},
-    {"nil value \\(global '(os|io)'\\)", "",
-     SENTENCE(
-         "An actor has no files and no real clock. Use sim.now(), sim.sleep(ms) and print(...).")},
-    {"nil value \\(global "
-     "'(require|load\\w*|dofile|debug|package|coroutine|collectgarbage|warn)'\\)",
-     "", SENTENCE("This part of Lua is not available to an actor, whose code is one file.")},
-    {"(index|length of) a boolean value|table expected, got boolean", "",
-     SENTENCE("When Redis has nothing to give, as after a BLOCK that times out, the reply is "
-              "false. Loop "
-              "over redis.entries(reply), which is then an empty list.")},
-    {"nil value \\(field 'fields'\\)", "",
-     SENTENCE(
-         "An entry has no fields when it was trimmed or deleted while pending, or with JUSTID. The "
-         "items of a raw reply have none either: pass it through redis.entries.")},
-    {"index a nil value", "\\[0\\]", SENTENCE("Lists in Lua start at 1, not 0.")},
-    {"index a nil value \\(field '\\?'\\)", "",
-     SENTENCE(
-         "The list is shorter than this line expects, perhaps empty. Loop over it with ipairs.")},
-    {"call a nil value \\((field|method)", "\\b(redis|sim)[.:]",
-     SENTENCE("There is no such function. A command is sent with redis.call(\"XADD\", ...).")},
-    {"attempt to compare (string with number|number with string)", "",
-     SENTENCE("Field values arrive as strings. Convert with tonumber(...).")},
-    {"attempt to (add|perform arithmetic on) a '?string", "",
-     SENTENCE("Strings are joined with .., not +.")},
-    {"attempt to concatenate", "",
-     SENTENCE("Only strings and numbers can be joined. Try tostring(...).")},
-    {"stack overflow", "",
-     SENTENCE("A function calls itself without end. To repeat something, use a loop.")},
-    {"timeout is not an integer", "",
-     SENTENCE("BLOCK takes whole milliseconds: half a second is 500.")},
-    {"unknown command '[^' ]+ ", "",
-     SENTENCE("Pass each word by itself: redis.call(\"XLEN\", \"jobs\").")},
-    {"unknown command", "",
-     SENTENCE("streamlab has every stream command, but of Redis's others only the common ones. "
-              "'help' in "
-              "'streamlab console' lists them.")},
-    {"^BUSYGROUP", "",
-     SENTENCE("The group is there already. Create it with redis.pcall, and go on.")},
-    {"^(CONNECTION|UNAVAILABLE)", "",
-     SENTENCE("This can happen to any program. Catch it with pcall or redis.pcall, and decide what "
-              "to do.")},
-};
+const char advice_undeclared[] = CAUSE_UNDECLARED, advice_nil_word[] = CAUSE_NIL_WORD,
+           advice_false_word[] = CAUSE_FALSE_WORD, advice_rejected[] = CAUSE_REJECTED;
 
-const char *advice_for_error(const char *message, Str line) {
-    g_autofree char *code = g_strndup(line.data, MIN(line.length, 1000));
-    g_autofree char *valid_code = g_utf8_make_valid(code, -1);
-    g_autofree char *valid_message = g_utf8_make_valid(message, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++)
-        if (g_regex_match_simple(mistakes[i].message, valid_message, 0, 0) &&
-            g_regex_match_simple(mistakes[i].line, valid_code, 0, 0))
-            return mistakes[i].advice;
-    return NULL;
+static gboolean blank_out(const GMatchInfo *match, GString *code, G_GNUC_UNUSED gpointer unused) {
+    g_autofree char *text = g_match_info_fetch(match, 0);
+    if (g_regex_match_simple("^[\"']\\w*[\"']$", text, 0, 0)) {
+        g_string_append(code, text);
+        return FALSE;
+    }
+    if (*text != '-') g_string_append(code, "\"\"");
+    for (const char *at = text; (at = strchr(at, '\n')); at++) g_string_append_c(code, '\n');
+    return FALSE;
+}
+
+/* The code up to the end of the line, as the table's patterns see it. */
+static char *code_up_to(const Source *source, int number) {
+    Str line = source_line(source, number);
+    if (number < 1) return g_strdup("");
+    if (line.length == 0)
+        line = (Str){source->text + source->length, 0}; /* the error is at the end of the file */
+    const char *start = line.data - MIN(line.data - source->text, MOST_EARLIER_BYTES);
+    g_autofree char *text =
+        g_utf8_make_valid(start, line.data - start + (gssize)MIN(line.length, MOST_LINE_BYTES));
+    g_autoptr(GRegex) not_code = g_regex_new(NOT_CODE, 0, 0, NULL);
+    char *code = g_regex_replace_eval(not_code, text, -1, 0, 0, blank_out, NULL, NULL);
+    return code ? code : g_strdup("");
+}
+
+static bool matches(const char *pattern, const char *name, const char *text) {
+    if (!pattern) return true;
+    g_autoptr(GString) whole = g_string_new(pattern);
+    g_string_replace(whole, "NAME", name, 0);
+    return g_regex_match_simple(whole->str, text, 0, 0);
+}
+
+static bool is_cause(const char *advice) {
+    return advice == advice_undeclared || advice == advice_nil_word ||
+           advice == advice_false_word || advice == advice_rejected;
+}
+
+const char *advice_for(Mishap mishap) {
+    if (mishap.advice && !is_cause(mishap.advice)) return mishap.advice;
+    g_autofree char *message = g_utf8_make_valid(mishap.message, -1);
+    g_auto(GStrv) around_name = g_regex_split_simple("'(\\w+)'", message, 0, 0);
+    const char *name = around_name[0] && around_name[1] ? around_name[1] : "(?!)";
+    g_autofree char *cause = mishap.advice ? g_strconcat(mishap.advice, " ", name, NULL) : NULL;
+    g_autofree char *code = code_up_to(mishap.source, mishap.line);
+    const char *line = strrchr(code, '\n') ? strrchr(code, '\n') + 1 : code;
+    const Mistake *row = advice_table;
+    while (row->advice && !(matches(row->message, name, cause ? cause : message) &&
+                            matches(row->line, name, line) && matches(row->earlier, name, code)))
+        row++;
+    return row->advice;
 }

@@ -1,6 +1,7 @@
 #include "lua/api_process.h"
 
 #include "base/draw.h"
+#include "lua/inspect.h"
 #include "lua/process.h"
 
 static int sim_now(lua_State *L) {
@@ -32,7 +33,7 @@ static int print(lua_State *L) {
     luaL_buffinit(L, &line);
     for (int i = 1; i <= count; i++) {
         if (i > 1) luaL_addchar(&line, '\t');
-        luaL_tolstring(L, i, NULL);
+        inspect_push(L, i);
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/decimal.h"
+#include "lua/advice.h"
 #include "lua/process.h"
 
 /* Programs test how it starts, as with one of Redis's errors. */
@@ -18,17 +19,40 @@ static Str number_text(lua_State *L, int index, char text[DECIMAL_TEXT_MAX]) {
     return isnan(number) ? STR("nan") : str_of(decimal_shortest(number, 'g', 15, text));
 }
 
+static int type_of_field(lua_State *L, int table, const char *name) {
+    lua_pushstring(L, name);
+    return lua_rawget(L, table);
+}
+
+/* What the table holds tells what was meant. */
+static const char *advice_for_table(lua_State *L, int index) {
+    luaL_checkstack(L, 5, NULL);
+    if (index == 1) return SENTENCE("Write redis.call, with a dot, and no braces.");
+    if (type_of_field(L, index, "id") == LUA_TSTRING &&
+        (type_of_field(L, index, "fields") == LUA_TTABLE ||
+         type_of_field(L, index, "deliveries") == LUA_TNUMBER))
+        return SENTENCE("This is a whole entry. Its ID is entry.id.");
+    if (lua_rawgeti(L, index, 1) == LUA_TTABLE)
+        return SENTENCE("This is a list of tables. Loop over it with ipairs, and send what you "
+                        "need of each, such as entry.id.");
+    lua_pushnil(L);
+    if (lua_rawlen(L, index) > 0 || !lua_next(L, index))
+        return SENTENCE(
+            "To send each item of a list as a word, end the command with table.unpack(list).");
+    bool takes_fields = lua_type(L, 1) == LUA_TSTRING && (str_is(api_check_str(L, 1), "XADD") ||
+                                                          str_is(api_check_str(L, 1), "HSET"));
+    return takes_fields ? SENTENCE("To send a table of fields, use redis.flatten(fields).") : NULL;
+}
+
 static G_GNUC_NORETURN void refuse_word(lua_State *L, int index) {
     if (lua_isnil(L, index))
-        raise_with_advice(L,
-                          SENTENCE("A variable or a field here has no value. An entry from "
-                                   "redis.entries has .id and .fields."),
+        raise_with_advice(L, advice_nil_word,
                           "word {number} of the command is nil; each must be a string or a number",
                           PLACE(number, index));
-    const char *advice = index == 1
-                             ? SENTENCE("Write redis.call, with a dot, and no braces.")
-                             : SENTENCE("To send a table of fields, use redis.flatten(fields).");
-    raise_with_advice(L, lua_istable(L, index) ? advice : NULL,
+    const char *advice = lua_istable(L, index)     ? advice_for_table(L, index)
+                         : lua_toboolean(L, index) ? NULL
+                                                   : advice_false_word;
+    raise_with_advice(L, advice,
                       "word {number} of the command is a {type}; each must be a string or a number",
                       PLACE(number, index), PLACE(type, luaL_typename(L, index)));
 }

@@ -1,5 +1,6 @@
 #include "lua/globals.h"
 
+#include "lua/advice.h"
 #include "lua/budget.h"
 
 /* Compiles in a state of its own, so that the actor's memory is the same whoever asked before. */
@@ -39,15 +40,6 @@ static const Source *reading_source(lua_State *L) {
     return source ? source : program->source;
 }
 
-static const char *advice_for(const char *name) {
-    static const char *const of_other_languages[] = {"null", "None", "True", "False", NULL};
-    return g_strv_contains(of_other_languages, name)
-               ? SENTENCE("Lua writes nil, true and false.")
-               : SENTENCE(
-                     "Check the spelling. A variable is declared with 'local', above the lines "
-                     "that use it, and ends with its block. Text needs quotes.");
-}
-
 /* The globals' __index. Its upvalue is the set of names that may be read while they are nil. */
 static int read_unknown(lua_State *L) {
     enum { COMPILING_INSTRUCTIONS = 500 };
@@ -60,7 +52,7 @@ static int read_unknown(lua_State *L) {
     budget_spend_instructions(L,
                               COMPILING_INSTRUCTIONS + (int64_t)(source->length + name.length) / 4);
     if (!assigns(vm_of(L)->program, source, name))
-        return raise_with_advice(L, advice_for(name.data), "'{name}' is not declared",
+        return raise_with_advice(L, advice_undeclared, "'{name}' is not declared",
                                  PLACE(name, name.data));
     lua_pushboolean(L, true);
     lua_setfield(L, allowed, name.data);

@@ -1,5 +1,7 @@
 #include "lua/service.h"
 
+#include "lua/advice.h"
+
 #include "lua/boot.h"
 #include "lua/process.h"
 #include "lua/serialise.h"
@@ -102,6 +104,9 @@ static int sim_reject(lua_State *L) {
     if (!process->coroutine && process->actor->source)
         stage_blame_actor(process->stage, process->actor, STATUS_WRONG, sentence, places);
     if (process->coroutine) process->stage->running = process->coroutine;
+    Vm *vm = vm_of(process->stage->running);
+    g_string_assign(vm->raised, problem);
+    vm->advice = advice_rejected;
     stage_blame_sentence(process->stage, false, sentence, places);
 }
 

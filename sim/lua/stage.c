@@ -159,13 +159,13 @@ static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread) {
     fail_at(&stage->error, has_no_verdict ? STATUS_BROKEN : STATUS_WRONG, stage->error_source,
             stage->error_line, "{message}", PLACE(message, message));
     const Vm *vm = vm_of(thread);
-    const char *advice =
-        vm->advice && g_str_has_suffix(message, vm->raised->str)
-            ? vm->advice
-            : advice_for_error(message, source_line(stage->error_source, stage->error_line));
+    bool is_ours = vm->advice && g_str_has_suffix(message, vm->raised->str);
+    const char *advice = advice_for(
+        (Mishap){message, is_ours ? vm->advice : NULL, stage->error_source, stage->error_line});
     if (advice) {
+        g_autofree char *said = say(advice);
         char *bare = stage->error->message;
-        stage->error->message = g_strconcat(bare, "\n", advice, NULL);
+        stage->error->message = g_strconcat(bare, "\n", said, NULL);
         g_free(bare);
     }
     escape(stage, str_of(message));

@@ -1,107 +1,164 @@
 #include "report/verdict_text.h"
 
 #include "base/text.h"
+#include "explore/telling.h"
 #include "lab/explain.h"
 #include "lab/target.h"
 #include "report/story.h"
 
-/* More stories than this are a wall of text, and mostly of the same bug. */
-enum { MOST_STORIES = 2, TITLE_COLUMNS = 62 };
+enum { TITLE_COLUMNS = 62, SCREEN_LINES = 23, LEAST_EVIDENCE_LINES = 6 };
 
 #define RED "\033[1;31m"
 #define GREEN "\033[1;32m"
 #define DIM "\033[2m"
 
-static void append_in(GString *out, bool colour, const char *code, const char *text) {
-    g_string_append_printf(out, "%s%s%s", colour ? code : "", text, colour ? "\033[0m" : "");
+/* append_said(out, style, sentence, places...) appends safe text. The style may be NULL. */
+#define append_said(out, style, ...) append_sentence(out, style, SENTENCE_AND_PLACES(__VA_ARGS__))
+
+static void append_sentence(GString *out, const char *style, const char *sentence,
+                            const Place *places) {
+    g_autofree char *text = say_new(sentence, places);
+    if (style) g_string_append(out, style);
+    text_append_safe(out, str_of(text));
+    if (style) g_string_append(out, "\033[0m");
 }
 
-static void append_line(GString *out, const char *label, const char *text) {
-    text_append_safe(g_string_append(out, label), str_of(text));
-    g_string_append_c(out, '\n');
+static size_t count_lines(const GString *text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text->len; i++) count += text->str[i] == '\n';
+    return count;
 }
 
 static void append_heading(GString *out, const Lab *lab, const Check *check, bool colour) {
-    append_in(out, colour, RED, "FAIL");
-    text_append_safe(g_string_append(out, "  "), str_of(lab->name));
-    text_append_safe(g_string_append(out, ": "), str_of(check->title));
+    append_said(out, colour ? RED : NULL, "FAIL");
+    append_said(out, NULL, "  {lab}: {check}", PLACE(lab, lab->name), PLACE(check, check->title));
 }
 
-static void append_evidence(GString *out, const char *diff, const GPtrArray *story) {
-    if (diff) g_string_append_printf(out, "\n%s\n", diff);
-    if (!story || story->len == 0) return;
-    g_string_append_c(out, '\n');
-    for (guint i = 0; i < story->len; i++) story_append_row(out, story->pdata[i]);
-    g_string_append_c(out, '\n');
-}
-
-static void append_failure(GString *out, const Verdict *verdict, const Result *result, bool in_full,
-                           bool colour) {
-    append_heading(out, verdict->target->lab, result->check, colour);
-    guint steps = result->story ? result->story->len : 0;
-    if (verdict->target->lab->kind->is_explored && in_full && steps > 1) {
-        g_autofree char *where = g_strdup_printf("    (schedule %zu of %zu, shrunk to %u steps)",
-                                                 result->schedule, verdict->schedules, steps);
-        append_in(out, colour, DIM, where);
+/* Takes lines out of the middle: a story's start has the job, and its end what went wrong. */
+static void append_at_most(GString *out, const GString *text, size_t most) {
+    size_t count = count_lines(text), cut = count > most ? count - most + 1 : 0;
+    size_t head = cut ? (most - 1) / 2 : count;
+    Str rest = str_of_buffer(text), line;
+    for (size_t i = 0; source_next_line(&rest, &line); i++) {
+        if (i < head || i >= head + cut)
+            g_string_append_printf(out, "%.*s\n", STR_ARG(line));
+        else if (i == head)
+            say_to(out, "    ... {count} more lines ...\n", PLACE(count, cut));
     }
-    append_line(out, "\n", result->message);
-    append_evidence(out, result->diff, in_full && steps > 1 ? result->story : NULL);
-    if (result->check->hint) append_line(out, "Hint: ", result->check->hint);
-    g_autofree char *command = target_command(verdict->target, "view", result->token);
-    append_line(out, "Watch it: ", command);
+}
+
+static void append_evidence(GString *out, const char *diff, const GPtrArray *story,
+                            size_t most_lines) {
+    g_autoptr(GString) evidence = g_string_new(diff);
+    for (guint i = 0; story && i < story->len; i++) story_append_row(evidence, story->pdata[i]);
+    if (evidence->len == 0) return;
+    append_at_most(g_string_append_c(out, '\n'), evidence, most_lines);
     g_string_append_c(out, '\n');
 }
 
-static void append_check(GString *out, const Result *result, bool colour) {
+static void append_hint(GString *out, const Check *check) {
+    if (check->hint) append_said(out, NULL, "Hint: {hint}\n", PLACE(hint, check->hint));
+}
+
+typedef struct {
+    bool with_story, colour;
+    size_t most_lines;
+} FailureLayout;
+
+static void append_failure(GString *out, const Verdict *verdict, const Result *result,
+                           FailureLayout layout) {
+    const Lab *lab = verdict->target->lab;
+    guint steps = layout.with_story && result->story ? result->story->len : 0;
+    append_heading(out, lab, result->check, layout.colour);
+    if (lab->kind->is_explored && steps > 1)
+        append_said(out, layout.colour ? DIM : NULL,
+                    "    (schedule {number} of {all}, shrunk to {steps} steps)",
+                    PLACE(number, result->schedule), PLACE(all, verdict->schedules),
+                    PLACE(steps, steps));
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_autoptr(GString) advice = g_string_new(NULL);
+    append_said(message, NULL, "{message}\n", PLACE(message, result->message));
+    append_hint(advice, result->check);
+    g_autofree char *command = target_command(verdict->target, "view", result->token);
+    append_said(advice, NULL, "Watch it: {command}\n\n", PLACE(command, command));
+
+    /* The heading, and a blank line on each side of the evidence. */
+    size_t taken = 3 + count_lines(message) + count_lines(advice);
+    size_t room = MAX(layout.most_lines, taken + LEAST_EVIDENCE_LINES) - taken;
+    g_string_append_printf(out, "\n%s", message->str);
+    append_evidence(out, result->diff, steps > 1 ? result->story : NULL, room);
+    g_string_append(out, advice->str);
+}
+
+/* Points are shown only where they follow from the mark: "ok" is never beside "0/2". */
+static void append_check(GString *out, const Verdict *verdict, const Result *result, bool colour) {
     g_string_append(out, "  ");
-    if (result->judged)
-        append_in(out, colour, result->passed ? GREEN : RED, result->passed ? "ok  " : "FAIL");
+    if (!result->judged)
+        append_said(out, colour ? DIM : NULL, "--  ");
+    else if (result->passed)
+        append_said(out, colour ? GREEN : NULL, "ok  ");
     else
-        append_in(out, colour, DIM, "--  ");
+        append_said(out, colour ? RED : NULL, "FAIL");
     size_t start = g_string_append(out, "  ")->len;
     text_append_safe(out, str_of(result->check->title));
     size_t columns = text_columns((Str){out->str + start, out->len - start});
-    if (result->check->points)
+    if (result->check->points && result->judged && !verdict->withheld)
         g_string_append_printf(out, "%*s  %d/%d", TITLE_COLUMNS - (int)MIN(columns, TITLE_COLUMNS),
                                "", result->points, result->check->points);
     g_string_append_c(out, '\n');
 }
 
-static void append_part(GString *out, const char **separator, size_t count, const char *sentence,
-                        size_t all) {
-    if (count == 0) return;
-    say_to(g_string_append(out, *separator), sentence, PLACE(count, count), PLACE(all, all));
-    *separator = ", ";
+static void add_way(GPtrArray *ways, size_t count, const char *phrase, size_t all) {
+    if (count) g_ptr_array_add(ways, say(phrase, PLACE(count, count), PLACE(all, all)));
 }
 
 void verdict_append_coverage(GString *out, const Verdict *verdict) {
-    const char *separator = ", ";
-    say_to(out, say_for_count(verdict->schedules, "{count} schedule", "{count} schedules"),
-           PLACE(count, verdict->schedules));
-    say_to(g_string_append(out, separator),
-           say_for_count(verdict->commands, "{count} command", "{count} commands"),
-           PLACE(count, verdict->commands));
     const size_t *by_way = verdict->by_way;
-    separator = ": ";
+    g_autoptr(GPtrArray) ways = g_ptr_array_new_with_free_func(g_free);
     if (by_way[WAY_SCRIPTED] < verdict->schedules)
-        append_part(out, &separator, by_way[WAY_SCRIPTED], SENTENCE("{count} scripted"), 0);
-    append_part(out, &separator, by_way[WAY_END], SENTENCE("{count} at the end of a range"), 0);
-    append_part(out, &separator, by_way[WAY_SINGLE],
-                SENTENCE("{count} of the {all} placements of one fault"), verdict->singles);
-    append_part(out, &separator, by_way[WAY_DRAWN], SENTENCE("{count} drawn"), 0);
-    g_string_append_c(out, '.');
+        add_way(ways, by_way[WAY_SCRIPTED], SENTENCE("{count} scripted"), 0);
+    add_way(ways, by_way[WAY_END], SENTENCE("{count} at the end of a range"), 0);
+    add_way(ways, by_way[WAY_SINGLE], SENTENCE("{count} of the {all} placements of one fault"),
+            verdict->singles);
+    add_way(ways, by_way[WAY_DRAWN], SENTENCE("{count} drawn"), 0);
+    g_ptr_array_add(ways, NULL);
+    g_autofree char *list = g_strjoinv(", ", (char **)ways->pdata);
+    g_autofree char *schedules =
+        say(say_for_count(verdict->schedules, "{count} schedule", "{count} schedules"),
+            PLACE(count, verdict->schedules));
+    g_autofree char *commands =
+        say(say_for_count(verdict->commands, "{count} command", "{count} commands"),
+            PLACE(count, verdict->commands));
+    say_to(out,
+           *list ? SENTENCE("{schedules}, {commands}: {ways}.")
+                 : SENTENCE("{schedules}, {commands}."),
+           PLACE(schedules, schedules), PLACE(commands, commands), PLACE(ways, list));
 }
 
-static void append_why_no_points(GString *out, const Verdict *verdict) {
+static void append_checks(GString *out, const Verdict *verdict, bool colour) {
     bool is_cut_short = false;
-    for (guint i = 0; i < verdict->results->len; i++)
-        is_cut_short |= !g_array_index(verdict->results, Result, i).judged;
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Result *result = &g_array_index(verdict->results, Result, i);
+        append_check(out, verdict, result, colour);
+        is_cut_short |= !result->judged;
+    }
     if (is_cut_short)
         say_to(out, "  The search ended early. The checks marked -- come once the others pass.\n");
-    else if (verdict->withheld == WITHHELD_NO_PROGRESS)
+    if (verdict->withheld == WITHHELD_NO_PROGRESS)
         say_to(out, "  A check earns its points only once the work gets done.\n");
     else if (verdict->withheld == WITHHELD_AS_STARTER)
         say_to(out, "  Points begin once you pass a check that the starter fails.\n");
+    g_string_append_c(out, '\n');
+}
+
+static void append_score(GString *out, const Verdict *verdict, bool colour) {
+    if (verdict->passed)
+        append_said(out, colour ? GREEN : NULL, "PASS");
+    else
+        append_said(out, colour ? RED : NULL, "FAIL");
+    append_said(out, NULL, "  {lab}: {score} of {most} points\n",
+                PLACE(lab, verdict->target->lab->name), PLACE(score, verdict->score),
+                PLACE(most, verdict->max_score));
 }
 
 /* Two checks often fail by the same steps of the same run. */
@@ -118,23 +175,51 @@ static bool was_told(const Result *results, guint index) {
 
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
     const Result *results = &g_array_index(verdict->results, Result, 0);
-    int stories = 0;
     for (guint i = 0; i < verdict->results->len; i++) {
         if (results[i].passed || !results[i].judged) continue;
-        bool is_new = results[i].story && results[i].story->len > 0 && !was_told(results, i);
-        append_failure(out, verdict, &results[i], is_new && ++stories <= MOST_STORIES, colour);
+        bool is_new = results[i].story && !was_told(results, i);
+        append_failure(out, verdict, &results[i], (FailureLayout){is_new, colour, SIZE_MAX});
     }
-    for (guint i = 0; i < verdict->results->len; i++) append_check(out, &results[i], colour);
-    append_why_no_points(out, verdict);
-
-    append_in(g_string_append_c(out, '\n'), colour, verdict->passed ? GREEN : RED,
-              verdict->passed ? "PASS" : "FAIL");
-    text_append_safe(g_string_append(out, "  "), str_of(verdict->target->lab->name));
-    g_string_append_printf(out, ": %d of %d points\n", verdict->score, verdict->max_score);
+    append_checks(out, verdict, colour);
+    append_score(out, verdict, colour);
     g_autoptr(GString) coverage = g_string_new(NULL);
     verdict_append_coverage(coverage, verdict);
-    append_in(out, colour, DIM, coverage->str);
+    append_said(out, colour ? DIM : NULL, "{coverage}", PLACE(coverage, coverage->str));
     g_string_append_c(out, '\n');
+}
+
+static void append_way_to_the_rest(GString *out, const Verdict *verdict, bool colour) {
+    size_t others = 0;
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Result *result = &g_array_index(verdict->results, Result, i);
+        others += result->judged && !result->passed;
+    }
+    const char *sentence =
+        --others == 0
+            ? SENTENCE("Add --all to see every check.")
+            : say_for_count(
+                  others,
+                  "{count} more check fails, perhaps for the same reason. Add --all to see it.",
+                  "{count} more checks fail, perhaps for the same reason. Add --all to see them.");
+    append_said(out, colour ? DIM : NULL, sentence, PLACE(count, others));
+    g_string_append_c(out, '\n');
+}
+
+void verdict_append_brief(GString *out, const Verdict *verdict, bool colour) {
+    const Result *failure = telling_failure(verdict);
+    if (!failure) {
+        verdict_append_text(out, verdict, colour);
+        return;
+    }
+    const size_t lines = SCREEN_LINES - 2; /* the score, and the way to the rest */
+    g_autoptr(GString) told = g_string_new(NULL);
+    g_autoptr(GString) checks = g_string_new(NULL);
+    append_failure(told, verdict, failure, (FailureLayout){true, colour, lines});
+    append_checks(checks, verdict, colour);
+    g_string_append(out, told->str);
+    if (count_lines(told) + count_lines(checks) <= lines) g_string_append(out, checks->str);
+    append_score(out, verdict, colour);
+    append_way_to_the_rest(out, verdict, colour);
 }
 
 void verdict_append_failures(GString *out, const Lab *lab, const Run *run, bool colour) {
@@ -142,9 +227,9 @@ void verdict_append_failures(GString *out, const Lab *lab, const Run *run, bool 
         const Failure *failure = &g_array_index(run->failures, Failure, i);
         const Check *check = lab->checks->pdata[failure->check];
         append_heading(g_string_append_c(out, '\n'), lab, check, colour);
-        append_line(out, "\n", failure->message);
+        append_said(out, NULL, "\n{message}\n", PLACE(message, failure->message));
         g_autoptr(GPtrArray) story = failure->diff ? NULL : explain_failure(run, failure);
-        append_evidence(out, failure->diff, story);
-        if (check->hint) append_line(out, "Hint: ", check->hint);
+        append_evidence(out, failure->diff, story, SIZE_MAX);
+        append_hint(out, check);
     }
 }

@@ -3,6 +3,11 @@
 
 #include "explore/verdict.h"
 
+/* The most telling failure and the score, in at most 23 lines, which leaves one for the prompt. The
+ * list of checks is there if it fits. A pass is shown as by verdict_append_text. */
+void verdict_append_brief(GString *out, const Verdict *verdict, bool colour);
+
+/* Every failure, and every check. */
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour);
 
 /* What was explored, in a sentence. */

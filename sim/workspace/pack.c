@@ -11,6 +11,7 @@
 #include "lab/edition.h"
 #include "lab/load.h"
 #include "workspace/needed.h"
+#include "workspace/solution.h"
 
 static bool reads_as(const Source *source, const char *path) {
     g_autoptr(Source) other = source_read(path, LIMIT_SCRIPT_BYTES, NULL);
@@ -43,6 +44,25 @@ static bool copy_file(Lab *lab, const char *name, const char *copy, GError **err
            file_create(to, source_bytes(source), error);
 }
 
+static bool copy_as_it_is(const Lab *lab, const char *name, const char *copy, GError **error) {
+    g_autofree char *to = g_build_filename(copy, name, NULL);
+    g_autoptr(Source) source = lab_read(lab, name, error);
+    return source && file_create(to, source_bytes(source), error);
+}
+
+/* Without the page, `streamlab solution` would show nothing, so the answers stay out too. */
+static bool copy_solutions(const Lab *lab, const char *copy, GError **error) {
+    if (!solution_exists(lab)) return true;
+    g_autofree char *folder = g_build_filename(copy, "solutions", NULL);
+    g_auto(GStrv) paths = lab_files(lab, "solutions");
+    if (!file_make_folder(folder, error)) return false;
+    for (char **path = paths; *path; path++) {
+        g_autofree char *name = g_build_filename("solutions", strrchr(*path, '/') + 1, NULL);
+        if (!copy_as_it_is(lab, name, copy, error)) return false;
+    }
+    return copy_as_it_is(lab, SOLUTION_FILE, copy, error);
+}
+
 static bool mark_as_packed(const Lab *lab, const char *copy, PackOptions options, GError **error) {
     guint count = g_strv_length(lab->hints);
     guint usual = count && !lab->is_packed ? count - 1 : count;
@@ -69,12 +89,12 @@ static bool try_out(const Lab *lab, const char *copy, GError **error) {
                      PLACE(lab, lab->folder));
 }
 
-static void report_lab(const Lab *lab, char **needed, GString *report) {
+static void report_lab(const Lab *lab, const char *copy, GString *report) {
     g_auto(GStrv) paths = file_list(lab->folder);
     g_autoptr(GString) left_out = g_string_new(NULL);
     for (char **path = paths; *path; path++) {
         g_autofree char *name = g_path_get_basename(*path);
-        if (!g_strv_contains((const char *const *)needed, name) && strcmp(name, EDITION_FILE) != 0)
+        if (!file_is_in(copy, name) && strcmp(name, EDITION_FILE) != 0)
             g_string_append_printf(left_out, "%s%s", left_out->len ? ", " : "", name);
     }
     say_to(report,
@@ -96,7 +116,8 @@ static bool add_lab(const char *folder, const char *draft, PackOptions options, 
     if (!needed || !file_make_folder(copy, error)) return false;
     for (char **name = needed; *name; name++)
         if (!copy_file(lab, *name, copy, error)) return false;
-    report_lab(lab, needed, report);
+    if (options.with_solutions && !copy_solutions(lab, copy, error)) return false;
+    report_lab(lab, copy, report);
     return mark_as_packed(lab, copy, options, error) && try_out(lab, copy, error);
 }
 

@@ -73,7 +73,7 @@ def test_a_check_can_read_the_line_of_an_event_in_every_schedule(tmp_path):
 
 
 def test_the_starter_fails_with_a_diff_and_earns_nothing():
-    told = streamlab("check", "xclaim", LAB / "starter.lua", status=1).stdout
+    told = streamlab("check", "xclaim", LAB / "starter.lua", "--all", status=1).stdout
     assert re.search(r"- m03 .*: sent\n +\+ m03 .*: NOT sent", told) and "0 of 10 points" in told
 
 

@@ -55,7 +55,8 @@ def test_check_says_when_it_falls_back_on_the_starter(tmp_path):
 
 
 def test_one_command_is_counted_in_the_singular():
-    assert "1 schedule, 1 command." in streamlab("check", 13, "-", stdin="=", status=1).stdout
+    told = streamlab("check", 13, "-", "--all", stdin="=", status=1).stdout
+    assert "1 schedule, 1 command." in told
 
 
 def test_a_teacher_sees_how_the_story_changed_and_records_it_again(tmp_path):

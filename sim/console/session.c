@@ -1,11 +1,11 @@
-#include "cli/console_session.h"
+#include "console/session.h"
 
 #include "base/file.h"
 #include "base/text.h"
-#include "cli/console_help.h"
+#include "console/help.h"
 
 static void start_world(Session *session) {
-    session->world = world_new(NULL, NULL);
+    session->world = session->origin ? origin_world(session->origin) : world_new(NULL, NULL);
     session->player = player_new(session->world, NULL);
 }
 
@@ -14,19 +14,22 @@ static void end_world(Session *session) {
     world_free(session->world);
 }
 
-Session *session_new(bool interactive) {
+Session *session_new(Origin *origin, bool interactive) {
     Session *session = g_new(Session, 1);
-    *session = (Session){.client = g_strdup(""),
+    *session = (Session){.origin = origin,
+                         .client = g_strdup(""),
                          .transcript = g_string_new(NULL),
                          .starts = g_array_new(FALSE, FALSE, sizeof(size_t)),
                          .saved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          .interactive = interactive};
     start_world(session);
+    if (origin) origin_describe(origin, session->world, session->transcript);
     return session;
 }
 
 void session_free(Session *session) {
     end_world(session);
+    origin_free(session->origin);
     g_free(session->client);
     g_string_free(session->transcript, TRUE);
     g_array_unref(session->starts);

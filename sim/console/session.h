@@ -1,9 +1,11 @@
 /* What the console does with a typed line. It knows nothing of terminals. */
 #pragma once
 
+#include "console/origin.h"
 #include "transcript/transcript.h"
 
 typedef struct {
+    Origin *origin; /* NULL if it began with an empty world */
     World *world;
     Player *player;
     char *client;        /* who sends a line that has no prompt */
@@ -14,7 +16,8 @@ typedef struct {
     bool over;
 } Session;
 
-Session *session_new(bool interactive);
+/* Takes the origin, which may be NULL. The transcript begins with its description. */
+Session *session_new(Origin *origin, bool interactive);
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 

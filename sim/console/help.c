@@ -1,4 +1,4 @@
-#include "cli/console_help.h"
+#include "console/help.h"
 
 #include "base/say.h"
 #include "base/text.h"
