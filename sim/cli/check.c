@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "base/limits.h"
+#include "base/os.h"
+#include "base/os_keys.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
@@ -31,7 +33,11 @@ Verdict *check_target(Target *target, CheckOptions options, GError **error) {
 
 void check_print(const Verdict *verdict, bool all) {
     g_autoptr(GString) text = g_string_new(NULL);
-    (all ? verdict_append_text : verdict_append_brief)(text, verdict, cli_colour());
+    if (all)
+        verdict_append_text(text, verdict, cli_colour());
+    else
+        verdict_append_fitted(text, verdict, cli_colour(),
+                              (Screen){os_terminal_columns(), os_terminal_lines()});
     if (verdict->passed && solution_exists(verdict->target->lab)) {
         g_autofree char *command = target_command(verdict->target, "solution", NULL);
         g_autofree char *line =

@@ -6,7 +6,7 @@
 #include "lab/target.h"
 #include "report/story.h"
 
-enum { TITLE_COLUMNS = 62, SCREEN_LINES = 23, LEAST_EVIDENCE_LINES = 6 };
+enum { TITLE_COLUMNS = 62, USUAL_LINES = 24, LEAST_EVIDENCE_LINES = 6 };
 
 #define RED "\033[1;31m"
 #define GREEN "\033[1;32m"
@@ -23,10 +23,19 @@ static void append_sentence(GString *out, const char *style, const char *sentenc
     if (style) g_string_append(out, "\033[0m");
 }
 
-static size_t count_lines(const GString *text) {
-    size_t count = 0;
-    for (size_t i = 0; i < text->len; i++) count += text->str[i] == '\n';
-    return count;
+/* How many lines of the screen one line of text takes. Styles take no room. */
+static size_t height_of_line(Str line, size_t columns) {
+    size_t width = text_columns(line);
+    for (size_t i = 0; i < line.length; i++)
+        if (line.data[i] == '\033') width -= MIN(width, strcspn(line.data + i, "m") + 1);
+    return columns && width ? 1 + (width - 1) / columns : 1;
+}
+
+static size_t height_of(const GString *text, size_t columns) {
+    size_t height = 0;
+    for (Str rest = str_of_buffer(text), line; source_next_line(&rest, &line);)
+        height += height_of_line(line, columns);
+    return height;
 }
 
 static void append_heading(GString *out, const Lab *lab, const Check *check, bool colour) {
@@ -35,25 +44,50 @@ static void append_heading(GString *out, const Lab *lab, const Check *check, boo
 }
 
 /* Takes lines out of the middle: a story's start has the job, and its end what went wrong. */
-static void append_at_most(GString *out, const GString *text, size_t most) {
-    size_t count = count_lines(text), cut = count > most ? count - most + 1 : 0;
-    size_t head = cut ? (most - 1) / 2 : count;
-    Str rest = str_of_buffer(text), line;
-    for (size_t i = 0; source_next_line(&rest, &line); i++) {
-        if (i < head || i >= head + cut)
-            g_string_append_printf(out, "%.*s\n", STR_ARG(line));
+static void append_at_most(GString *out, const GString *text, Screen room) {
+    if (height_of(text, room.columns) <= room.lines) {
+        g_string_append(out, text->str);
+        return;
+    }
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    size_t count = g_strv_length(lines) - 1, head = 0, tail = 0;
+    for (size_t left = room.lines - 1;;) {
+        bool from_end = tail <= head;
+        size_t height =
+            height_of_line(str_of(lines[from_end ? count - 1 - tail : head]), room.columns);
+        if (height > left) break;
+        left -= height;
+        *(from_end ? &tail : &head) += 1;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i < head || i >= count - tail)
+            g_string_append_printf(out, "%s\n", lines[i]);
         else if (i == head)
-            say_to(out, "    ... {count} more lines ...\n", PLACE(count, cut));
+            say_to(out,
+                   say_for_count(count - head - tail, "    ... {count} more line ...\n",
+                                 "    ... {count} more lines ...\n"),
+                   PLACE(count, count - head - tail));
     }
 }
 
-static void append_evidence(GString *out, const char *diff, const GPtrArray *story,
-                            size_t most_lines) {
-    g_autoptr(GString) evidence = g_string_new(diff);
-    for (guint i = 0; story && i < story->len; i++) story_append_row(evidence, story->pdata[i]);
-    if (evidence->len == 0) return;
-    append_at_most(g_string_append_c(out, '\n'), evidence, most_lines);
-    g_string_append_c(out, '\n');
+/* A row that is wider than the screen gives up the padding before its last column. */
+static void append_row(GString *out, const Step *step, size_t columns) {
+    size_t start = out->len;
+    story_append_row(out, step);
+    if (height_of_line((Str){out->str + start, out->len - start - 1}, columns) == 1) return;
+    const char *gap = g_strrstr(out->str + start, "  "), *from = gap;
+    while (from && from > out->str + start && from[-1] == ' ') from--;
+    if (gap) g_string_erase(out, from - out->str, gap - from);
+}
+
+static GString *evidence_of(const char *diff, const GPtrArray *story, size_t columns) {
+    GString *evidence = g_string_new(diff);
+    for (guint i = 0; story && i < story->len; i++) append_row(evidence, story->pdata[i], columns);
+    return evidence;
+}
+
+static void append_set_apart(GString *out, const GString *evidence) {
+    if (evidence->len) g_string_append_printf(out, "\n%s\n", evidence->str);
 }
 
 static void append_hint(GString *out, const Check *check) {
@@ -62,32 +96,43 @@ static void append_hint(GString *out, const Check *check) {
 
 typedef struct {
     bool with_story, colour;
-    size_t most_lines;
+    Screen room;
 } FailureLayout;
 
+/* Where room is short, the blank lines go first, and then the middle of the evidence. */
 static void append_failure(GString *out, const Verdict *verdict, const Result *result,
                            FailureLayout layout) {
     const Lab *lab = verdict->target->lab;
+    size_t columns = layout.room.columns;
     guint steps = layout.with_story && result->story ? result->story->len : 0;
-    append_heading(out, lab, result->check, layout.colour);
+    g_autoptr(GString) evidence =
+        evidence_of(result->diff, steps > 1 ? result->story : NULL, columns);
+    g_autoptr(GString) above = g_string_new(NULL);
+    g_autoptr(GString) below = g_string_new(NULL);
+    append_heading(above, lab, result->check, layout.colour);
+    size_t heading_length = above->len;
     if (lab->kind->is_explored && steps > 1)
-        append_said(out, layout.colour ? DIM : NULL,
+        append_said(above, layout.colour ? DIM : NULL,
                     "    (schedule {number} of {all}, shrunk to {steps} steps)",
                     PLACE(number, result->schedule), PLACE(all, verdict->schedules),
                     PLACE(steps, steps));
-    g_autoptr(GString) message = g_string_new(NULL);
-    g_autoptr(GString) advice = g_string_new(NULL);
-    append_said(message, NULL, "{message}\n", PLACE(message, result->message));
-    append_hint(advice, result->check);
+    if (height_of(above, columns) > 1) g_string_truncate(above, heading_length);
+    append_said(above, NULL, "\n{message}\n", PLACE(message, result->message));
+    append_hint(below, result->check);
     g_autofree char *command = target_command(verdict->target, "view", result->token);
-    append_said(advice, NULL, "Watch it: {command}\n\n", PLACE(command, command));
+    append_said(below, NULL, "Watch it: {command}\n", PLACE(command, command));
 
-    /* The heading, and a blank line on each side of the evidence. */
-    size_t taken = 3 + count_lines(message) + count_lines(advice);
-    size_t room = MAX(layout.most_lines, taken + LEAST_EVIDENCE_LINES) - taken;
-    g_string_append_printf(out, "\n%s", message->str);
-    append_evidence(out, result->diff, steps > 1 ? result->story : NULL, room);
-    g_string_append(out, advice->str);
+    enum { BLANK_LINES = 3 };
+    size_t taken = height_of(above, columns) + height_of(below, columns);
+    bool is_roomy = taken + height_of(evidence, columns) + BLANK_LINES <= layout.room.lines;
+    g_string_append(out, above->str);
+    if (is_roomy)
+        append_set_apart(out, evidence);
+    else
+        append_at_most(
+            out, evidence,
+            (Screen){columns, MAX(layout.room.lines, taken + LEAST_EVIDENCE_LINES) - taken});
+    g_string_append_printf(out, "%s%s", below->str, is_roomy ? "\n" : "");
 }
 
 /* Points are shown only where they follow from the mark: "ok" is never beside "0/2". */
@@ -178,7 +223,8 @@ void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
     for (guint i = 0; i < verdict->results->len; i++) {
         if (results[i].passed || !results[i].judged) continue;
         bool is_new = results[i].story && !was_told(results, i);
-        append_failure(out, verdict, &results[i], (FailureLayout){is_new, colour, SIZE_MAX});
+        append_failure(out, verdict, &results[i],
+                       (FailureLayout){is_new, colour, {.lines = SIZE_MAX}});
     }
     append_checks(out, verdict, colour);
     append_score(out, verdict, colour);
@@ -205,21 +251,27 @@ static void append_way_to_the_rest(GString *out, const Verdict *verdict, bool co
     g_string_append_c(out, '\n');
 }
 
-void verdict_append_brief(GString *out, const Verdict *verdict, bool colour) {
+void verdict_append_fitted(GString *out, const Verdict *verdict, bool colour, Screen screen) {
     const Result *failure = telling_failure(verdict);
     if (!failure) {
         verdict_append_text(out, verdict, colour);
         return;
     }
-    const size_t lines = SCREEN_LINES - 2; /* the score, and the way to the rest */
     g_autoptr(GString) told = g_string_new(NULL);
     g_autoptr(GString) checks = g_string_new(NULL);
-    append_failure(told, verdict, failure, (FailureLayout){true, colour, lines});
+    g_autoptr(GString) ending = g_string_new(NULL);
+    append_score(ending, verdict, colour);
+    append_way_to_the_rest(ending, verdict, colour);
+    size_t lines = screen.lines ? screen.lines : USUAL_LINES;
+    Screen room = {screen.columns, lines - MIN(lines, height_of(ending, screen.columns) + 1)};
+    append_failure(told, verdict, failure, (FailureLayout){true, colour, room});
     append_checks(checks, verdict, colour);
-    g_string_append(out, told->str);
-    if (count_lines(told) + count_lines(checks) <= lines) g_string_append(out, checks->str);
-    append_score(out, verdict, colour);
-    append_way_to_the_rest(out, verdict, colour);
+    bool checks_fit = height_of(told, room.columns) + height_of(checks, room.columns) <= room.lines;
+    g_string_append_printf(out, "%s%s%s", told->str, checks_fit ? checks->str : "", ending->str);
+}
+
+void verdict_append_brief(GString *out, const Verdict *verdict, bool colour) {
+    verdict_append_fitted(out, verdict, colour, (Screen){0});
 }
 
 void verdict_append_failures(GString *out, const Lab *lab, const Run *run, bool colour) {
@@ -229,7 +281,8 @@ void verdict_append_failures(GString *out, const Lab *lab, const Run *run, bool 
         append_heading(g_string_append_c(out, '\n'), lab, check, colour);
         append_said(out, NULL, "\n{message}\n", PLACE(message, failure->message));
         g_autoptr(GPtrArray) story = failure->diff ? NULL : explain_failure(run, failure);
-        append_evidence(out, failure->diff, story, SIZE_MAX);
+        g_autoptr(GString) evidence = evidence_of(failure->diff, story, 0);
+        append_set_apart(out, evidence);
         append_hint(out, check);
     }
 }

@@ -3,8 +3,14 @@
 
 #include "explore/verdict.h"
 
-/* The most telling failure and the score, in at most 23 lines, which leaves one for the prompt. The
+typedef struct {
+    size_t columns, lines; /* 0 if unknown: then no line wraps, and there are 24 */
+} Screen;
+
+/* The most telling failure and the score, on one screen with a line to spare for the prompt. The
  * list of checks is there if it fits. A pass is shown as by verdict_append_text. */
+void verdict_append_fitted(GString *out, const Verdict *verdict, bool colour, Screen screen);
+/* The same for a screen of unknown size. */
 void verdict_append_brief(GString *out, const Verdict *verdict, bool colour);
 
 /* Every failure, and every check. */

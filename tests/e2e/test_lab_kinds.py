@@ -143,7 +143,7 @@ def test_a_faulty_problem_is_a_broken_lab(tmp_path, old, new, cause):
 
 @pytest.mark.parametrize("name, old, cause", [
     ("17-dead-letter", 'stream = "jobs:dead", ', "the option 'stream'"),
-    ("17-dead-letter", "attempts = 3", "the option 'attempts'"),
+    ("17-dead-letter", ", attempts = figures.attempts", "the option 'attempts'"),
     ("22-delayed-jobs", 'stream = "jobs", ', "the option 'stream'"),
     ("22-delayed-jobs", 'what = "sent", title = "no mail is sent twice", ', "the option 'what'"),
 ])

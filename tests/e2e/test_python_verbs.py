@@ -33,7 +33,7 @@ def test_a_failure_has_the_files_lines_and_replays(tmp_path, python):
     told = streamlab("check", 13, status=1, **more).stdout
     assert re.search(rf"line {line_of(WRONG, 'r.xclaim')} +XCLAIM jobs mail \w+ 5 ", told)
     assert told == streamlab("check", 13, status=1, **more).stdout
-    watch = shlex.split(re.findall(r"Watch it: streamlab view (.*)", told)[1])
+    watch = shlex.split(re.findall(r"Watch it: streamlab view (.*)", told)[0])
     assert "was sent twice" in streamlab("run", *watch, status=1, **more).stdout
     if not HEADLESS:
         streamlab("view", *watch, "--export", "a.svg", **more)

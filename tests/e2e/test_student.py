@@ -1,11 +1,13 @@
 """What a student leans on: one failure on one screen, the keys of --watch, the console on a lab,
 and the solution after a pass."""
+import fcntl
 import json
 import os
 import pty
 import re
 import select
 import shutil
+import struct
 import subprocess
 import termios
 
@@ -52,6 +54,19 @@ def test_a_long_diff_is_cut_to_the_screen(tmp_path):
     right = LABS / "13-xclaim/solutions/xpending-xclaim.lua"
     told = streamlab("check", lab, right, "--schedules", 1, status=1).stdout
     assert len(told.splitlines()) == 23 and "more lines ..." in told
+
+
+def test_a_failure_fits_a_terminal_on_which_its_rows_wrap():
+    master, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    subprocess.run([PROGRAM, "check", "13", "mistakes/min-idle-5.lua", "--schedules", "1"],
+                   cwd=LABS / "13-xclaim", stdout=terminal, timeout=120)
+    assert select.select([master], [], [], 120)[0]
+    told = re.sub(r"\033.*?m", "", os.read(master, 1 << 16).decode())
+    os.close(master)
+    os.close(terminal)
+    assert sum(max(1, -(-len(line) // 80)) for line in told.splitlines()) <= 23
+    assert "XCLAIM" in told and "more line" not in told and "Add --all" in told
 
 
 def test_a_check_that_holds_without_earning_shows_no_points():
