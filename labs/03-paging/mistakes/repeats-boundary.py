@@ -1,0 +1,19 @@
+# fails: no-effect-twice. A range includes its start, so the last entry comes again.
+import redis
+
+import streamlab
+
+r = redis.Redis(decode_responses=True)
+
+
+def walk(read, start, end, visit):
+    while page := read("jobs", start, end, count=10):
+        for entry_id, fields in page:
+            visit(fields)
+            start = entry_id
+        if len(page) < 10:
+            break
+
+
+walk(r.xrange, "-", "+", streamlab.export)
+walk(r.xrevrange, "+", "-", streamlab.display)

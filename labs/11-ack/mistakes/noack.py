@@ -1,0 +1,16 @@
+# fails: nothing-lost. NOACK acknowledges at the moment of reading.
+import redis
+
+import streamlab
+
+r = redis.Redis(decode_responses=True)
+me = streamlab.name()
+
+while True:
+    for stream, entries in r.xreadgroup("mail", me, {"jobs": ">"}, count=10, block=1000,
+                                        noack=True):
+        for entry_id, fields in entries:
+            try:
+                streamlab.send_mail(fields)
+            except streamlab.ServiceError as error:
+                print("could not send", entry_id, error)

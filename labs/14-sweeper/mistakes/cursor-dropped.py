@@ -1,0 +1,23 @@
+# fails: nothing-lost. Every sweep starts again at the head, and sees only nina's entries.
+import redis
+
+import streamlab
+
+r = redis.Redis(decode_responses=True)
+me = streamlab.name()
+
+
+def handle(entries):
+    for entry_id, fields in entries:
+        streamlab.send_mail(fields)
+        r.xack("jobs", "mail", entry_id)
+
+
+while True:
+    for stream, entries in r.xreadgroup("mail", me, {"jobs": ">"}, count=1, block=1000):
+        handle(entries)
+
+    cursor, entries, trimmed = r.xautoclaim("jobs", "mail", me, 5000, count=10)
+    for entry_id in trimmed:
+        print("trimmed before it was done:", entry_id)
+    handle(entries)

@@ -1,0 +1,40 @@
+# fails: nothing-lost. time.time() is in seconds and due is in ms, so nothing is ever due.
+import time
+
+import redis
+
+import streamlab
+
+r = redis.Redis(decode_responses=True)
+me = streamlab.name()
+
+
+def read(start):
+    reply = r.xreadgroup("scheduler", me, {"requests": start}, count=10, block=1000)
+    return reply[0][1] if reply else []
+
+
+def accept(requests):
+    for request_id, fields in requests:
+        with r.pipeline() as pipe:
+            pipe.zadd("delayed", {request_id: int(fields["due"])})
+            pipe.xack("requests", "scheduler", request_id)
+            pipe.execute()
+
+
+def move_one():
+    due = r.zrangebyscore("delayed", "-inf", time.time(), start=0, num=1)
+    if not due:
+        return False
+    [(request_id, fields)] = r.xrange("requests", due[0], due[0])
+    if r.zrem("delayed", request_id):
+        r.xadd("jobs", fields)
+    return True
+
+
+while requests := read("0"):
+    accept(requests)
+while True:
+    accept(read(">"))
+    while move_one():
+        pass
