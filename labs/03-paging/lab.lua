@@ -75,11 +75,17 @@ return {
   title = "Read a long stream a page at a time",
   hints = {
     "The last ID of one page says where the next begins. Should that entry be on both?",
-    'Loop until a page is empty. "(" .. id leaves that ID out of a range. XREVRANGE takes the high '
-      .. "end first, so that is the one to move.",
-    'local from = "-"; repeat local page = redis.entries(redis.call("XRANGE", "jobs", from, "+", '
-      .. '"COUNT", 10)); for _, entry in ipairs(page) do export(entry.fields); from = "(" .. '
-      .. "entry.id end until #page == 0",
+    'Loop until a page is empty. "(" before an ID leaves it out of a range. XREVRANGE takes the '
+      .. "high end first, so that is the one to move.",
+    'In Lua: local from = "-"; repeat local page = redis.entries(redis.call("XRANGE", '
+      .. '"jobs", from, "+", "COUNT", 10)); for _, entry in ipairs(page) do '
+      .. 'export(entry.fields); from = "(" .. entry.id end until #page == 0'
+      .. "\n\nIn Python:"
+      .. '\n    start = "-"'
+      .. '\n    while page := r.xrange("jobs", start, "+", count=10):'
+      .. "\n        for entry_id, fields in page:"
+      .. "\n            streamlab.export(fields)"
+      .. '\n            start = "(" + entry_id',
   },
 
   setting = { jobs = 23, gap = { 0, 1 }, hole_every = 4 },
@@ -129,13 +135,13 @@ return {
       check.no_effect_twice { what = "exported" },
       check.no_effect_twice { what = "displayed" },
       title = "no entry comes twice",
-      hint = 'a range includes both its ends, unless one is written "(" .. id.',
+      hint = 'a range includes both its ends, unless one has "(" before it.',
     },
     {
       name = "finishes",
       title = "the script ends",
       progress = true,
-      hint = "an empty page is {}, which counts as true. Test #page == 0, and move the range on.",
+      hint = "move the range on, and stop at an empty page. In Lua, {} is true: test #page == 0.",
       judge = function()
         if is_finished() then return end
         return say("The script was still running after {s} s.", { s = figures.deadline / 1000 }),

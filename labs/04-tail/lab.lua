@@ -104,8 +104,12 @@ return {
     "$ means the last entry at the moment of this call. What if one came between two calls?",
     "Keep the ID of the last entry that you have shown, and always read from it. You need such "
       .. "an ID before the first entry too: ask for the newest one, once, before the loop.",
-    'local newest = redis.entries(redis.call("XREVRANGE", "jobs", "+", "-", "COUNT", 1))[1]; local '
-      .. 'last = newest and newest.id or "0-0". Read from last, and set it after each show.',
+    'In Lua: local newest = redis.entries(redis.call("XREVRANGE", "jobs", "+", "-", '
+      .. '"COUNT", 1))[1]; local last = newest and newest.id or "0-0". Read from last, and set'
+      .. " it after each show."
+      .. "\n\nIn Python:"
+      .. '\n    newest = r.xrevrange("jobs", count=1)'
+      .. '\n    last = newest[0][0] if newest else "0-0"  # Read from it; set it after each show.',
   },
 
   setting = { jobs = 6, old = 2, gap = { 0, 100 } },

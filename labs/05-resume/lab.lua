@@ -40,8 +40,13 @@ return {
     "A crash wipes every variable. What survives it?",
     "Keep the position in a Redis key: GET it at the start, and SET it as you go. Think of a crash "
       .. "between the SET and send_mail, in either order.",
-    'local last = redis.call("GET", "position") or "0-0", and after each send_mail: last = '
-      .. 'entry.id; redis.call("SET", "position", last)',
+    'In Lua: local last = redis.call("GET", "position") or "0-0", and after each '
+      .. 'send_mail: last = entry.id; redis.call("SET", "position", last)'
+      .. "\n\nIn Python:"
+      .. '\n    last = r.get("position") or "0-0"'
+      .. "\n    # After each send_mail:"
+      .. "\n    last = entry_id"
+      .. '\n    r.set("position", last)',
   },
 
   setting = { jobs = 14, waiting = 4, gap = { 0, 150 } },

@@ -19,7 +19,11 @@ return {
     "A group hands each entry to one of its consumers. How many times must each job be handed out?",
     "Make one group for each role, not one for all and not one for each worker. The ID in XGROUP "
       .. "CREATE is where the group starts, and some jobs are there before it.",
-    'local group = role, and create it with redis.pcall("XGROUP", "CREATE", "jobs", group, "0").',
+    'In Lua: local group = role, and create it with redis.pcall("XGROUP", "CREATE", '
+      .. '"jobs", group, "0").'
+      .. "\n\nIn Python:"
+      .. "\n    group = role"
+      .. '\n    r.xgroup_create("jobs", group, id="0")  # inside the try',
   },
 
   setting = { jobs = 8, waiting = 4, gap = { 0, 300 } },

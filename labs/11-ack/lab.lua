@@ -84,8 +84,16 @@ return {
   title = "Acknowledge after the effect",
   hints = {
     "XACK makes Redis forget that the job was handed out. When is it safe to forget?",
-    "Call send_mail first. pcall returns true if it worked: only then is the XACK due.",
-    'if pcall(send_mail, entry.fields) then redis.call("XACK", "jobs", "mail", entry.id) end',
+    "Call send_mail first. Only if it raises no error is the XACK due.",
+    'In Lua: if pcall(send_mail, entry.fields) then redis.call("XACK", "jobs", "mail", '
+      .. "entry.id) end"
+      .. "\n\nIn Python:"
+      .. "\n    try:"
+      .. "\n        streamlab.send_mail(fields)"
+      .. "\n    except streamlab.ServiceError as error:"
+      .. '\n        print("left pending:", entry_id, error)'
+      .. "\n    else:"
+      .. '\n        r.xack("jobs", "mail", entry_id)',
   },
 
   setting = { jobs = 8, gap = { 0, 200 } },

@@ -41,8 +41,12 @@ return {
     "A dead worker's entries stay pending for ever. Which command lists them, and how idle?",
     "On every turn of the loop, ask XPENDING for entries with IDLE 5000, and XCLAIM each with the "
       .. "same min-idle-time. Another worker may be quicker: go by what XCLAIM returns.",
-    'for _, p in ipairs(redis.pending(redis.call("XPENDING", "jobs", "mail", "IDLE", 5000, "-", '
-      .. '"+", 10))) do handle(redis.call("XCLAIM", "jobs", "mail", me, 5000, p.id)) end',
+    'In Lua: for _, p in ipairs(redis.pending(redis.call("XPENDING", "jobs", "mail", '
+      .. '"IDLE", 5000, "-", "+", 10))) do handle(redis.call("XCLAIM", "jobs", "mail", me, '
+      .. "5000, p.id)) end"
+      .. "\n\nIn Python:"
+      .. '\n    for p in r.xpending_range("jobs", "mail", min="-", max="+", count=10, idle=5000):'
+      .. '\n        handle(r.xclaim("jobs", "mail", me, 5000, [p["message_id"]]))',
   },
 
   setting = { jobs = 10, gap = { 0, 1500 }, most_waiting = 11 },

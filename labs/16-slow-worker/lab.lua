@@ -14,9 +14,14 @@ return {
       .. "longer yours, and a token that grows each time it changes hands.",
     "Before each page, ask XPENDING whether the entry is still yours. If so, XCLAIM it for "
       .. "yourself with JUSTID. If not, or if write_page returns false, leave it without an XACK.",
-    'Once, before the loop: token = new_token(entry.fields). The heartbeat: if #redis.call('
-      .. '"XPENDING", "jobs", "reports", entry.id, entry.id, 1, me) == 0 then return end; '
-      .. 'redis.call("XCLAIM", "jobs", "reports", me, 0, entry.id, "JUSTID")',
+    "In Lua: Once, before the loop: token = new_token(entry.fields). The heartbeat: if "
+      .. '#redis.call("XPENDING", "jobs", "reports", entry.id, entry.id, 1, me) == 0 then '
+      .. 'return end; redis.call("XCLAIM", "jobs", "reports", me, 0, entry.id, "JUSTID")'
+      .. "\n\nIn Python:"
+      .. "\n    token = streamlab.new_token(fields)  # once, before the loop. Before each page:"
+      .. '\n    if not r.xpending_range("jobs", "reports", entry_id, entry_id, 1, me):'
+      .. "\n        return"
+      .. '\n    r.xclaim("jobs", "reports", me, 0, [entry_id], justid=True)',
   },
 
   -- Job n has pages[n] pages, unless it draws their number from `length`.

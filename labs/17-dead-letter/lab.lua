@@ -19,10 +19,17 @@ return {
   title = "Give up on a poison message",
   hints = {
     "Workers crash and take turns, so a variable cannot count attempts. What does Redis count?",
-    "entry.deliveries is how often the entry was handed out before this time. At 3, give up: two "
+    "The delivery count says how often the entry was handed out. After 3 attempts, give up: two "
       .. "commands, in the order that survives a crash between them.",
-    'if entry.deliveries >= 3 then redis.call("XADD", "jobs:dead", "*", redis.flatten('
-      .. 'entry.fields)); redis.call("XACK", "jobs", "mail", entry.id) else try to send it end',
+    'In Lua: if entry.deliveries >= 3 then redis.call("XADD", "jobs:dead", "*", '
+      .. 'redis.flatten(entry.fields)); redis.call("XACK", "jobs", "mail", entry.id) else try '
+      .. "to send it end"
+      .. "\n\nIn Python:"
+      .. '\n    mine = r.xpending_range("jobs", "mail", entry_id, entry_id, 1, me)'
+      .. '\n    if mine and mine[0]["times_delivered"] > 3:'
+      .. '\n        r.xadd("jobs:dead", fields)'
+      .. '\n        r.xack("jobs", "mail", entry_id)'
+      .. "\n        return",
   },
 
   setting = { jobs = 5, gap = { 0, 400 }, faults = { "poison job 2" } },

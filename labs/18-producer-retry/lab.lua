@@ -28,12 +28,16 @@ end
 return {
   title = "Retry without ordering twice",
   hints = {
-    "After a CONNECTION error you cannot know whether the entry is there. Could sending it again "
+    "After a connection error you cannot know whether the entry is there. Could sending it again "
       .. "be made harmless?",
     "Repeat the XADD until it is answered, and give every attempt the same key. It must also be "
       .. "the same after a crash, so take it from the order.",
-    'while not pcall(redis.call, "XADD", "orders", "IDMP", "shop", order.job, "*", '
-      .. "redis.flatten(order)) do sim.sleep(100) end",
+    'In Lua: while not pcall(redis.call, "XADD", "orders", "IDMP", "shop", order.job, '
+      .. '"*", redis.flatten(order)) do sim.sleep(100) end'
+      .. "\n\nIn Python:"
+      .. "\n    words = [word for pair in order.items() for word in pair]"
+      .. '\n    r.execute_command("XADD", "orders", "IDMP", "shop", order["job"], "*", *words)'
+      .. "\n    # After a redis.ConnectionError, sleep and do not confirm: the order comes again.",
   },
 
   setting = { jobs = 6 },

@@ -56,10 +56,13 @@ return {
   title = "Trim, and notice what it costs",
   hints = {
     "A trim does not look at pending lists, and ~ does not promise a length. What does each leave?",
-    "An entry without .fields needs report_lost(entry.id), and only then its XACK. MAXLEN ~ 10 "
+    "An entry without fields needs report_lost(id), and only then its XACK. MAXLEN ~ 10 "
       .. "goes between the key and the * of XADD. Only Redis knows how long the log is.",
-    'redis.call("XADD", "log", "MAXLEN", "~", 10, "*", "job", entry.fields.job), and then '
-      .. 'show_length(redis.call("XLEN", "log")).',
+    'In Lua: redis.call("XADD", "log", "MAXLEN", "~", 10, "*", "job", entry.fields.job), '
+      .. 'and then show_length(redis.call("XLEN", "log")).'
+      .. "\n\nIn Python:"
+      .. '\n    r.xadd("log", {"job": fields["job"]}, maxlen=10, approximate=True)'
+      .. '\n    streamlab.show_length(r.xlen("log"))',
   },
 
   -- alice died holding `held` of the jobs, or `history` jobs however few `jobs` is. The operator
@@ -102,7 +105,7 @@ return {
     send_mail = ledger.service("sent", table.unpack(figures.mail)),
     show_length = log.show_length,
     report_lost = function(id)
-      local job = ledger.by_id(id) or sim.reject("it takes entry.id, the ID of an entry of jobs")
+      local job = ledger.by_id(id) or sim.reject("it takes the ID of an entry of jobs")
       sim.work(figures.report, job.key)
       ledger.record(job, "reported")
     end,

@@ -34,9 +34,14 @@ return {
       .. "the server's clock?",
     "XTRIM with MINID removes what is older than an ID, whoever still needs it. One more word "
       .. "makes it ask every group first. Trim every few seconds, whether or not mail comes.",
-    'Start with id = (redis.call("TIME")[1] - 3600) * 1000 .. "-0". Lower it to each '
+    'In Lua: start with id = (redis.call("TIME")[1] - 3600) * 1000 .. "-0". Lower it to each '
       .. "last-delivered-id in XINFO GROUPS, so that Redis need not walk through a stalled group's "
-      .. 'backlog. Then redis.call("XTRIM", "jobs", "MINID", id, "ACKED").',
+      .. 'backlog. Then redis.call("XTRIM", "jobs", "MINID", id, "ACKED").'
+      .. "\n\nIn Python:"
+      .. '\n    hour_old = f"{(r.time()[0] - 3600) * 1000}-0"'
+      .. '\n    positions = [group["last-delivered-id"] for group in r.xinfo_groups("jobs")]'
+      .. '\n    keep = min([hour_old, *positions], key=lambda i: [int(n) for n in i.split("-")])'
+      .. '\n    r.execute_command("XTRIM", "jobs", "MINID", keep, "ACKED")',
   },
 
   -- How old each entry is at the start, in seconds. The rest come after 3 s, one a second.

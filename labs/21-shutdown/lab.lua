@@ -36,10 +36,15 @@ return {
   hints = {
     "A worker that is asked to stop may hold more mail than it can send in 10 s. Where should the "
       .. "rest go, and what becomes of it if the consumer is deleted first?",
-    "Look at sim.stopping() before each read and before each mail. Give back with XNACK what you "
+    "Look at stopping() before each read and before each mail. Give back with XNACK what you "
       .. "will not send. XGROUP DELCONSUMER is the very last command.",
-    'In the batch: if sim.stopping() then redis.call("XNACK", "jobs", "mail", "SILENT", "IDS", 1, '
-      .. 'entry.id) else ... end. After the loop: XGROUP DELCONSUMER jobs mail, with your name.',
+    'In Lua: In the batch: if sim.stopping() then redis.call("XNACK", "jobs", "mail", '
+      .. '"SILENT", "IDS", 1, entry.id) else ... end. After the loop: XGROUP DELCONSUMER jobs '
+      .. "mail, with your name."
+      .. "\n\nIn Python:"
+      .. "\n    if streamlab.stopping():  # in the batch, in place of the mail and its XACK"
+      .. '\n        r.execute_command("XNACK", "jobs", "mail", "SILENT", "IDS", 1, entry_id)'
+      .. '\n    r.xgroup_delconsumer("jobs", "mail", me)  # after the loop',
   },
 
   setting = { jobs = 8, gap = { 0, 1000 } },

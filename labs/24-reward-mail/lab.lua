@@ -18,8 +18,8 @@ return {
     "Claiming covers three cases at once: a dead worker, a failed mail, and a read whose reply was "
       .. "lost. The delivery count says when to give up. Which field names a reward?",
     "Create the group at 0, and read with COUNT 1 and CLAIM 5000: in a batch, a delivery is not "
-      .. "an attempt. If entry.deliveries >= 5, XADD the dead letter, then XACK. Else XACK only if "
-      .. "pcall(send_reward, fields, fields.job) succeeds.",
+      .. "an attempt. After 5 earlier deliveries, XADD the dead letter, then XACK. Else call "
+      .. "send_reward with the field job as its key, and XACK only if it raises no error.",
   },
 
   setting = { jobs = 4, backlog = 1, gap = { 0, 400 }, faults = { "poison job 2" } },

@@ -354,7 +354,7 @@ function check.no_busy_polling(options)
   local defaults = {
     name = "no-busy-polling",
     title = "an idle worker waits",
-    hint = "BLOCK and sim.sleep take milliseconds.",
+    hint = "BLOCK takes milliseconds, as does Lua's sim.sleep. Python's time.sleep takes seconds.",
   }
   return check.new(defaults, options, function()
     for _, name in ipairs(cast.names) do

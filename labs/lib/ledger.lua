@@ -131,9 +131,10 @@ function ledger.job_of(fields)
   end
   local job, problem = ledger.identify(fields)
   if not job then
+    local is_entry = fields.fields or type(fields[2]) == "table" -- Lua's, or redis-py's pair
     sim.reject(
-      fields.fields and "pass entry.fields, not the whole entry"
-        or fields[1] and "it takes fields by name, as redis.entries(reply) gives them"
+      is_entry and "pass the entry's fields, not the whole entry"
+        or fields[1] and "it takes fields by name, as Lua's redis.entries and redis-py give them"
         or problem
     )
   end

@@ -22,7 +22,7 @@ def test_it_does_what_it_records(path):
 @pytest.mark.parametrize("lab", sorted(path.parent.name for path in LABS.glob("*/starter.lua")))
 def test_a_known_mistake_is_caught_without_exploring(lab):
     for mistake in (LABS / lab / "mistakes").iterdir():
-        named = re.match(r"-- fails: ([\w-]+)", mistake.read_text("utf-8"))[1]
+        named = re.match(r"(?:--|#) fails: ([\w-]+)", mistake.read_text("utf-8"))[1]
         done = streamlab("check", lab, mistake, "--schedules", 1, "--json", status=1)
         passed = {check["name"]: check["passed"] for check in json.loads(done.stdout)["checks"]}
         assert not passed[named], mistake.name
