@@ -20,14 +20,14 @@ return {
   title = "Sweep the whole pending list",
   hints = {
     "One XAUTOCLAIM looks at only 10 x COUNT pending entries. Where should the next one start?",
-    'The cursor is where to go on, even when no entry came back; "0-0" ends the pass. '
+    'The cursor is where to go on, even when no entry came back; "0-0" ends a pass. '
       .. "And a read that waits for ever leaves no time for sweeping.",
     'In Lua: Before the loop: local cursor = "0-0". In it: BLOCK 1000, then reply = '
       .. 'redis.call("XAUTOCLAIM", "jobs", "mail", me, 5000, cursor, "COUNT", 10); cursor = '
       .. "reply[1]."
       .. "\n\nIn Python:"
       .. '\n    cursor = "0-0"  # before the loop. In it, read with block=1000, and then:'
-      .. '\n    cursor, entries, trimmed = r.xautoclaim("jobs", "mail", me, 5000, cursor, count=10)',
+      .. '\n    cursor, entries, trimmed = r.xautoclaim("jobs", "mail", me, 5000, cursor, 10)',
   },
 
   -- At `start`, nina takes `newsletter` entries and dave `orphans` jobs, which lie before the last

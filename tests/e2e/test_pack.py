@@ -82,7 +82,7 @@ def test_it_holds_what_the_lab_uses_and_nothing_else(tmp_path, lab):
     assert "answer.lua, best.lua, hidden.lua" in pack(tmp_path, lab).stdout
     copy = tmp_path / "course/25-ship"
     assert files(copy) == ["README.md", "expected.txt", "lab.lua", "part2.lua", "rare.lua",
-                           "shared.lua", "starter.lua", "streamlab.pack"]
+                           "shared.lua", "starter.lua", "starter.py", "streamlab.pack"]
     assert not any(path.is_symlink() for path in copy.iterdir())
 
 

@@ -46,7 +46,7 @@ def row(folder, name):
 def test_start_gives_a_handout_and_the_starter_of_each_lab(work):
     expected = {}
     for name in NAMES:
-        starter = next((LABS / name).glob("starter.*"))
+        [starter] = (LABS / name).glob("starter.[!p]*")
         expected[name + ".md"] = (LABS / name / "README.md").read_bytes()
         expected[name + starter.suffix] = starter.read_bytes()
     assert files(work) == expected
@@ -147,7 +147,7 @@ def test_start_refuses_what_it_cannot_do(work, private):
 
 def test_new_makes_a_lab_that_passes_its_test_and_overwrites_nothing(private):
     lab = private.parent / "labs/03-ship"
-    assert streamlab("test", lab).stdout.endswith("(printing expected.txt)\n10 passed, 0 failed\n")
+    assert streamlab("test", lab).stdout.endswith("(printing expected.txt)\n14 passed, 0 failed\n")
     assert "has files in it" in streamlab("new", lab, status=2).stderr
 
 

@@ -1,4 +1,4 @@
-# fails: no-busy-polling. The end of a history is [["jobs", []]], which counts as true.
+# fails: small-pages. It asks for the whole history at once.
 import redis
 
 import streamlab
@@ -18,7 +18,7 @@ def handle(entries):
         r.xack("jobs", "mail", entry_id)
 
 
-while reply := r.xreadgroup("mail", me, {"jobs": "0"}, count=10):
-    handle(reply[0][1])
+for stream, entries in r.xreadgroup("mail", me, {"jobs": "0"}):
+    handle(entries)
 while True:
     handle(read(">"))
