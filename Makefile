@@ -58,6 +58,7 @@ conformance: all
 	@$(COMPARE) --commands $(COMMANDS)
 	@$(COMPARE) --commands $$(($(COMMANDS) / 20)) --resp 2
 	@$(COMPARE) --commands $$(($(COMMANDS) / 20)) --resp 3
+	@$(COMPARE) --commands $$(($(COMMANDS) / 10)) --replica
 
 lint format:
 	@scripts/setup install core view test lint

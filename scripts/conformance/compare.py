@@ -17,7 +17,9 @@ from pathlib import Path
 
 from connection import Connection
 from generate import CLIENTS, Generator
-from session import RealRedis, Session, redis_server
+from generate_failovers import FailoverGenerator
+from replicated import ReplicatedRedis
+from session import Session, redis_server
 
 COMMANDS_PER_SEED = 1000
 CORES = sorted(os.sched_getaffinity(0))
@@ -49,6 +51,9 @@ def play(session: Session, script: Script) -> tuple[Script, list[str]]:
     sent, lines = [], []
     with closing(session):
         for name, command in script:
+            if command.startswith(("SIM HOLD", "SIM FAILOVER")) and not any(
+                    earlier.startswith("SIM REPLICA") for _, earlier in sent):
+                continue
             if name in session.blocked or (command.startswith("SIM CRASH")
                                            and command.split()[2] not in session.clients):
                 continue
@@ -62,6 +67,7 @@ class Trial:
     program: str
     resp: int  # 2 or 3 compares over a socket, types included; 0 compares transcripts
     folder: Path
+    generator: type[Generator]
 
     def streamlab(self, script: Script) -> list[str]:
         if self.resp:
@@ -72,9 +78,9 @@ class Trial:
         return [line.rstrip() for line in done.stdout.decode().split("\n")[:-1]]
 
     def generate(self, seed: int) -> tuple[Script, list[str]]:
-        generator = Generator(seed, restarts=not self.resp)
+        generator = self.generator(seed, restarts=not self.resp)
         script, lines = generator.opening(), []
-        with closing(RealRedis(self.resp)) as redis:
+        with closing(ReplicatedRedis(self.resp)) as redis:
             for name, command in script:
                 lines += redis.command(name, command)
             while len(script) < COMMANDS_PER_SEED:
@@ -107,7 +113,8 @@ class Trial:
             for start in reversed(range(0, len(script) - 1, size)):
                 shorter = script[:start] + script[min(start + size, len(script) - 1):]
                 with suppress(ConnectionError):  # Redis itself crashed
-                    script = self.differing_part(*play(RealRedis(self.resp), shorter)) or script
+                    played = play(ReplicatedRedis(self.resp), shorter)
+                    script = self.differing_part(*played) or script
         return script
 
     def run(self, seed: int) -> tuple[int, str]:
@@ -119,7 +126,7 @@ class Trial:
         if not script:
             return len(whole), ""
         script = self.shrink(script)
-        script, expected = play(RealRedis(self.resp), script)
+        script, expected = play(ReplicatedRedis(self.resp), script)
         path = self.folder / f"seed-{seed}.redis"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("".join(line + "\n" for line in expected), "utf-8")
@@ -135,11 +142,14 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first one")
     parser.add_argument("--resp", type=int, choices=[2, 3], default=0,
                         help="go through `streamlab serve`, and compare RESP types too")
+    parser.add_argument("--replica", action="store_true",
+                        help="with a replica that lags, failovers, WAIT and maxmemory")
     parser.add_argument("--jobs", type=int, default=len(CORES))
     parser.add_argument("--keep", type=Path, default=Path("build/conformance"),
                         help="the folder for the transcripts of differences")
     options = parser.parse_args()
-    trial = Trial(options.program, options.resp, options.keep)
+    trial = Trial(options.program, options.resp, options.keep,
+                  FailoverGenerator if options.replica else Generator)
     redis_server()
     seeds = range(options.seed, options.seed - (-options.commands // COMMANDS_PER_SEED))
     commands = differences = 0
@@ -152,7 +162,8 @@ def main() -> int:
             if done % 100 == 0:
                 print(f"  {commands:,} commands", file=sys.stderr)
     print(f"{commands:,} commands from seed {options.seed}"
-          f"{f' over RESP{options.resp}' if options.resp else ''}: "
+          f"{f' over RESP{options.resp}' if options.resp else ''}"
+          f"{' with a replica' if options.replica else ''}: "
           f"{differences} of {len(seeds)} seeds differ.")
     return differences > 0
 

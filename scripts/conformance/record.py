@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from connection import split
-from session import RealRedis
+from replicated import ReplicatedRedis
 
 PROMPT = re.compile(r"([A-Za-z][\w.:-]*)?> ?(.*)")
 
@@ -19,7 +19,7 @@ def record(text: str) -> str:
     lines = [line.rstrip() for line in text.splitlines()]
     prompted = any(PROMPT.match(line) for line in lines)
     out = []
-    with closing(RealRedis()) as redis:
+    with closing(ReplicatedRedis()) as redis:
         for line in lines:
             match = PROMPT.match(line)
             if not line or line.startswith(("#", "//")):

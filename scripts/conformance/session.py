@@ -17,7 +17,7 @@ from connection import Connection, split
 
 START_MS = 1_700_000_000_000
 UNIT_MS = {"": 1, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
-MAY_BLOCK = {b"XREAD", b"XREADGROUP", b"BLPOP", b"BRPOP", b"BLMOVE"}
+MAY_BLOCK = {b"XREAD", b"XREADGROUP", b"BLPOP", b"BRPOP", b"BLMOVE", b"WAIT", b"WAITAOF"}
 SETTINGS = [b"save", b"appendonly", b"appendfsync", b"stream-*"]
 
 
@@ -70,7 +70,7 @@ class Session(ABC):
         client.send(*words)
         if capitals[0] == b"SUBSCRIBE" or capitals[0] == b"UNSUBSCRIBE":
             self.subscribers.add(name)
-        if capitals[0] in MAY_BLOCK and (capitals[0][:1] == b"B" or b"BLOCK" in capitals):
+        if capitals[0] in MAY_BLOCK and (capitals[0][:1] != b"X" or b"BLOCK" in capitals):
             self.settle()
             if not client.ready():
                 self.settle()  # the first PONG may have overtaken the reply

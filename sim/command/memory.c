@@ -1,8 +1,13 @@
 #include "command/memory.h"
 
+/* An empty Redis takes about a megabyte. The model takes just enough that `maxmemory 1`, the usual
+ * way to try out the error, leaves no room at all. */
+enum { EMPTY_BYTES = 64 };
+
 size_t memory_used(const Server *server) {
-    return server->config.max_memory ? keyspace_counted_bytes(server->keyspace)
-                                     : keyspace_bytes(server->keyspace);
+    const Keyspace *keyspace = server->keyspace;
+    return EMPTY_BYTES + (server->config.max_memory ? keyspace_counted_bytes(keyspace)
+                                                    : keyspace_bytes(keyspace));
 }
 
 /* A command changes only keys that it names, and to count a key again that it has not changed does
