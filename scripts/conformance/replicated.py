@@ -148,8 +148,7 @@ class ReplicatedRedis(RealRedis):
         dead.close()
         self.control.ask(b"REPLICAOF", b"NO", b"ONE")
         self.keys_may_expire = True
-        for key in self.control.ask_strings(b"KEYS", b"*"):
-            self.control.ask(b"EXISTS", key)
+        self.control.ask(b"SCAN", b"0", b"COUNT", b"1000000")  # removes the keys that have expired
         self.connect(RealRedis())
 
     def simulate(self, verb: bytes, argument: bytes) -> None:

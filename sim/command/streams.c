@@ -124,6 +124,12 @@ void log_pending(Call *call, const Group *group, const Delivery *delivery) {
     const Pending *pending = delivery->pending;
     Text id, time, count, position;
     Str key = group->stream->key, entry = id_word(delivery->id, id);
+    /* A replay drops it by a claim in its owner's name, so there the owner has just been seen. */
+    if (delivery->dropped_by) {
+        Str owner = delivery->dropped_by->name;
+        call_log(call, (Str[]){STR("XCLAIM"), key, group->name, owner, STR("0"), entry}, 6);
+        return;
+    }
     if (!pending) {
         call_log(call, (Str[]){STR("XACK"), key, group->name, entry}, 4);
         return;

@@ -64,8 +64,9 @@ bool transaction_would_grow(const Client *client, const Command *command) {
 
 void transaction_refuse(Client *client, const Command *command, const char *error) {
     if (command && command->run == exec) {
+        bool keeps_code = g_str_has_prefix(error, "OOM ");
         reply_error(client->inbox, "EXECABORT Transaction discarded because of: %s",
-                    strchr(error, ' ') + 1);
+                    keeps_code ? error : strchr(error, ' ') + 1);
         transaction_end(client);
     } else {
         reply_error(client->inbox, "%s", error);

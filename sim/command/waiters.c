@@ -127,11 +127,14 @@ void waiters_cancel_alarm(Server *server, Str key) {
 /* True if the client has its reply, and waits no more. */
 static bool try_waiter(Waiter *waiter) {
     Client *client = waiter->client;
+    uint64_t write_offset = client->write_offset;
     waiter->blocked_again = false;
     if (memory_refuses(client->server, waiter->command))
         reply_error(client->inbox, ERROR_OUT_OF_MEMORY);
     else
         client_run(client, waiter->command, waiter->words, waiter->count);
+    /* As in Redis, WAIT does not cover what a command wrote after it had blocked. */
+    client->write_offset = write_offset;
     if (waiter->blocked_again) return false;
     waiters_remove(client);
     return true;

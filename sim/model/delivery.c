@@ -18,7 +18,7 @@ static void take(Reader *reader, ChangeKind kind, Pending *pending, Entry entry,
                  int64_t delivered_ms, int64_t deliveries) {
     g_assert(entry.node && id_equal(entry.id, pending->id));
     Change change = group_change(reader->group, kind, pending, reader->now_ms);
-    Delivery delivery = {pending->id, entry, pending, 0, 0};
+    Delivery delivery = {pending->id, entry, .pending = pending};
     if (kind != CHANGE_DELIVERED) {
         delivery.idle_ms = reader->now_ms - pending->delivered_ms;
         delivery.deliveries = pending->deliveries;
@@ -94,7 +94,7 @@ typedef enum { LEFT_ALONE, CLAIMED, DROPPED } Outcome;
 
 static Outcome claim_pending(Reader *reader, const Claim *claim, Pending *pending, Entry entry) {
     if (!entry.node) {
-        Delivery dropped = {.id = pending->id};
+        Delivery dropped = {.id = pending->id, .dropped_by = pending->owner};
         group_remove_pending(reader->group, pending, CHANGE_DROPPED, reader->now_ms);
         reader->receive(reader, &dropped);
         return DROPPED;

@@ -10,6 +10,7 @@ typedef struct {
     Entry entry;                 /* no node if it was deleted or trimmed while pending */
     const Pending *pending;      /* as it is now; NULL with NOACK, or if it has just been dropped */
     int64_t idle_ms, deliveries; /* as they were before; 0 for a new entry */
+    const Consumer *dropped_by;  /* who owned it, if it has just been dropped; or NULL */
 } Delivery;
 
 /* A consumer that is asking for entries. */

@@ -132,6 +132,8 @@ void story_append_sentence(GString *out, const Step *step) {
     /* A sentence that ends in a reply or a text may have its full stop already. */
     if (out->len > start && step->kind != STEP_PRINT && !strchr(".!?", out->str[out->len - 1]))
         g_string_append_c(out, '.');
+    if (step->kind == STEP_FAULT && step->change_count)
+        change_text_append_sentences(g_string_append_c(out, ' '), step, actor);
 }
 
 /* Where the keys of a read are, or 0. Its group and consumer may be named STREAMS too. */
@@ -224,6 +226,8 @@ static void append_row(GString *out, const Step *step, bool in_full) {
         append_result(out, step);
     else
         append_text(out, step);
+    if (step->kind == STEP_FAULT && step->change_count)
+        change_text_append_row(g_string_append(out, ": "), step);
     g_string_append_c(out, '\n');
 }
 

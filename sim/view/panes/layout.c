@@ -2,6 +2,7 @@
  *
  *     header
  *     headline                 | command and reply
+ *     replica, if there is one |
  *     streams and other keys   | script
  *     consumers | pending list | outcome
  *     toolbar and timeline
@@ -46,6 +47,7 @@ static bool has_groups(const Snapshot *snapshot) {
 
 static void draw_world(Frame *frame, Rect room) {
     const Snapshot *snapshot = frame->snapshot;
+    pane_replica(frame, &room);
     bool groups = has_groups(snapshot), lower = groups || snapshot->cards->len;
     double kept = lower ? CLAMP(room.h * 0.36, LEAST_LOWER_HEIGHT, 260) : 0;
     pane_keys(frame, &room, room.h - kept, room.h - MIN(kept, LOWER_HEIGHT));

@@ -52,6 +52,12 @@ static Journey plan_journey(const Frame *before, const Frame *after, const Chang
     case CHANGE_RELEASED:
         return (Journey){previous, on_stream(after, change, SPOT_STATE), INK_PENDING};
     case CHANGE_DROPPED: return (Journey){previous, NULL, INK_WRONG};
+    case CHANGE_UNDELIVERED: return (Journey){previous, cell, INK_WRONG};
+    case CHANGE_UNACKED:
+    case CHANGE_UNCLAIMED:
+        return (Journey){previous ? previous : cell, on_card(after, change, change->consumer),
+                         INK_WRONG};
+    case CHANGE_RESTORED: return (Journey){NULL, on_stream(after, change, SPOT_CELL), INK_WRONG};
     default: return (Journey){cell, NULL, INK_WRONG};
     }
 }

@@ -9,6 +9,7 @@ void pane_header(Frame *frame, Rect room);
 void pane_headline(Frame *frame, Rect *room, bool with_command);
 /* It goes past `fair_height` only to show more keys or groups. */
 void pane_keys(Frame *frame, Rect *room, double fair_height, double most_height);
+void pane_replica(Frame *frame, Rect *room);
 void pane_timeline(Frame *frame, Rect *room);
 void pane_toolbar(Frame *frame, Rect room);
 void pane_consumers(Frame *frame, Rect room);

@@ -33,9 +33,16 @@ Sign part_entry_state(const Frame *frame, EntryState state) {
         [ENTRY_DROPPED] = {ICON_CROSS, INK_WRONG, SENTENCE("dropped")},
         [ENTRY_SKIPPED] = {ICON_DASH, INK_MUTED, SENTENCE("skipped")},
         [ENTRY_MISSED] = {ICON_DASH, INK_MUTED, SENTENCE("missed")},
+        [ENTRY_LOST] = {ICON_CROSS, INK_WRONG, SENTENCE("lost")},
         [ENTRY_FORGOTTEN] = {ICON_DASH, INK_MUTED, SENTENCE("past")},
     };
     return in_words(frame, signs[state]);
+}
+
+Look part_unreplicated(Look look) {
+    look.edge = INK_PENDING;
+    look.thick = look.dashed = true;
+    return look;
 }
 
 Rect part_panel(Frame *frame, Rect room) {

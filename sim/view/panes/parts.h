@@ -12,6 +12,8 @@ typedef struct {
 
 Sign part_activity(const Frame *frame, Activity activity);
 Sign part_entry_state(const Frame *frame, EntryState state);
+/* The look, with the edge of something that the replica does not have yet. */
+Look part_unreplicated(Look look);
 /* Draws a panel, and returns its inside. */
 Rect part_panel(Frame *frame, Rect room);
 /* A panel's title and a remark on the right, cut off the top of `inside`. */

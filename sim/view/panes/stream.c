@@ -128,6 +128,7 @@ static void draw_fold(const StreamLayout *layout, Rect rect, uint64_t folded) {
 static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
     static const char *const fates[] = {[BODY_DELETED] = SENTENCE("deleted"),
                                         [BODY_TRIMMED] = SENTENCE("trimmed"),
+                                        [BODY_LOST] = SENTENCE("lost"),
                                         [BODY_GONE] = SENTENCE("gone")};
     Frame *frame = layout->frame;
     uint64_t key = layout->key_view->name.hash;
@@ -143,6 +144,8 @@ static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
                  .dashed = !present};
     if (touched) look.edge = INK_NOW;
     if (touched && present) look.fill = INK_NOW_SOFT;
+    if (cell->replica_lacks) look = part_unreplicated(look);
+    if (cell->body == BODY_LOST) look.edge = INK_WRONG;
     if (blame_has(&frame->snapshot->blame, key, cell->id))
         look = (Look){INK_WRONG_SOFT, INK_WRONG, look.radius, true, look.dashed};
     if (selected) look.edge = INK_TEXT;
@@ -159,6 +162,9 @@ static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
                INK_MUTED, id);
     const char *label =
         present ? part_label(frame, cell->fields) : scene_say(frame->scene, fates[cell->body]);
+    if (cell->body == BODY_LOST && *cell->fields)
+        label =
+            scene_say(frame->scene, "lost: {entry}", PLACE(entry, part_label(frame, cell->fields)));
     font = grand ? FONT_TITLE : FONT_STRONG;
     if (scene_measure(frame->scene, font, label) > inside.w) font = FONT_STRONG;
     if (scene_measure(frame->scene, font, label) > inside.w) font = FONT_LABEL;
@@ -167,12 +173,12 @@ static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
 }
 
 static void draw_state(const StreamLayout *layout, Rect rect, const Cell *cell, EntryState state,
-                       Sign sign, bool touched) {
+                       Sign sign, bool touched, bool replica_lacks) {
     Scene *scene = layout->frame->scene;
     Look look = {.fill = sign.ink == INK_MUTED ? INK_NONE : theme_soft(sign.ink), .radius = 7};
     if (state == ENTRY_UNREAD) look.edge = INK_LINE;
     if (touched) look.edge = sign.ink, look.thick = true;
-    scene_box(scene, rect, look);
+    scene_box(scene, rect, replica_lacks ? part_unreplicated(look) : look);
     bool large = rect.w >= 96 && rect.h >= 36,
          quiet = sign.ink == INK_MUTED || state == ENTRY_ACKED || state == ENTRY_READ;
     Font font = large ? (quiet ? FONT_BODY : FONT_STRONG) : (quiet ? FONT_SMALL : FONT_LABEL);
@@ -193,7 +199,8 @@ static void draw_group_state(const StreamLayout *layout, Rect rect, const Cell *
     Sign sign = part_entry_state(frame, state);
     if (state == ENTRY_PENDING || state == ENTRY_ORPHANED)
         sign.word = cell->owners[group] ? cell->owners[group] : scene_say(frame->scene, "released");
-    draw_state(layout, rect, cell, state, sign, part_touched(frame, key, name, cell->id));
+    draw_state(layout, rect, cell, state, sign, part_touched(frame, key, name, cell->id),
+               cell->replica_lacks_state[group]);
     part_spot(frame, (Spot){SPOT_STATE, key, name, cell->id, rect});
 }
 
@@ -207,7 +214,7 @@ static void draw_reader_state(const StreamLayout *layout, Rect rect, const Cell 
             scene_say(frame->scene, "read {count}×", PLACE(count, cell->times_read[reader]));
     bool touched = state == ENTRY_READ && part_touched(frame, key_view->name.hash, 0, cell->id) &&
                    str_hash(str_of(frame->step->actor)) == key_view->readers[reader].name.hash;
-    draw_state(layout, rect, cell, state, sign, touched);
+    draw_state(layout, rect, cell, state, sign, touched, false);
 }
 
 /* Between the last entry that the next read leaves out and the first that it takes. */

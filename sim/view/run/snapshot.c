@@ -239,6 +239,7 @@ Snapshot *snapshot_take(const SnapshotSource *source) {
     g_array_sort(snapshot->keys, key_view_compare);
     g_array_sort(snapshot->rows, row_compare);
     snapshot_add_cards(snapshot, source, groups);
+    snapshot_add_replica(snapshot, source);
     snapshot->bytes += snapshot->rows->len * sizeof(Row) + snapshot->cards->len * sizeof(Card) +
                        snapshot->keys->len * (sizeof(KeyView) + SNAPSHOT_CELLS * sizeof(Cell));
     return snapshot;

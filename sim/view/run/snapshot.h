@@ -4,6 +4,7 @@
 
 #include "model/group.h"
 #include "view/run/history.h"
+#include "world/replica.h"
 
 enum {
     SNAPSHOT_KEYS = 8,
@@ -15,6 +16,7 @@ enum {
     SNAPSHOT_ITEMS = 12, /* on a key that is not a stream */
     SNAPSHOT_HELD = 5,
     SNAPSHOT_BLAMED = 6,
+    SNAPSHOT_LACKS = 8,
 };
 
 /* What a person has asked to keep in the picture. Names are their str_hash; 0 is none. */
@@ -48,10 +50,11 @@ typedef enum {
     ENTRY_DROPPED,
     ENTRY_SKIPPED,   /* behind the group's position, and never delivered */
     ENTRY_MISSED,    /* gone before the group got to it */
+    ENTRY_LOST,      /* in a failover, unacknowledged */
     ENTRY_FORGOTTEN, /* not pending and not to come, but the history does not say why */
 } EntryState;
 
-typedef enum { BODY_PRESENT, BODY_DELETED, BODY_TRIMMED, BODY_GONE } Body;
+typedef enum { BODY_PRESENT, BODY_DELETED, BODY_TRIMMED, BODY_LOST, BODY_GONE } Body;
 
 /* An entry in its stream, or the gap that it left. */
 typedef struct {
@@ -67,6 +70,8 @@ typedef struct {
     const char *owners[SNAPSHOT_GROUPS];
     EntryState reader_states[SNAPSHOT_READERS];
     int times_read[SNAPSHOT_READERS];
+    bool replica_lacks; /* its adding, or its removal */
+    bool replica_lacks_state[SNAPSHOT_GROUPS];
 } Cell;
 
 typedef struct {
@@ -143,6 +148,19 @@ typedef struct {
     EntryView held[SNAPSHOT_HELD];
 } Card;
 
+/* Something that a failover would do to an entry. */
+typedef struct {
+    ChangeKind kind;
+    EntryView entry;
+} Lack;
+
+typedef struct {
+    bool exists;
+    ReplicaStatus status;
+    Lack lacks[SNAPSHOT_LACKS]; /* the first of them */
+    size_t lack_count;
+} ReplicaView;
+
 typedef struct {
     size_t step;
     int64_t now_ms, wall_ms;
@@ -152,6 +170,7 @@ typedef struct {
     size_t more_keys, pending, more_cards;
     char *outcome; /* a lab's so far; the recording fills it in */
     Blame blame;
+    ReplicaView replica;
     GStringChunk *strings;
     size_t bytes; /* roughly the memory that it takes */
 } Snapshot;

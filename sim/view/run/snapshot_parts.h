@@ -9,3 +9,5 @@ EntryView entry_view_of(const SnapshotSource *source, const Stream *stream, Stre
 void snapshot_add_stream(Snapshot *snapshot, const SnapshotSource *source, KeyView *key_view,
                          const Stream *stream, GPtrArray *groups);
 void snapshot_add_cards(Snapshot *snapshot, const SnapshotSource *source, const GPtrArray *groups);
+/* After the streams, whose cells it marks. */
+void snapshot_add_replica(Snapshot *snapshot, const SnapshotSource *source);

@@ -27,12 +27,15 @@ static const EntryEvent *life_of(const StreamCopy *copy, StreamId id, size_t *co
                         count);
 }
 
-/* Why an entry is no longer live. BODY_GONE if the history has no XDEL or trim of it. */
+/* Why an entry is no longer live. BODY_GONE if the history has no XDEL, trim or loss of it. */
 static Body fate_of(const StreamCopy *copy, StreamId id) {
     size_t count;
     const EntryEvent *life = life_of(copy, id, &count);
-    while (count-- && life[count].step->number > copy->intact_step) {
+    while (count--) {
         if (!life[count].change) continue;
+        /* A stream that a failover has cut short looks as if it had never lost anything. */
+        if (life[count].change->kind == CHANGE_LOST) return BODY_LOST;
+        if (life[count].step->number <= copy->intact_step) break;
         if (life[count].change->kind == CHANGE_DELETED) return BODY_DELETED;
         if (life[count].change->kind == CHANGE_TRIMMED) return BODY_TRIMMED;
     }
@@ -48,10 +51,11 @@ static bool move(const StreamCopy *copy, StreamId *id, int direction) {
     for (int i = 0; i < MOST_LOOKED_AT; i++) {
         if (!history_neighbour(copy->source->history, copy->key_view->name.hash, &lost,
                                direction) ||
-            (live.node && id_compare(lost, live.id) * direction >= 0) ||
-            id_compare(lost, copy->stream->last_id) > 0)
+            (live.node && id_compare(lost, live.id) * direction >= 0))
             break;
-        if (fate_of(copy, lost) == BODY_GONE) continue;
+        Body fate = fate_of(copy, lost);
+        if (fate != BODY_LOST && id_compare(lost, copy->stream->last_id) > 0) break;
+        if (fate == BODY_GONE) continue;
         *id = lost;
         return true;
     }
@@ -73,6 +77,7 @@ EntryView entry_view_of(const SnapshotSource *source, const Stream *stream, Stre
 
 /* For an entry that is not to come, and that the history does not show being given out. */
 static EntryState state_if_never_given(const StreamCopy *copy, const Cell *cell) {
+    if (cell->body == BODY_LOST) return ENTRY_LOST;
     if (!history_knows_all(copy->source->history, copy->key_view->name.hash, cell->id,
                            copy->source->step))
         return ENTRY_FORGOTTEN;
@@ -88,6 +93,7 @@ static EntryState state_of(const StreamCopy *copy, const Group *group, const Cel
     while (count--) {
         const Change *change = life[count].change;
         if (!change || !str_equal(change->group, group->name)) continue;
+        if (change->kind == CHANGE_UNDELIVERED) break;
         if (change->kind == CHANGE_ACKED) return ENTRY_ACKED;
         if (change->kind == CHANGE_DROPPED) return ENTRY_DROPPED;
         if (change->kind == CHANGE_DELIVERED && change->deliveries == 0) return ENTRY_UNTRACKED;
