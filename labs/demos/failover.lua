@@ -34,7 +34,7 @@ sim.spawn("bob", function()
   send(redis.entries(claimed)[1])
 end)
 sim.sleep(1000)
-sim.note("The invoice is gone, and the welcome went twice. WAIT tells when the replica has a write.")
+sim.note("The invoice is gone, and the welcome went twice. With WAIT, a producer can find out.")
 
 redis.call("XADD", "jobs", "*", "mail", "invoice")
 print("replicas that have it " .. redis.call("WAIT", 1, 1000))

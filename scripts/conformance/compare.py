@@ -48,7 +48,8 @@ class Served(Session):
 
 def play(session: Session, script: Script) -> tuple[Script, list[str]]:
     """The commands that could be sent, which in a shortened script is not all, and the replies."""
-    sent, lines = [], []
+    sent: Script = []
+    lines = []
     with closing(session):
         for name, command in script:
             if command.startswith(("SIM HOLD", "SIM FAILOVER")) and not any(

@@ -2,6 +2,7 @@
 
 #include "model/rollback.h"
 #include "world/disk.h"
+#include "world/world.h"
 
 /* Something on its way to the replica: a logged command, or a full copy of the data. */
 typedef struct {
@@ -16,8 +17,8 @@ typedef struct {
 
 struct Replica {
     World *world;
-    ReplicaLink link; /* what the primary knows of it */
-    Server *server;
+    ReplicaLink link;   /* what the primary knows of it */
+    Server *server;     /* loaded but not resumed, so nobody hears its changes and no key expires */
     Keyspace *snapshot; /* on its disk: the last full copy that it got */
     GQueue on_the_way;  /* of Shipment, oldest first */
     int64_t lag_ms;
@@ -159,7 +160,7 @@ void replica_set_lag(World *world, int64_t lag_ms) {
         Replica *replica = world->replica = g_new(Replica, 1);
         *replica = (Replica){.world = world,
                              .link = {send_command, silent_ms, replica},
-                             .server = server_new((ChangeListener){0}),
+                             .server = world_new_server(world),
                              .sync_due_ms = NEVER,
                              .alarm_ms = NEVER};
         copy_at_once(replica);
@@ -189,7 +190,8 @@ void replica_start_over(Replica *replica) {
 
 void replica_promote(Replica *replica, const Config *config) {
     World *world = replica->world;
-    server_load(world->server, server_keyspace(replica->server), config);
+    world->server = replica->server;
+    replica->server = world_new_server(world);
     server_resume(world->server, config);
     server_set_offset(world->server, replica->link.applied);
     disk_replace(world->disk, g_steal_pointer(&replica->snapshot));

@@ -17,8 +17,8 @@ void replica_hold(Replica *replica, int64_t ms);
 /* The primary has restarted, so its log is another. The replica asks for a full copy of the data,
  * and will give up its own for that: even if the primary has come back empty. */
 void replica_start_over(Replica *replica);
-/* Fills the world's server, which must be new, with what the replica has. A new replica follows it
- * at once. */
+/* Puts the replica in the place of the world's server, which is dead. A new replica follows it at
+ * once. */
 void replica_promote(Replica *replica, const Config *config);
 
 /* What a failover would lose now. */

@@ -80,11 +80,12 @@ static void hear_script_work(void *owner, int64_t instructions, ScriptEnd end) {
         end != SCRIPT_ENDED || world->script_instructions > LIMIT_LAB_INSTRUCTIONS + earned;
 }
 
-static void start_server(World *world) {
-    world->server = server_new((ChangeListener){hear, world});
+Server *world_new_server(World *world) {
+    Server *server = server_new((ChangeListener){hear, world});
     server_listen_to_scripts(
-        world->server, (ScriptListener){hear_script_begin, hear_script_command, hear_script_work});
-    server_set_time(world->server, world_wall_ms(world));
+        server, (ScriptListener){hear_script_begin, hear_script_command, hear_script_work});
+    server_set_time(server, world_wall_ms(world));
+    return server;
 }
 
 World *world_new(const Schedule *schedule, Trace *trace) {
@@ -95,7 +96,7 @@ World *world_new(const Schedule *schedule, Trace *trace) {
                      .names = g_string_chunk_new(128),
                      .trace = trace,
                      .last_step = SIZE_MAX};
-    start_server(world);
+    world->server = world_new_server(world);
     world->disk = disk_new(world);
     plan_start(world, schedule);
     return world;
@@ -114,15 +115,15 @@ void world_free(World *world) {
     g_free(world);
 }
 
-static void replace_server(World *world) {
+static void kill_server(World *world) {
     for (guint i = 0; i < world->actors->len; i++) actor_disconnect(world->actors->pdata[i]);
     server_free(world->server);
-    start_server(world);
 }
 
 void world_restart_server(World *world, bool power_cut) {
     if (world->replica) replica_catch_up(world->replica);
-    replace_server(world);
+    kill_server(world);
+    world->server = world_new_server(world);
     disk_restore(world->disk, power_cut);
     if (world->replica) replica_start_over(world->replica);
 }
@@ -132,7 +133,7 @@ uint64_t world_fail_over(World *world) {
     uint64_t lost_writes = replica_status(world->replica).writes;
     replica_report_lack(world->replica, (ChangeListener){hear, world});
     Config config = *server_config(world->server);
-    replace_server(world);
+    kill_server(world);
     replica_promote(world->replica, &config);
     return lost_writes;
 }
