@@ -78,6 +78,8 @@ return {
       faults = { "crash during send_mail restart 1s", "do at 800ms: XTRIM jobs MAXLEN 0" } },
     { name = "a crash, and no trim", held = 0, jobs = 1,
       faults = { "crash during send_mail restart 500ms" } },
+    { name = "crashes on a full log", lines = 17,
+      faults = { "crash after XADD times 3 restart 500ms" } },
   },
 
   figures = figures,
@@ -97,8 +99,9 @@ return {
       "do before|during|after action: XTRIM jobs MAXLEN 0",
       "do before|after action: XTRIM jobs MAXLEN 2",
       most = 3,
+      in_a_row = 3,
     },
-    "cue before command: lab",
+    "cue before|after command: lab",
   },
 
   services = {

@@ -20,15 +20,21 @@ function history.add(age_ms)
   ledger.bind(job, redis.call("XADD", "jobs", id, redis.flatten(job.fields)))
 end
 
+-- How many entries are there at the start.
+function history.backlog(run)
+  return run.backlog or math.min(run.jobs, #run.ages)
+end
+
 -- Adds the entries that are there at the start. Their ages are run.ages, in seconds, unless the
 -- schedule has drawn any of these: run.backlog, how many there are; run.age, how old they are in
 -- ms; run.ripening, how many of them become an hour old just before `soon_ms` have passed. Some
--- always do in a silence.
-function history.add_backlog(run, soon_ms)
+-- always do in a silence. Given `close_ms`, they do so a few ms apart, from that time on.
+function history.add_backlog(run, soon_ms, close_ms)
   local ages = {}
-  for n = 1, run.backlog or math.min(run.jobs, #run.ages) do
+  for n = 1, history.backlog(run) do
     if n <= (run.ripening or run.silence and 4 or 0) then
-      ages[n] = HOUR_MS - soon_ms + sim.draw("ripens", n, 1, 60000)
+      local ripe_ms = close_ms and close_ms + 3 * n or soon_ms - sim.draw("ripens", n, 1, 60000)
+      ages[n] = HOUR_MS - ripe_ms
     elseif run.age or run.backlog then
       ages[n] = ledger.draw("age", n, run.age or { 0, 3 * HOUR_MS })
     else

@@ -27,6 +27,17 @@ local function why_unsent(job)
   return is_kept(job) and check.whereabouts(job) or say "It was removed."
 end
 
+-- A trim that is a few ms early shows only if an entry is just short of an hour old. Many workers
+-- trim when a mail is done, so some schedules have entries come of age as one is being finished.
+local close_mail_ms = 55000
+
+local function draw_close_ms(run)
+  if run.ripening and not run.silence and sim.draw("close", 1, 1, 3) == 1 then
+    local mail = { n = history.backlog(run) + 1 }
+    return close_mail_ms + ledger.duration(mail, "sent", table.unpack(figures.mail))
+  end
+end
+
 return {
   title = "Keep an hour, and what is still needed",
   hints = {
@@ -96,10 +107,12 @@ return {
     local soon_ms = math.max(60000, silence - figures.tidy) -- before mail ends the silence
     if run.skew then redis.call("SIM", "CLOCK", run.skew .. "ms") end
     redis.call("XGROUP", "CREATE", "jobs", "mail", "0", "MKSTREAM")
-    history.add_backlog(run, soon_ms)
+    local close_ms = draw_close_ms(run)
+    history.add_backlog(run, soon_ms, close_ms)
     local stall_ms = history.start_readers(run)
     cast.start("alice")
-    sim.sleep(2000 + silence)
+    sim.sleep(close_ms and close_mail_ms or 2000 + silence)
+    if close_ms then history.add(0) end
     for n = #ledger.jobs + 1, run.jobs do
       sim.sleep(run.gap and ledger.draw("gap", n, run.gap) or 1000)
       history.add(0)

@@ -1,5 +1,6 @@
 -- What leaving cleanly means, as judges.
 local check = require "check"
+local copies = require "copies"
 local ledger = require "ledger"
 local say = require "say"
 local platform = require "platform"
@@ -30,9 +31,18 @@ function rules.no_names_left()
   if left then return say("Every worker has gone, but the group still lists {name}.", left) end
 end
 
+-- A worker may give a mail back by adding it to jobs again. Its newest entry then stands for it.
+local function newest_entry(job)
+  local newest = job
+  for _, added in ipairs(copies.of(job.key)) do
+    if added.stream == "jobs" then newest = added end
+  end
+  return newest
+end
+
 function rules.acknowledged()
   for _, job in ipairs(ledger.jobs) do
-    local sent, ack = ledger.effects(job, "sent")[1], check.last(job, nil, "acked")
+    local sent, ack = ledger.effects(job, "sent")[1], check.last(newest_entry(job), nil, "acked")
     if sent and not ack then
       return say("{job} was sent, but never acknowledged.", { job = job.key }), check.blame(job)
     elseif sent and ack.step < sent.step then

@@ -6,6 +6,29 @@ local rules = require "rules"
 local say = require "say"
 
 local figures = { deadline = 40000, late = rules.late_ms, polls = 300 }
+local longest_gap_ms = 5000
+
+-- Waits until the schedulers have just fallen still, or else for 10 s.
+local function await_lull()
+  local step, still_ms = sim.step(), nil
+  for _ = 1, 100 do
+    sim.sleep(100)
+    still_ms = sim.step() > step and 0 or still_ms and still_ms + 100
+    step = sim.step()
+    if still_ms == 600 then return end
+  end
+end
+
+-- When a request is due. The one that ends a silence is mostly due at once, and comes just after a
+-- poll: that is the hardest for a scheduler that has slowed down meanwhile.
+local function draw_due(run, job, waited_ms)
+  local ends_silence = run.silence and waited_ms > longest_gap_ms
+  if ends_silence and sim.draw("due at once", job.n, 1, 4) > 1 then
+    if waited_ms >= run.silence then await_lull() end -- or else a cue has chosen the moment
+    return sim.now()
+  end
+  return sim.now() + ledger.draw("delay", job.n, run.delay)
+end
 
 return {
   title = "Send it later",
@@ -43,7 +66,7 @@ return {
   schedules = 2000,
   ranges = {
     jobs = { 1, 20 },
-    gap = { 0, 5000, each = true, open = true },
+    gap = { 0, longest_gap_ms, each = true, open = true },
     delay = { 0, 40000, each = true },
     together = { one_of = { true } },
     to = { one_of = { "ann@example.com" } },
@@ -54,17 +77,18 @@ return {
   faults = {
     { "crash before|during|after command restart 500ms", "pause before|after command for 1ms..4s",
       most = 2 },
-    "cue before command: lab",
+    "cue before|after command: lab",
   },
 
   play = function(run)
     redis.call("XGROUP", "CREATE", "requests", "scheduler", "$", "MKSTREAM")
     downstream.start { name = "mailer", stream = "jobs", what = "sent" }
     cast.start_all { "alice", "bob" }
-    local began, last_due = sim.now(), 0
+    local began, last_came, last_due = sim.now(), sim.now(), 0
     ledger.produce("requests", run, function(job)
       local due = run.due_at and began + run.due_at[job.n]
-        or sim.now() + ledger.draw("delay", job.n, run.delay)
+        or draw_due(run, job, sim.now() - last_came)
+      last_came = sim.now()
       if run.together and last_due >= sim.now() then due = last_due end
       job.fields.to = run.to or job.fields.to
       job.fields.due, last_due = tostring(due), math.max(last_due, due)
