@@ -15,6 +15,10 @@ static const Command sim_commands[] = {
     ROW("SIM CLOCK", "duration", SENTENCE("Shifts only the server's wall time, as in -5s.")),
     ROW("SIM RESTART", "", SENTENCE("Kills the server and starts it again.")),
     ROW("SIM POWERCUT", "", SENTENCE("The same, losing what was not synced.")),
+    ROW("SIM REPLICA", "lag",
+        SENTENCE("Adds a replica that is so far behind, or changes its lag.")),
+    ROW("SIM HOLD", "duration", SENTENCE("Lets nothing reach the replica for so long.")),
+    ROW("SIM FAILOVER", "", SENTENCE("Kills the server and promotes its replica.")),
     {0},
 };
 

@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "lua/process.h"
 #include "lua/serialise.h"
-#include "world/replica.h"
 
 const char *api_check_new_name(lua_State *L, int index) {
     Stage *stage = process_of(L)->stage;
@@ -106,7 +105,7 @@ static int sim_fault(lua_State *L) {
 
 static int sim_replica(lua_State *L) {
     int64_t lag_ms = api_check_ms(L, 1);
-    replica_set_lag(process_acting(L, "sim.replica")->stage->world, lag_ms);
+    world_set_replica(process_acting(L, "sim.replica")->stage->world, lag_ms);
     return 0;
 }
 

@@ -2,7 +2,6 @@
 
 #include "model/rollback.h"
 #include "world/disk.h"
-#include "world/world.h"
 
 /* Something on its way to the replica: a logged command, or a full copy of the data. */
 typedef struct {
@@ -155,17 +154,19 @@ static void copy_at_once(Replica *replica) {
     server_confirm(primary);
 }
 
-void replica_set_lag(World *world, int64_t lag_ms) {
-    if (!world->replica) {
-        Replica *replica = world->replica = g_new(Replica, 1);
-        *replica = (Replica){.world = world,
-                             .link = {send_command, silent_ms, replica},
-                             .server = world_new_server(world),
-                             .sync_due_ms = NEVER,
-                             .alarm_ms = NEVER};
-        copy_at_once(replica);
-    }
-    world->replica->lag_ms = lag_ms;
+Replica *replica_new(World *world, Server *empty) {
+    Replica *replica = g_new(Replica, 1);
+    *replica = (Replica){.world = world,
+                         .link = {send_command, silent_ms, replica},
+                         .server = empty,
+                         .sync_due_ms = NEVER,
+                         .alarm_ms = NEVER};
+    copy_at_once(replica);
+    return replica;
+}
+
+void replica_set_lag(Replica *replica, int64_t lag_ms) {
+    replica->lag_ms = lag_ms;
 }
 
 void replica_free(Replica *replica) {
@@ -188,10 +189,10 @@ void replica_start_over(Replica *replica) {
     ship(replica, keyspace_copy(server_keyspace(replica->world->server)), NULL, 0, AT_REPLAY);
 }
 
-void replica_promote(Replica *replica, const Config *config) {
+void replica_promote(Replica *replica, const Config *config, Server *empty) {
     World *world = replica->world;
     world->server = replica->server;
-    replica->server = world_new_server(world);
+    replica->server = empty;
     server_resume(world->server, config);
     server_set_offset(world->server, replica->link.applied);
     disk_replace(world->disk, g_steal_pointer(&replica->snapshot));

@@ -4,9 +4,9 @@
 
 #include "world/state.h"
 
-/* From now on a write takes this long to reach the replica. If the world had none, it gets one that
- * has all the data so far. */
-void replica_set_lag(World *world, int64_t lag_ms);
+/* Takes over the empty server, and gives it all the data that the world's server has so far. */
+Replica *replica_new(World *world, Server *empty);
+void replica_set_lag(Replica *replica, int64_t lag_ms);
 void replica_free(Replica *replica);
 
 /* Lets in what is due by now. Timers do that too, but others may be due at the same moment. */
@@ -17,9 +17,9 @@ void replica_hold(Replica *replica, int64_t ms);
 /* The primary has restarted, so its log is another. The replica asks for a full copy of the data,
  * and will give up its own for that: even if the primary has come back empty. */
 void replica_start_over(Replica *replica);
-/* Puts the replica in the place of the world's server, which is dead. A new replica follows it at
- * once. */
-void replica_promote(Replica *replica, const Config *config);
+/* Puts the replica in the place of the world's server, which is dead. The empty server
+ * becomes the new replica at once. */
+void replica_promote(Replica *replica, const Config *config, Server *empty);
 
 /* What a failover would lose now. */
 typedef struct {

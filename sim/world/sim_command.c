@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "world/plan.h"
-#include "world/replica.h"
 
 static bool read_duration(const Str *words, size_t count, int64_t *ms) {
     return count == 3 && text_to_duration(words[2], ms) && *ms >= 0;
@@ -63,7 +62,7 @@ static const char *set_replica(World *world, const Str *words, size_t count) {
     int64_t lag_ms;
     if (!read_duration(words, count, &lag_ms))
         return SENTENCE("SIM REPLICA takes the replica's lag, such as 0, 50ms or 2s");
-    replica_set_lag(world, lag_ms);
+    world_set_replica(world, lag_ms);
     return NULL;
 }
 

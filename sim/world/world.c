@@ -80,7 +80,7 @@ static void hear_script_work(void *owner, int64_t instructions, ScriptEnd end) {
         end != SCRIPT_ENDED || world->script_instructions > LIMIT_LAB_INSTRUCTIONS + earned;
 }
 
-Server *world_new_server(World *world) {
+static Server *new_server(World *world) {
     Server *server = server_new((ChangeListener){hear, world});
     server_listen_to_scripts(
         server, (ScriptListener){hear_script_begin, hear_script_command, hear_script_work});
@@ -96,7 +96,7 @@ World *world_new(const Schedule *schedule, Trace *trace) {
                      .names = g_string_chunk_new(128),
                      .trace = trace,
                      .last_step = SIZE_MAX};
-    world->server = world_new_server(world);
+    world->server = new_server(world);
     world->disk = disk_new(world);
     plan_start(world, schedule);
     return world;
@@ -123,9 +123,14 @@ static void kill_server(World *world) {
 void world_restart_server(World *world, bool power_cut) {
     if (world->replica) replica_catch_up(world->replica);
     kill_server(world);
-    world->server = world_new_server(world);
+    world->server = new_server(world);
     disk_restore(world->disk, power_cut);
     if (world->replica) replica_start_over(world->replica);
+}
+
+void world_set_replica(World *world, int64_t lag_ms) {
+    if (!world->replica) world->replica = replica_new(world, new_server(world));
+    replica_set_lag(world->replica, lag_ms);
 }
 
 uint64_t world_fail_over(World *world) {
@@ -134,7 +139,7 @@ uint64_t world_fail_over(World *world) {
     replica_report_lack(world->replica, (ChangeListener){hear, world});
     Config config = *server_config(world->server);
     kill_server(world);
-    replica_promote(world->replica, &config);
+    replica_promote(world->replica, &config, new_server(world));
     return lost_writes;
 }
 

@@ -9,10 +9,11 @@ World *world_new(const Schedule *schedule, Trace *trace);
 void world_free(World *world);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(World, world_free)
 
-/* An empty server whose changes the world will hear: to be its primary, now or after a failover. */
-Server *world_new_server(World *world);
 /* Kills the server and starts it again from what its disk holds. */
 void world_restart_server(World *world, bool power_cut);
+/* From now on a write takes this long to reach the replica. If there was none, there is now one
+ * that has all the data so far. */
+void world_set_replica(World *world, int64_t lag_ms);
 /* Kills the server, and puts its replica in its place. The next step has the changes. Returns how
  * many writes were lost. */
 uint64_t world_fail_over(World *world);
