@@ -229,6 +229,18 @@ static void a_claimed_entry_travels(G_GNUC_UNUSED void **state) {
     assert_shows(viewer, "|claimed by bob from alice|");
 }
 
+static void a_failover_loses_what_the_replica_was_shown_to_lack(G_GNUC_UNUSED void **state) {
+    g_autoptr(Viewer) viewer = open_viewer("labs/demos/failover.lua", NULL);
+    go(viewer, (int64_t)step_with(viewer, CHANGE_LOST) - 1);
+    assert_shows(viewer, "|Replica|lacks 3 writes|replication lag 0.200 s|invoice added|receipt "
+                         "delivered|+1|");
+    go(viewer, (int64_t)viewer->step + 1);
+    assert_shows(viewer, "|New replica|has every write|");
+    assert_shows(viewer, "|lost: invoice|");
+    click(viewer, "lost: invoice");
+    assert_shows(viewer, "|lost in a failover|");
+}
+
 static void going_back_shows_what_going_forward_did(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("tests/scenes/crowd.lua", NULL);
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
@@ -280,7 +292,7 @@ static void a_fork_is_replayed_and_undone(G_GNUC_UNUSED void **state) {
 /* Steps are taken in many places: inside a command, a service, a fault or a wake-up. */
 static void every_step_can_be_forked(G_GNUC_UNUSED void **state) {
     static const char *const targets[] = {"labs/demos/xclaim.lua", "labs/13-xclaim",
-                                          "tests/scenes/awkward.redis"};
+                                          "labs/demos/failover.lua", "tests/scenes/awkward.redis"};
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
         g_autoptr(Viewer) viewer = open_viewer(targets[i], NULL);
         for (size_t step = 0; step <= recording_last(viewer->recording); step++) {
@@ -446,6 +458,7 @@ int main(void) {
         cmocka_unit_test(the_script_scrolls_to_both_ends_until_the_next_step),
         cmocka_unit_test(idle_time_grows_with_the_clock),
         cmocka_unit_test(a_claimed_entry_travels),
+        cmocka_unit_test(a_failover_loses_what_the_replica_was_shown_to_lack),
         cmocka_unit_test(going_back_shows_what_going_forward_did),
         cmocka_unit_test(playing_stops_at_the_end),
         cmocka_unit_test(a_fork_is_replayed_and_undone),
