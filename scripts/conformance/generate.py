@@ -1,4 +1,5 @@
 """Seeded random commands. Few keys, groups and IDs, so that commands meet each other's effects."""
+import hashlib
 import random
 import re
 from collections.abc import Callable
@@ -18,9 +19,30 @@ VALUES = ["v", "w", "7", "127", "128", "-4096", "4096", "70000", "9000000", "300
           '""', '"a b"', '"\\x00\\xff\\n"', "奖励", "x" * 63, "y" * 64, "z" * 126]
 MEMBERS = ["a", "b", "c", "1", "2", "10"]
 SCORES = ["0", "1", "2", "1.5", "-3", "0.1", "1e3", "inf", "-inf", "1700000000123"]
+# A spoilt pattern could match several names, which Redis lists in no fixed order; and from a set of
+# several members it pops any.
+UNSPOILT = ("KEYS", "CONFIG", "SCAN", "PUBSUB CHANNELS", "SADD one", "SPOP")
+# Scripts that send their arguments as a command.
+SENDERS = ["return redis.call(unpack(ARGV))", "return redis.pcall(unpack(ARGV))",
+           "return {pcall(redis.call, unpack(ARGV))}",
+           "redis.call('INCR', 'n') local a = redis.call(unpack(ARGV)) return {a, type(a)}",
+           "redis.pcall(unpack(ARGV)) return redis.call(unpack(ARGV))",
+           "#!lua flags=no-writes\\nreturn redis.call(unpack(ARGV))"]
+LUA_VALUES = """1|-7|10/2|2^53|1e15|0.1|-2.5|1e100|'a'|'12'|''|'a b'|'0x10'|true|false|nil|{}|{1,2}|
+    {1,nil,3}|{a=1}|{ok='y'}|{err='NO x'}|{double=0.5}|{map={a=1}}|KEYS[1]|ARGV|missing""".split("|")
+LUA_FORMS = """{0} + {1}|{0} % {1} == 0|{0} .. {1}|{0} < {1}|#({0})|{{{0}, {1}}}|{0} // 2|error({0})|
+    tostring(tonumber({0}))|type({0})|cjson.encode({0})|cjson.decode({0})|unpack({0})|
+    redis.call('ECHO', {0})|redis.pcall('INCRBY', 'n', {0})|redis.error_reply({0})|
+    redis.status_reply({0})|redis.sha1hex({0})|string.format('%s %5.1f', {0}, {1})|
+    string.find({0}, {1})|table.concat({0}, {1})|bit.bxor({0}, {1})|math.random(9)|
+    {{pcall(error, {0})}}|select('#', {0}, {1})""".split("|")
 # Redis drops an idempotence record on a real timer, so none may fall due: no old entry's, and none
 # with a short duration.
 UNREPEATABLE = re.compile(r'XIDMPRECORD .* \W*\d{1,12}(-.*|")?$|(?i:.*IDMP-DURATION [1-9]( |$))')
+
+
+def sha1(body: str) -> str:
+    return hashlib.sha1(body.replace("\\n", "\n").encode()).hexdigest()
 
 
 class Generator:
@@ -35,6 +57,8 @@ class Generator:
         self.mistakes = self.pick([0.01, 0.05, 0.25])
         self.steps_back = self.chance(0.15)
         self.restarts = restarts and self.chance(0.1)
+        self.scripted = self.pick([0, 0.02, 0.3])
+        self.databases = self.pick(["0", "0", "0", "0|0|1"])
         self.ids: dict[str, list[str]] = {}
         self.key, self.now_ms, self.counter = "s", START_MS, 0
         self.in_multi: set[str] = set()
@@ -45,7 +69,8 @@ class Generator:
             (self.xautoclaim, 4), (self.xpending, 5), (self.xgroup, 6), (self.xinfo, 8),
             (self.xsetid, 1), (self.idempotence, 1), (self.keys, 1.5), (self.config, 0.7),
             (self.transaction, 2), (self.strings, 2), (self.collections, 2), (self.lists, 3),
-            (self.zsets, 2), (self.publish, 0.5), (self.advance, 7)]
+            (self.zsets, 2), (self.publish, 0.5), (self.advance, 7), (self.script, 2),
+            (self.client_needs, 4)]
         self.makers = [maker for maker, _ in usual]
         self.weights = [weight * self.pick([0.2, 1, 1, 3]) for _, weight in usual]
 
@@ -280,6 +305,42 @@ class Generator:
     def publish(self) -> str:
         return f"PUBLISH {self.one('news|jobs')} {self.pick(VALUES)}"
 
+    def client_needs(self) -> str:
+        key, to = self.one("s|t|u|k|l|z|hash|set"), self.one("s|t|u|l|k")
+        text, table, scores, items = (self.other(name) for name in ("k", "hash", "z", "l"))
+        name, value, at = self.pick(MEMBERS), self.pick(VALUES[:9]), self.now_ms + 20
+        low, high = (self.maybe(0.3, "(") + self.pick(SCORES) for _ in range(2))
+        database = self.one(self.databases)
+        match = self.maybe(0.5, f"MATCH {self.one('1*|[ab]|*')}")
+        kind = self.maybe(0.5, f"TYPE {self.one('stream|STRING|list|other')}")
+        copy = self.shuffled(self.maybe(0.5, "REPLACE"), self.maybe(0.3, f"DB {database}"))
+        return self.one(
+            f"COPY {key} {to} {copy}|COPY {key} {to} {copy}|SELECT {database}|SELECT {database}|"
+            f"SCAN 0 {self.shuffled(f'MATCH {key}', 'COUNT 1000', kind)}|SSCAN set 0 {match}|"
+            f"HSCAN {table} 0 {match} {self.maybe(0.3, 'NOVALUES')}|ZSCAN {scores} 0 {match}|"
+            f"SETEX {text} {self.number(2)} {value}|PSETEX {text} {self.number(60)} {value}|"
+            f"DECRBY {text} {self.number(9)}|GETSET {text} {value}|GETDEL {text}|MGET {key} k|"
+            f"MSET {text} {value} n 1|HMSET {table} {name} {value}|HMGET {table} {name} a|"
+            f"HKEYS {table}|HVALS {table}|PEXPIREAT {key} {at}|EXPIREAT {key} {at // 1000 + 1}|"
+            f"SADD one a|SPOP one {self.one('|0|1|2|-1')}|LINDEX {items} {self.index()}|"
+            f"LTRIM {items} {self.index()} {self.index()}|ZCOUNT {scores} {low} {high}|"
+            f"ZINCRBY {scores} {self.pick(SCORES)} {name}|ZMSCORE {scores} {name} a|"
+            f"ZREMRANGEBYSCORE {scores} {low} {high}|PUBSUB NUMSUB news jobs|PUBSUB NUMPAT|"
+            f"ZREMRANGEBYRANK {scores} {self.index()} {self.index()}|PUBSUB CHANNELS n*")
+
+    def script(self) -> str:
+        body = self.pick(SENDERS)
+        if self.chance(0.3):
+            return "SCRIPT " + self.pick([f'LOAD "{body}"', f'LOAD "{body}"', "FLUSH", "KILL",
+                                          f"EXISTS {sha1(body)} none"])
+        values = [self.pick(LUA_VALUES).strip() for _ in range(2)]
+        return f'EVAL "return {self.pick(LUA_FORMS).strip().format(*values)}" 1 k 5'
+
+    def through_script(self, command: str) -> str:
+        body, read_only = self.pick(SENDERS), self.maybe(0.1, "_RO")
+        return self.pick([f'EVAL{read_only} "{body}" 0 {command}',
+                          f"EVALSHA{read_only} {sha1(body)} 0 {command}"])
+
     def advance(self) -> str:
         step_ms = self.pick([1, 1, 1, 2, 3, 5, 10, 21, 40])
         if self.steps_back and self.chance(0.1):
@@ -321,7 +382,8 @@ class Generator:
             self.in_multi.clear()
             return "sim", "SIM RESTART"
         if self.chance(0.003):
-            return "fan", self.one("SUBSCRIBE news|SUBSCRIBE news jobs|UNSUBSCRIBE news|PING|GET k")
+            return "fan", self.one("SUBSCRIBE news|SUBSCRIBE news jobs|UNSUBSCRIBE news|PING|GET k|"
+                                   "PSUBSCRIBE n*|PSUBSCRIBE j?bs|PUNSUBSCRIBE n*")
         name = self.pick(free)
         if self.in_multi and self.chance(0.7):
             name = self.pick(sorted(self.in_multi))
@@ -330,8 +392,7 @@ class Generator:
             return "sim", command
         if name in self.in_multi and self.chance(0.25):
             command = "EXEC"
-        # A spoilt pattern could match several names, which Redis lists in no fixed order.
-        if self.chance(self.mistakes) and not command.startswith(("KEYS", "CONFIG")):
+        if self.chance(self.mistakes) and not command.startswith(UNSPOILT):
             command = self.spoil(command)
         command = " ".join(command.split())
         # After a step back Redis's claim order is not by time: a known deviation.
@@ -339,7 +400,9 @@ class Generator:
         # A failed XADD leaves its producer tracked until that same real timer comes round.
         self.ids_ran_out |= command.startswith(("XADD", "XSETID")) and f"{TOP}-{TOP}" in command
         deviates |= self.ids_ran_out and " IDMP" in command.upper()
-        return name, "PING" if deviates or UNREPEATABLE.match(command) else command
+        if deviates or UNREPEATABLE.match(command):
+            return name, "PING"
+        return name, self.through_script(command) if self.chance(self.scripted) else command
 
     def learn(self, name: str, command: str, reply: str) -> None:
         if command == "MULTI" and reply == "OK":

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from connection import Connection, split
 START_MS = 1_700_000_000_000
 UNIT_MS = {"": 1, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000}
 MAY_BLOCK = {b"XREAD", b"XREADGROUP", b"BLPOP", b"BRPOP", b"BLMOVE", b"WAIT", b"WAITAOF"}
+MAY_EXPIRE = {b"EXPIRE", b"PEXPIRE", b"EXPIREAT", b"PEXPIREAT", b"SET", b"SETEX", b"PSETEX"}
+DATABASES = [b"%d" % number for number in range(16)]
 SETTINGS = [b"save", b"appendonly", b"appendfsync", b"stream-*"]
 
 
@@ -68,7 +71,7 @@ class Session(ABC):
             self.clients[name].ask(*([b"HELLO", b"3"] if self.resp == 3 else [b"PING"]))
         client, capitals = self.clients[name], [word.upper() for word in words]
         client.send(*words)
-        if capitals[0] == b"SUBSCRIBE" or capitals[0] == b"UNSUBSCRIBE":
+        if capitals[0].endswith(b"SUBSCRIBE"):
             self.subscribers.add(name)
         if capitals[0] in MAY_BLOCK and (capitals[0][:1] != b"X" or b"BLOCK" in capitals):
             self.settle()
@@ -142,6 +145,7 @@ class RealRedis(Session):
             file.truncate(8)
             self.clock = mmap.mmap(file.fileno(), 8)
         self.set_time(START_MS)
+        self.databases = {b"0"}
         self.keys_may_expire = self.may_persist = False
         self.start(["--save", ""])
 
@@ -180,7 +184,9 @@ class RealRedis(Session):
         self.clock[:] = struct.pack("q", ms * 1000)
 
     def after(self, words: list[bytes]) -> None:
-        self.keys_may_expire |= not {b"EXPIRE", b"PEXPIRE", b"SET"}.isdisjoint(words)
+        self.keys_may_expire |= not MAY_EXPIRE.isdisjoint(words)
+        if b"SELECT" in words or b"DB" in words:
+            self.databases |= set(DATABASES) & set(words)
         self.may_persist |= b"APPENDONLY" in words or b"BGSAVE" in words
         if self.may_persist and words[0] in (b"CONFIG", b"BGSAVE", b"EXEC", b"FLUSHALL"):
             while re.search(r"(bgsave|rewrite)_(in_progress|scheduled):1",
@@ -196,13 +202,20 @@ class RealRedis(Session):
             if self.has_claimed or waiting:
                 self.settle()
 
+    def each_key(self) -> Iterator[tuple[bytes, bytes]]:
+        """A database and a key in it. The control connection is in that database meanwhile."""
+        for database in self.databases:
+            self.control.ask(b"SELECT", database)
+            for key in self.control.ask_strings(b"KEYS", b"*"):
+                yield database, key
+
     def advance(self, until_ms: int) -> None:
-        keys = self.control.ask_strings(b"KEYS", b"*") if self.keys_may_expire else []
-        deadlines = [(int(self.control.ask(b"PEXPIRETIME", key)[0].split()[1]), key)
-                     for key in keys]
-        for deadline_ms, key in sorted(deadlines):
+        deadlines = [(int(self.control.ask(b"PEXPIRETIME", key)[0].split()[1]), database, key)
+                     for database, key in (self.each_key() if self.keys_may_expire else [])]
+        for deadline_ms, database, key in sorted(deadlines):
             if 0 <= deadline_ms < until_ms:
                 self.pass_time(deadline_ms + 1)
+                self.control.ask(b"SELECT", database)
                 self.control.ask(b"EXISTS", key)
         self.pass_time(until_ms)
 
@@ -211,7 +224,7 @@ class RealRedis(Session):
         pairs = [word.decode() for word in self.control.ask_strings(b"CONFIG", b"GET", *SETTINGS)]
         super().close()
         self.start([word if i % 2 else "--" + word for i, word in enumerate(pairs)])
-        for key in self.control.ask_strings(b"KEYS", b"*"):
+        for _, key in self.each_key():
             self.control.ask(b"EXISTS", key)
 
     def simulate(self, verb: bytes, argument: bytes) -> None:

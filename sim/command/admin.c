@@ -1,6 +1,7 @@
 /* The commands about the server itself. */
 #include "command/call.h"
 #include "command/settings.h"
+#include "command/statistics.h"
 
 static void ping(Call *call) {
     if (call->count > 2) {
@@ -70,6 +71,8 @@ static const Command config_subcommands[] = {
      "Show the settings whose names match.", NULL},
     {"CONFIG SET", settings_set, -4, COMMAND_ADMIN | COMMAND_NO_SCRIPT,
      "name value [name value ...]", "Change settings: all of them, or none if one is wrong.", NULL},
+    {"CONFIG RESETSTAT", statistics_reset, 2, COMMAND_ADMIN | COMMAND_NO_SCRIPT, "",
+     "Start INFO's counts again from 0.", NULL},
     {"CONFIG HELP", command_help, 2, 0, "", "List these subcommands.", NULL},
     {0},
 };

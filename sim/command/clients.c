@@ -1,5 +1,6 @@
 #include "command/clients.h"
 
+#include "command/monitor.h"
 #include "command/pubsub.h"
 #include "command/server.h"
 #include "command/waiters.h"
@@ -22,6 +23,7 @@ void clients_set_label(char **slot, Str label) {
 void clients_close(Client *client) {
     if (client->waiter) waiters_remove(client);
     pubsub_forget(client);
+    monitor_forget(client);
     client->closing = true;
     client_notify(client);
 }
@@ -89,13 +91,16 @@ static void describe(GString *out, const Client *client) {
                            or_empty(profile->address), or_empty(profile->name));
     g_string_append_printf(out, " age=%" G_GINT64_FORMAT " idle=%" G_GINT64_FORMAT " flags=",
                            (now_ms - profile->born_ms) / 1000, (now_ms - profile->seen_ms) / 1000);
+    if (monitor_is(client)) g_string_append_c(out, 'O');
     if (client->subscriptions) g_string_append_c(out, 'P');
     if (transaction->open) g_string_append_c(out, 'x');
     if (client->waiter) g_string_append_c(out, 'b');
     if (out->str[out->len - 1] == '=') g_string_append_c(out, 'N');
     int queued = transaction->queued ? (int)transaction->queued->len : 0;
-    g_string_append_printf(out, " db=0 sub=%zu psub=0 ssub=0 multi=%d watch=%u",
-                           pubsub_count(client), transaction->open ? queued : -1,
+    g_string_append_printf(out, " db=%u sub=%zu psub=%zu ssub=0 multi=%d watch=%u",
+                           client->database, pubsub_count(client->topics[TOPIC_CHANNEL]),
+                           pubsub_count(client->topics[TOPIC_PATTERN]),
+                           transaction->open ? queued : -1,
                            transaction->watches ? g_hash_table_size(transaction->watches) : 0);
     /* The model has none of these buffers, but redis-py cannot read the line without them. */
     g_string_append(out, " qbuf=0 qbuf-free=0 argv-mem=0 obl=0 oll=0 omem=0 tot-mem=0");

@@ -23,6 +23,7 @@ typedef enum {
     COMMAND_NO_SCRIPT = 1 << 7, /* refused inside a script */
     COMMAND_PUBLISHES = 1 << 8, /* changes no data, but is refused to a read-only script */
     COMMAND_GROWS = 1 << 9,     /* may add data, so `maxmemory` refuses it: Redis's "denyoom" */
+    COMMAND_RUNS_SCRIPT = 1 << 10,
 } CommandFlag;
 
 typedef struct Command Command;

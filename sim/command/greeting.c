@@ -1,6 +1,8 @@
 /* What libraries and test harnesses send on their own when they arrive, tidy up and leave. */
 #include "command/clients.h"
+#include "command/monitor.h"
 #include "command/pubsub.h"
+#include "command/select.h"
 #include "command/transaction.h"
 
 /* Like a Redis with no password set, it knows one user, for whom any password will do. */
@@ -63,14 +65,10 @@ static void hello(Call *call) {
 }
 
 static void select_database(Call *call) {
-    int64_t index;
-    if (!call_int(call, 1, &index)) return;
-    if (index < INT32_MIN || index > INT32_MAX)
-        call_fail(call, "ERR value is out of range, value must between -2147483648 and 2147483647");
-    else if (index != 0)
-        call_fail(call, "ERR DB index is out of range");
-    else
-        reply_ok(call->out);
+    unsigned number;
+    if (!call_database(call, 1, &number)) return;
+    call->client->database = number;
+    reply_ok(call->out);
 }
 
 static void quit(Call *call) {
@@ -82,6 +80,8 @@ static void reset(Call *call) {
     transaction_end(call->client);
     pubsub_forget(call->client);
     clients_set_label(&call->client->profile.name, STR(""));
+    monitor_forget(call->client);
+    call->client->database = 0;
     call->client->resp3 = false;
     reply_text(call->out, REPLY_STATUS, STR("RESET"));
 }
@@ -109,7 +109,7 @@ const Command greeting_commands[] = {
      "Choose RESP2 or RESP3, and learn what the server is.", NULL},
     {"AUTH", auth, -2, COMMAND_NO_SCRIPT, "[user] password",
      "Log in; the user 'default' needs no password.", NULL},
-    {"SELECT", select_database, 2, 0, "index", "Choose a database; there is only number 0.", NULL},
+    {"SELECT", select_database, 2, 0, "index", "Choose a database, from 0 to 15.", NULL},
     {"QUIT", quit, -1, COMMAND_IMMEDIATE | COMMAND_SUBSCRIBED | COMMAND_NO_SCRIPT, "",
      "Close the connection.", NULL},
     {"RESET", reset, 1, COMMAND_IMMEDIATE | COMMAND_SUBSCRIBED | COMMAND_NO_SCRIPT, "",

@@ -12,7 +12,10 @@ static void hset(Call *call) {
     for (size_t i = 2; i < call->count; i += 2)
         added += hash_set(value->hash, call->words[i], call->words[i + 1]);
     call_changed(call, value->key);
-    reply_int(call->out, added);
+    if (str_is(call->words[0], "HMSET"))
+        reply_ok(call->out);
+    else
+        reply_int(call->out, added);
 }
 
 /* Sets *field to the value of the field that word 2 names, or to NULL. */
@@ -73,6 +76,31 @@ static void hlen(Call *call) {
     companion_reply_length(call, TYPE_HASH);
 }
 
+static void hmget(Call *call) {
+    Value *value;
+    if (!call_find(call, call->words[1], TYPE_HASH, &value)) return;
+    reply_array(call->out, call->count - 2);
+    for (size_t i = 2; i < call->count && !client_reply_overflows(call->client); i++)
+        reply_bulk_or_nil(call->out, value ? hash_get(value->hash, call->words[i]) : NULL);
+}
+
+static void reply_name(void *out, Str name, G_GNUC_UNUSED Str value) {
+    reply_bulk(out, name);
+}
+
+static void reply_value(void *out, G_GNUC_UNUSED Str name, Str value) {
+    reply_bulk(out, value);
+}
+
+static void hkeys_or_hvals(Call *call) {
+    Value *value;
+    if (!call_find(call, call->words[1], TYPE_HASH, &value)) return;
+    reply_array(call->out, companion_length(value));
+    if (value)
+        hash_each(value->hash, str_is(call->words[0], "HKEYS") ? reply_name : reply_value,
+                  call->out);
+}
+
 const Command hash_commands[] = {
     {"HSET", hset, -4, COMMAND_WRITE | COMMAND_GROWS, "key field value [field value ...]",
      "Set fields of a hash.", NULL},
@@ -85,5 +113,10 @@ const Command hash_commands[] = {
     {"HGETALL", hgetall, 2, 0, "key", "Read a whole hash.", NULL},
     {"HDEL", hdel, -3, COMMAND_WRITE, "key field [field ...]", "Remove fields of a hash.", NULL},
     {"HLEN", hlen, 2, 0, "key", "Count the fields of a hash.", NULL},
+    {"HMSET", hset, -4, COMMAND_WRITE | COMMAND_GROWS, "key field value [field value ...]",
+     "The older name of HSET, which answers OK.", NULL},
+    {"HMGET", hmget, -3, 0, "key field [field ...]", "Read several fields of a hash.", NULL},
+    {"HKEYS", hkeys_or_hvals, 2, 0, "key", "List the fields of a hash.", NULL},
+    {"HVALS", hkeys_or_hvals, 2, 0, "key", "List the values of a hash.", NULL},
     {0},
 };

@@ -1,6 +1,8 @@
 /* The commands that work on a key of any type. */
 #include "base/glob.h"
+#include "base/limits.h"
 #include "command/call.h"
+#include "command/select.h"
 #include "command/waiters.h"
 
 static Value *find(Call *call, size_t index) {
@@ -45,6 +47,46 @@ static void rename_key(Call *call) {
     reply_ok(call->out);
 }
 
+static bool parse_copy_options(Call *call, unsigned *database, bool *replaces) {
+    for (size_t i = 3; i < call->count; i++) {
+        if (str_is(call->words[i], "REPLACE"))
+            *replaces = true;
+        else if (!str_is(call->words[i], "DB") || ++i == call->count)
+            return call_fail(call, ERROR_SYNTAX);
+        else if (!call_database(call, i, database))
+            return false;
+    }
+    return *database != call->server->database || !str_equal(call->words[1], call->words[2]) ||
+           call_fail(call, "ERR source and destination objects are the same");
+}
+
+static void copy(Call *call) {
+    Server *server = call->server;
+    unsigned database = server->database;
+    bool replaces = false;
+    if (!parse_copy_options(call, &database, &replaces)) return;
+    const Value *value = find(call, 1);
+    /* A few words can double the data, so what a student sends is no bound on it. */
+    if (value && call->client->restricted &&
+        (server->copied_bytes += value_bytes(value)) > LIMIT_LAB_TRAFFIC_BYTES) {
+        reply_error(call->out, "ERR COPY has passed streamlab's limit of %d MiB in all",
+                    (int)(LIMIT_LAB_TRAFFIC_BYTES / MIB));
+        return;
+    }
+    unsigned own = database_enter(server, database);
+    Value *former = find(call, 2);
+    if (value && (!former || replaces)) {
+        waiters_before_consumers_command(server);
+        if (former) server_displace(server, former);
+        call_created(call, keyspace_add_copy(server->keyspace, call->words[2], value));
+        /* client_run does these two only for the caller's own database. */
+        waiters_after_write(server);
+        if (server->config.max_memory) keyspace_count(server->keyspace, call->words[2]);
+    }
+    database_enter(server, own);
+    reply_int(call->out, call->wrote);
+}
+
 static void keys(Call *call) {
     g_autoptr(GPtrArray) values = keyspace_list(call->server->keyspace);
     size_t opened = reply_array(call->out, 0), count = 0;
@@ -61,14 +103,18 @@ static void dbsize(Call *call) {
     reply_int(call->out, (int64_t)keyspace_length(call->server->keyspace));
 }
 
+static void delete_all(Server *server, void *call) {
+    g_autoptr(GPtrArray) values = keyspace_list(server->keyspace);
+    for (guint i = 0; i < values->len; i++) call_delete(call, values->pdata[i]);
+}
+
 static void flushdb(Call *call) {
     if (call->count > 2 ||
         (call->count == 2 && !str_is(call->words[1], "SYNC") && !str_is(call->words[1], "ASYNC"))) {
         call_fail(call, ERROR_SYNTAX);
         return;
     }
-    g_autoptr(GPtrArray) values = keyspace_list(call->server->keyspace);
-    for (guint i = 0; i < values->len; i++) call_delete(call, values->pdata[i]);
+    delete_all(call->server, call);
     call->wrote = true;
     reply_ok(call->out);
 }
@@ -77,6 +123,7 @@ static void flushdb(Call *call) {
 static void flushall(Call *call) {
     const Storage *storage = &call->server->storage;
     flushdb(call);
+    if (call->wrote) databases_visit(call->server, delete_all, call);
     if (call->wrote && call->server->config.save_point_count && storage->save)
         storage->save(storage->disk);
 }
@@ -112,12 +159,12 @@ static bool holds(const Condition *condition, const Value *value, int64_t at_ms)
            (!condition->if_sooner || at_ms < value->expires_ms);
 }
 
-static void expire_in(Call *call, int64_t unit_ms) {
+static void expire_after(Call *call, int64_t from_ms, int64_t unit_ms) {
     Condition condition = {0};
     int64_t at_ms;
     if (!parse_condition(call, &condition) || !call_int(call, 2, &at_ms)) return;
     if (__builtin_mul_overflow(at_ms, unit_ms, &at_ms) ||
-        __builtin_add_overflow(at_ms, call->now_ms, &at_ms)) {
+        __builtin_add_overflow(at_ms, from_ms, &at_ms)) {
         g_autofree char *name = command_redis_name(call->command);
         reply_error(call->out, "ERR invalid expire time in '%s' command", name);
         return;
@@ -134,11 +181,19 @@ static void expire_in(Call *call, int64_t unit_ms) {
 }
 
 static void expire(Call *call) {
-    expire_in(call, 1000);
+    expire_after(call, call->now_ms, 1000);
 }
 
 static void pexpire(Call *call) {
-    expire_in(call, 1);
+    expire_after(call, call->now_ms, 1);
+}
+
+static void expireat(Call *call) {
+    expire_after(call, 0, 1000);
+}
+
+static void pexpireat(Call *call) {
+    expire_after(call, 0, 1);
 }
 
 static void time_to_live(Call *call, uint64_t unit_ms) {
@@ -181,8 +236,15 @@ const Command key_commands[] = {
     {"DBSIZE", dbsize, 1, 0, "", "Count the keys.", NULL},
     {"FLUSHDB", flushdb, -1, COMMAND_WRITE | COMMAND_ADMIN, "[SYNC|ASYNC]", "Remove every key.",
      NULL},
-    {"FLUSHALL", flushall, -1, COMMAND_WRITE | COMMAND_ADMIN, "[SYNC|ASYNC]", "Remove every key.",
-     NULL},
+    {"FLUSHALL", flushall, -1, COMMAND_WRITE | COMMAND_ADMIN, "[SYNC|ASYNC]",
+     "Remove every key of every database.", NULL},
+    {"COPY", copy, -3, COMMAND_WRITE | COMMAND_GROWS | COMMAND_CONSUMERS,
+     "source destination [DB index] [REPLACE]",
+     "Copy a value to another key. A stream brings its groups.", NULL},
+    {"EXPIREAT", expireat, -3, COMMAND_WRITE, "key unix-seconds [NX|XX|GT|LT]",
+     "Remove the whole key at this time.", NULL},
+    {"PEXPIREAT", pexpireat, -3, COMMAND_WRITE, "key unix-ms [NX|XX|GT|LT]",
+     "As EXPIREAT, in milliseconds.", NULL},
     {"EXPIRE", expire, -3, COMMAND_WRITE, "key seconds [NX|XX|GT|LT]",
      "Remove the whole key after this many seconds.", NULL},
     {"PEXPIRE", pexpire, -3, COMMAND_WRITE, "key ms [NX|XX|GT|LT]",

@@ -167,6 +167,33 @@ static void llen(Call *call) {
     companion_reply_length(call, TYPE_LIST);
 }
 
+static void lindex(Call *call) {
+    int64_t index = 0;
+    Value *value;
+    if (!call_find(call, call->words[1], TYPE_LIST, &value) ||
+        (value && !call_int(call, 2, &index)))
+        return;
+    Span span = companion_span(index, index, companion_length(value));
+    if (span.count)
+        reply_bulk(call->out, list_at(value->list, span.first));
+    else
+        reply_nil(call->out);
+}
+
+static void ltrim(Call *call) {
+    int64_t start, stop;
+    Value *value;
+    if (!call_int(call, 2, &start) || !call_int(call, 3, &stop) ||
+        !call_find(call, call->words[1], TYPE_LIST, &value))
+        return;
+    reply_ok(call->out);
+    if (!value) return;
+    Span kept = companion_span(start, stop, list_length(value->list));
+    for (size_t i = 0; i < kept.first; i++) g_free(list_pop(value->list, LIST_LEFT));
+    while (list_length(value->list) > kept.count) g_free(list_pop(value->list, LIST_RIGHT));
+    companion_shrunk(call, value);
+}
+
 const Command list_commands[] = {
     {"LPUSH", lpush, -3, COMMAND_WRITE | COMMAND_GROWS, "key element [element ...]",
      "Add elements at the left end of a list.", NULL},
@@ -188,5 +215,7 @@ const Command list_commands[] = {
     {"LREM", lrem, 4, COMMAND_WRITE, "key count element",
      "Remove copies of an element: from the right if count < 0, and all if it is 0.", NULL},
     {"LLEN", llen, 2, 0, "key", "Count the elements of a list.", NULL},
+    {"LINDEX", lindex, 3, 0, "key index", "Read one element of a list; -1 is the last.", NULL},
+    {"LTRIM", ltrim, 4, COMMAND_WRITE, "key start stop", "Keep only a part of a list.", NULL},
     {0},
 };

@@ -16,6 +16,15 @@ static void move_offset(Call *call, const Str *words, size_t count) {
 }
 
 static void pass_on(const Server *server, const Str *words, size_t count, int64_t at_ms) {
+    char digits[INT_TEXT_MAX];
+    g_autofree Str *prefixed = server->database ? g_new(Str, count + 2) : NULL;
+    if (prefixed) {
+        prefixed[0] = STR("SELECT");
+        prefixed[1] = (Str){digits, int_to_text(server->database, digits)};
+        memcpy(prefixed + 2, words, count * sizeof *words);
+        words = prefixed;
+        count += 2;
+    }
     if (server->storage.append && server->config.append_only && !(server->withheld_from & REPL_AOF))
         server->storage.append(server->storage.disk, words, count, at_ms);
     if (server->replica && !(server->withheld_from & REPL_REPLICA))

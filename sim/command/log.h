@@ -2,6 +2,8 @@
  * sent, and is replayed with the clock as it stood. One that must not be sets `logged`, and logs
  * its effects instead.
  *
+ * A command in another database than 0 has SELECT and the number in front of its own words.
+ *
  * Each moves the server's offset on. A client remembers the offset of its own last write, and that
  * is what WAIT waits for. */
 #pragma once

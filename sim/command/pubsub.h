@@ -4,9 +4,9 @@
 
 #include "command/state.h"
 
-/* How many channels the client is subscribed to. */
-size_t pubsub_count(const Client *client);
-/* Unsubscribes it from all of them, with no reply. */
+/* How many channels or patterns are in one of a server's or a client's trees. */
+size_t pubsub_count(GTree *topics);
+/* Unsubscribes it from everything, with no reply. */
 void pubsub_forget(Client *client);
 /* What a client publishes to itself has to follow the reply that it is being given. The server
  * calls this once that reply is complete. */

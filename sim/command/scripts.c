@@ -6,6 +6,7 @@
 #include "command/memory.h"
 #include "command/run.h"
 #include "command/script_cache.h"
+#include "command/statistics.h"
 
 #define ERROR_NO_SCRIPT "NOSCRIPT No matching script. Please use EVAL."
 
@@ -135,7 +136,10 @@ static bool may_send(const Evaluation *evaluation, const Command *command, size_
     } else if (evaluation->lacks_memory && command->flags & COMMAND_GROWS) {
         reply_error(reply, ERROR_OUT_OF_MEMORY);
     }
-    return reply->len == 0;
+    if (reply->len == 0) return true;
+    Str error = str_of_buffer(reply);
+    statistics_count_refusal(evaluation->call->server, command, reply_next(&error).text);
+    return false;
 }
 
 /* The command runs as the caller's own, but its reply goes to the script and it never blocks. */
@@ -146,13 +150,14 @@ static bool run_for_script(Evaluation *evaluation, const Command *command, const
     client->inbox = reply;
     client->reply_limit = (size_t)evaluation->run.budget->most_bytes;
     client->resp3 = evaluation->run.resp3;
-    client->transaction.executing = true;
+    client->transaction.executing = client->is_in_script = true;
     client->server->withheld_from = REPL_ALL & ~evaluation->run.repl;
 
     bool wrote = client_run(client, command, words, count);
     if (command->flags & COMMAND_WRITE) evaluation->lacks_memory = false;
 
     client->server->withheld_from = 0;
+    client->is_in_script = false;
     client->inbox = before.inbox;
     client->reply_limit = before.reply_limit;
     client->resp3 = before.resp3;
@@ -195,7 +200,6 @@ static void evaluate(Call *call, Script *script, size_t key_count, bool is_read_
                               .count = call->count - 3,
                               .random = &server->scripts->random,
                               .budget = &budget,
-                              .caller_speaks_resp3 = client->resp3,
                               .call = send_for_script,
                               .is_restricted = client->restricted,
                               .repl = REPL_ALL},
@@ -205,7 +209,9 @@ static void evaluate(Call *call, Script *script, size_t key_count, bool is_read_
     call->logged = true; /* each of its commands logs itself */
     if (client->owner && server->script_listener.begins)
         server->script_listener.begins(client->owner);
+    unsigned database = client->database; /* a script's SELECT ends with it */
     settle_budget(call, &budget, engine_run(&evaluation.run, call->out));
+    client->database = database;
 }
 
 static bool read_key_count(Call *call, size_t *key_count) {
@@ -288,13 +294,15 @@ static const Command subcommands[] = {
 };
 
 const Command script_commands[] = {
-    {"EVAL", eval, -3, COMMAND_NO_SCRIPT, "script numkeys [key ...] [arg ...]",
+    {"EVAL", eval, -3, COMMAND_RUNS_SCRIPT | COMMAND_NO_SCRIPT,
+     "script numkeys [key ...] [arg ...]",
      "Run a Lua 5.1 script, with no other command in between.", NULL},
-    {"EVALSHA", evalsha, -3, COMMAND_NO_SCRIPT, "sha1 numkeys [key ...] [arg ...]",
-     "Run a script that the server knows already.", NULL},
-    {"EVAL_RO", eval, -3, COMMAND_NO_SCRIPT, "script numkeys [key ...] [arg ...]",
-     "Run a script that may not write.", NULL},
-    {"EVALSHA_RO", evalsha, -3, COMMAND_NO_SCRIPT, "sha1 numkeys [key ...] [arg ...]",
+    {"EVALSHA", evalsha, -3, COMMAND_RUNS_SCRIPT | COMMAND_NO_SCRIPT,
+     "sha1 numkeys [key ...] [arg ...]", "Run a script that the server knows already.", NULL},
+    {"EVAL_RO", eval, -3, COMMAND_RUNS_SCRIPT | COMMAND_NO_SCRIPT,
+     "script numkeys [key ...] [arg ...]", "Run a script that may not write.", NULL},
+    {"EVALSHA_RO", evalsha, -3, COMMAND_RUNS_SCRIPT | COMMAND_NO_SCRIPT,
+     "sha1 numkeys [key ...] [arg ...]",
      "Run a script that the server knows already, and that may not write.", NULL},
     {"SCRIPT", NULL, -2, 0, "subcommand ...", "Load and forget scripts.", subcommands},
     {0},

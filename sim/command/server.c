@@ -2,8 +2,11 @@
 #include "command/server.h"
 
 #include "command/memory.h"
+#include "command/monitor.h"
 #include "command/pubsub.h"
 #include "command/run.h"
+#include "command/select.h"
+#include "command/statistics.h"
 #include "command/transaction.h"
 #include "command/waiters.h"
 
@@ -13,14 +16,15 @@
 Server *server_new(ChangeListener listener) {
     Server *server = g_new(Server, 1);
     *server = (Server){.keyspace = keyspace_new(), .listener = listener, .config = config_defaults};
+    server->first_keyspace = server->keyspace;
     keyspace_listen(server->keyspace, listener);
     return server;
 }
 
 void server_free(Server *server) {
     g_assert(server->clients.length == 0);
-    if (server->waiters) waiters_free(server->waiters);
-    if (server->watched) g_hash_table_unref(server->watched);
+    databases_free(server);
+    if (server->statistics) statistics_free(server->statistics);
     if (server->scripts) script_cache_free(server->scripts);
     keyspace_free(server->keyspace);
     g_free(server);
@@ -30,45 +34,82 @@ void server_listen_to_scripts(Server *server, ScriptListener listener) {
     server->script_listener = listener;
 }
 
-Keyspace *server_keyspace(Server *server) {
+static void before_looking(Server *server, G_GNUC_UNUSED void *context) {
     waiters_before_looking(server);
-    return server->keyspace;
+}
+
+Keyspace *server_keyspace(Server *server) {
+    databases_visit(server, before_looking, NULL);
+    return server->first_keyspace;
 }
 
 Stream *server_stream(Server *server, Str key) {
-    return keyspace_stream(server->keyspace, key);
+    return keyspace_stream(server->first_keyspace, key);
+}
+
+/* As databases_visit, but with no call while there is only one. */
+static inline void in_each_database(const Server *server, void (*visit)(Server *, void *),
+                                    void *context) {
+    if (G_UNLIKELY(server->databases))
+        databases_visit((Server *)server, visit, context);
+    else
+        visit((Server *)server, context);
+}
+
+static inline void pass_time(Server *server, void *until_ms) {
+    int64_t now_ms = server->now_ms;
+    waiters_pass_time(server, *(int64_t *)until_ms);
+    server->now_ms = now_ms;
 }
 
 /* Keys go the moment their time is up, so no command ever meets an expired one. */
-void server_set_time(Server *server, int64_t now_ms) {
-    if (server->blocked_clients) waiters_pass_time(server, now_ms);
-    server->now_ms = now_ms;
-    server->latest_ms = MAX(server->latest_ms, now_ms);
-    for (Value *value;
-         (value = keyspace_next_to_expire(server->keyspace)) && value->expires_ms < now_ms;) {
+static inline void expire_keys(Server *server, G_GNUC_UNUSED void *context) {
+    for (Value *value; (value = keyspace_next_to_expire(server->keyspace)) &&
+                       value->expires_ms < server->now_ms;) {
         call_log(&(Call){.server = server}, (Str[]){STR("DEL"), value->key}, 2);
         server_delete(server, value);
     }
 }
 
-int64_t server_next_deadline(const Server *server) {
-    if (server->notified.length) return server->now_ms;
-    if (!server->blocked_clients) return NEVER;
+void server_set_time(Server *server, int64_t now_ms) {
+    if (server->blocked_clients) in_each_database(server, pass_time, &now_ms);
+    server->now_ms = now_ms;
+    server->latest_ms = MAX(server->latest_ms, now_ms);
+    in_each_database(server, expire_keys, NULL);
+}
+
+static inline void lower_to_deadline(Server *server, void *context) {
+    int64_t *earliest_ms = context;
     const Value *value = keyspace_next_to_expire(server->keyspace);
     int64_t gone_ms = value && value->expires_ms < NEVER ? value->expires_ms + 1 : NEVER;
     int64_t deadline_ms = waiters_next_deadline(server);
-    return MIN(gone_ms, deadline_ms);
+    *earliest_ms = MIN(*earliest_ms, MIN(gone_ms, deadline_ms));
+}
+
+int64_t server_next_deadline(const Server *server) {
+    if (server->notified.length) return server->now_ms;
+    int64_t earliest_ms = NEVER;
+    if (server->blocked_clients) in_each_database(server, lower_to_deadline, &earliest_ms);
+    return earliest_ms;
 }
 
 bool server_has_work(const Server *server) {
     return server->notified.length ||
-           (server->waiters && waiters_next_deadline(server) <= server->now_ms);
+           (server->waiters &&
+            (server->databases || waiters_next_deadline(server) <= server->now_ms));
+}
+
+static inline void poll_waiters(Server *server, void *context) {
+    Client **served = context;
+    if (!*served) *served = waiters_poll(server);
 }
 
 Client *server_poll(Server *server) {
     if (server->notified.length)
         return g_steal_pointer(&g_queue_pop_head_link(&server->notified)->data);
-    return server->waiters ? waiters_poll(server) : NULL;
+    Client *served = NULL;
+    if (server->waiters) in_each_database(server, poll_waiters, &served);
+    return served;
 }
 
 Client *client_new(Server *server, GString *inbox, bool restricted, void *owner) {
@@ -89,6 +130,7 @@ void client_free(Client *client) {
     if (client->waiter) waiters_remove(client);
     transaction_end(client);
     pubsub_forget(client);
+    monitor_forget(client);
     g_free(client->profile.name);
     g_free(client->profile.address);
     g_free(client->profile.library);
@@ -186,6 +228,7 @@ bool server_execute(Client *client, const Str *words, size_t count) {
     client->profile.command = command;
     client->profile.seen_ms = client->server->now_ms;
     if (error) {
+        statistics_count_refusal(client->server, command, str_of(error));
         transaction_refuse(client, command, error);
         g_free(error);
         return false;
@@ -210,7 +253,7 @@ static void choose_bookkeeping(Server *server) {
 void server_configure(Server *server, const Config *config) {
     server->config = *config;
     choose_bookkeeping(server);
-    if (config->max_memory) keyspace_count_all(server->keyspace);
+    if (config->max_memory) keyspace_count_all(server->first_keyspace);
     server_confirm(server);
 }
 
@@ -232,8 +275,12 @@ void server_set_offset(Server *server, uint64_t offset) {
     server->offset = offset;
 }
 
+static void signal_keyless(Server *server, G_GNUC_UNUSED void *context) {
+    waiters_signal_keyless(server);
+}
+
 void server_confirm(Server *server) {
-    if (server->blocked_clients) waiters_signal_keyless(server);
+    if (server->blocked_clients) databases_visit(server, signal_keyless, NULL);
 }
 
 const Config *server_config(const Server *server) {
@@ -244,9 +291,22 @@ uint64_t server_changes(const Server *server) {
     return server->changes;
 }
 
+uint64_t server_unsaved_changes(const Server *server) {
+    return server->changes - server->saved_changes;
+}
+
+void server_note_snapshot(Server *server) {
+    server->saved_changes = server->changes;
+}
+
+void server_keep_statistics(Server *server) {
+    statistics_start(server);
+}
+
 void server_load(Server *server, const Keyspace *snapshot, const Config *config) {
     keyspace_free(server->keyspace);
-    server->keyspace = snapshot ? keyspace_copy(snapshot) : keyspace_new();
+    server->first_keyspace = server->keyspace = snapshot ? keyspace_copy(snapshot) : keyspace_new();
+    if (server->databases || keyspace_has_databases(server->keyspace)) databases_open(server);
     server_configure(server, config);
 }
 
@@ -255,11 +315,13 @@ void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms
     Client client = {
         .server = server, .inbox = ignored, .reply_limit = SIZE_MAX, .transaction.executing = true};
     server->now_ms = at_ms;
-    server_execute(&client, words, count);
+    size_t prefix = str_is(words[0], "SELECT") ? 2 : 0; /* see log.h */
+    if (prefix) server_execute(&client, words, prefix);
+    server_execute(&client, words + prefix, count - prefix);
 }
 
 void server_resume(Server *server, const Config *config) {
     keyspace_listen(server->keyspace, server->listener);
     server_configure(server, config);
-    server->changes = server->commands = 0;
+    server->changes = server->saved_changes = server->commands = 0;
 }

@@ -66,6 +66,9 @@ int64_t server_next_deadline(const Server *server);
 
 void server_listen_to_scripts(Server *server, ScriptListener listener);
 
+/* Has it keep INFO's counts of commands and errors. Otherwise it starts at the first INFO. */
+void server_keep_statistics(Server *server);
+
 /* Gives the server a disk. */
 void server_attach(Server *server, Storage storage);
 /* Gives it a replica. The link stays the caller's, who keeps it up to date. */
@@ -78,6 +81,9 @@ void server_confirm(Server *server);
 const Config *server_config(const Server *server);
 /* How many commands have changed data. */
 uint64_t server_changes(const Server *server);
+/* How many have since server_note_snapshot. */
+uint64_t server_unsaved_changes(const Server *server);
+void server_note_snapshot(Server *server);
 
 /* Starting from what was stored: load, replay each logged command, then resume. Nobody hears of the
  * changes in between, and no key expires. The snapshot may be NULL. */

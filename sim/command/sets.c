@@ -35,6 +35,29 @@ static void scard(Call *call) {
     companion_reply_length(call, TYPE_SET);
 }
 
+/* Redis picks at random. The first will do as well, and a replay picks the same. */
+static void spop(Call *call) {
+    size_t count = 1;
+    Value *value;
+    if (call->count > 3) {
+        call_fail(call, ERROR_SYNTAX);
+        return;
+    }
+    if (call->count == 3 && !companion_count(call, 2, &count)) return;
+    if (!call_find(call, call->words[1], TYPE_SET, &value)) return;
+    count = MIN(count, companion_length(value));
+    if (call->count == 3)
+        reply_open(call->out, REPLY_SET, count);
+    else if (count == 0)
+        reply_nil(call->out);
+    for (size_t i = 0; i < count; i++) {
+        Str member = hash_first(set_in_order(value->set));
+        reply_bulk(call->out, member);
+        hash_remove(value->set->members, member);
+    }
+    if (count > 0) companion_shrunk(call, value);
+}
+
 const Command set_commands[] = {
     {"SADD", sadd, -3, COMMAND_WRITE | COMMAND_GROWS, "key member [member ...]",
      "Add members to a set, and count those that are new.", NULL},
@@ -42,5 +65,6 @@ const Command set_commands[] = {
     {"SMEMBERS", smembers, 2, 0, "key", "Read a whole set.", NULL},
     {"SREM", srem, -3, COMMAND_WRITE, "key member [member ...]", "Remove members of a set.", NULL},
     {"SCARD", scard, 2, 0, "key", "Count the members of a set.", NULL},
+    {"SPOP", spop, -2, COMMAND_WRITE, "key [count]", "Take any members out of a set.", NULL},
     {0},
 };

@@ -11,9 +11,14 @@
 
 typedef struct Waiters Waiters;
 typedef struct Waiter Waiter;
+typedef struct Database Database;
+typedef struct Statistics Statistics;
+
+/* What a client can subscribe to. */
+typedef enum { TOPIC_CHANNEL, TOPIC_PATTERN, TOPIC_KINDS } TopicKind;
 
 struct Server {
-    Keyspace *keyspace;
+    Keyspace *keyspace; /* of the database that it is in, as are `waiters` and `watched` */
     ChangeListener listener;
     Config config;
     Storage storage;
@@ -25,20 +30,30 @@ struct Server {
     int64_t now_ms, latest_ms; /* they differ after the clock has stepped back */
     uint64_t changes;          /* how many there have been, as save points count them */
 
-    Waiters *waiters;    /* NULL until a client first blocks */
-    GHashTable *watched; /* see watch.c; NULL until the first WATCH */
-    GTree *channels;     /* see pubsub.c */
-    GQueue notified;     /* clients for server_poll to return */
+    uint64_t saved_changes; /* how many of them the last snapshot has */
+
+    Waiters *waiters;              /* NULL until a client first blocks */
+    GHashTable *watched;           /* see watch.c; NULL until the first WATCH */
+    GTree *audiences[TOPIC_KINDS]; /* see pubsub.c */
+    GQueue notified;               /* clients for server_poll to return */
 
     ScriptCache *scripts; /* NULL until the first command about one */
     ScriptListener script_listener;
     unsigned
         withheld_from; /* REPL_AOF or REPL_REPLICA, while redis.set_repl keeps writes from it */
 
+    bool takes_long_path;   /* one of the next three has been needed: see run.c */
+    Database *databases;    /* NULL while only number 0 has been used */
+    Statistics *statistics; /* or NULL */
+    GList *monitors;        /* of Client */
+    Keyspace *first_keyspace;
+    unsigned database;
+
     GQueue clients;
-    uint64_t clients_ever;
+    uint64_t clients_ever, clients_before_reset;
     size_t blocked_clients;
     uint64_t commands;
+    size_t copied_bytes; /* by the COPY of restricted clients */
 };
 
 typedef struct {
@@ -65,12 +80,15 @@ struct Client {
     void *owner;
     uint64_t id;           /* from 1 */
     uint64_t write_offset; /* the server's offset after its last write */
+    unsigned database;
     bool restricted;
+    bool is_in_script; /* the running command is one that its script sent */
     bool resp3;
     bool closing;
     bool waited_for_key;
     Profile profile;
-    GTree *subscriptions;  /* see pubsub.c */
+    GTree *topics[TOPIC_KINDS]; /* see pubsub.c */
+    size_t subscriptions;
     GString *own_messages; /* NULL unless the running command has published to its own client */
     Waiter *waiter;        /* NULL unless it is blocked */
     Transaction transaction;
@@ -91,4 +109,13 @@ static inline void client_notify(Client *client) {
     if (client->notified_link.data) return;
     client->notified_link.data = client;
     g_queue_push_tail_link(&client->server->notified, &client->notified_link);
+}
+
+/* Where to append a message for the client, which is told of it. One that it sends itself must wait
+ * for the end of its reply. */
+static inline GString *client_mailbox(Client *client, const Client *sender) {
+    client_notify(client);
+    if (client != sender) return client->inbox;
+    if (!client->own_messages) client->own_messages = g_string_new(NULL);
+    return client->own_messages;
 }

@@ -63,8 +63,11 @@ static bool parse_deadline(Call *call, const SetOptions *options, int64_t *expir
     if (!call_int(call, options->expiry_index, &amount)) return false;
     int64_t unit_ms = options->expiry == EXPIRY_EX || options->expiry == EXPIRY_EXAT ? 1000 : 1;
     int64_t from_ms = options->expiry <= EXPIRY_PX ? call->now_ms : 0;
-    if (amount <= 0 || amount > (INT64_MAX - from_ms) / unit_ms)
-        return call_fail(call, "ERR invalid expire time in 'set' command");
+    if (amount <= 0 || amount > (INT64_MAX - from_ms) / unit_ms) {
+        g_autofree char *name = command_redis_name(call->command);
+        reply_error(call->out, "ERR invalid expire time in '%s' command", name);
+        return false;
+    }
     *expires_ms = from_ms + amount * unit_ms;
     return true;
 }
@@ -164,6 +167,64 @@ static void incrby(Call *call) {
     if (call_int(call, 2, &step)) increment(call, step);
 }
 
+static void decrby(Call *call) {
+    int64_t step;
+    if (!call_int(call, 2, &step)) return;
+    if (step == INT64_MIN)
+        call_fail(call, "ERR decrement would overflow");
+    else
+        increment(call, -step);
+}
+
+static void set_expiring(Call *call, Expiry expiry) {
+    int64_t expires_ms;
+    if (!parse_deadline(call, &(SetOptions){.expiry = expiry, .expiry_index = 2}, &expires_ms))
+        return;
+    Value *value = call_put(call, call->words[1], TYPE_STRING, str_new(call->words[3]));
+    keyspace_expire(call->server->keyspace, value, expires_ms);
+    reply_ok(call->out);
+}
+
+static void setex(Call *call) {
+    set_expiring(call, EXPIRY_EX);
+}
+
+static void psetex(Call *call) {
+    set_expiring(call, EXPIRY_PX);
+}
+
+static void getset(Call *call) {
+    Value *value;
+    if (!call_find(call, call->words[1], TYPE_STRING, &value)) return;
+    reply_string(call, value);
+    store(call, value, EXPIRY_NONE, 0);
+}
+
+static void getdel(Call *call) {
+    Value *value;
+    if (!call_find(call, call->words[1], TYPE_STRING, &value)) return;
+    reply_string(call, value);
+    if (value) call_delete(call, value);
+}
+
+static void mget(Call *call) {
+    reply_array(call->out, call->count - 1);
+    for (size_t i = 1; i < call->count && !client_reply_overflows(call->client); i++) {
+        const Value *value = keyspace_find(call->server->keyspace, call->words[i]);
+        reply_string(call, value && value->type == TYPE_STRING ? value : NULL);
+    }
+}
+
+static void mset(Call *call) {
+    if (call->count % 2 == 0) {
+        call_fail_arity(call);
+        return;
+    }
+    for (size_t i = 1; i < call->count; i += 2)
+        call_put(call, call->words[i], TYPE_STRING, str_new(call->words[i + 1]));
+    reply_ok(call->out);
+}
+
 const Command string_commands[] = {
     {"SET", set, -3, COMMAND_WRITE | COMMAND_GROWS,
      "key value [NX|XX|IFEQ value|IFNE value|IFDEQ digest|IFDNE digest] [GET] "
@@ -176,5 +237,17 @@ const Command string_commands[] = {
     {"DECR", decr, 2, COMMAND_WRITE | COMMAND_GROWS, "key", "Take 1 from a counter.", NULL},
     {"INCRBY", incrby, 3, COMMAND_WRITE | COMMAND_GROWS, "key increment",
      "Add a number to a counter.", NULL},
+    {"DECRBY", decrby, 3, COMMAND_WRITE | COMMAND_GROWS, "key decrement",
+     "Take a number from a counter.", NULL},
+    {"SETEX", setex, 4, COMMAND_WRITE | COMMAND_GROWS, "key seconds value",
+     "Store a string that expires.", NULL},
+    {"PSETEX", psetex, 4, COMMAND_WRITE | COMMAND_GROWS, "key ms value",
+     "As SETEX, in milliseconds.", NULL},
+    {"GETSET", getset, 3, COMMAND_WRITE | COMMAND_GROWS, "key value",
+     "Store a string, and read the one before.", NULL},
+    {"GETDEL", getdel, 2, COMMAND_WRITE, "key", "Read a string and remove it.", NULL},
+    {"MGET", mget, -2, 0, "key [key ...]", "Read several strings.", NULL},
+    {"MSET", mset, -3, COMMAND_WRITE | COMMAND_GROWS, "key value [key value ...]",
+     "Store several strings.", NULL},
     {0},
 };

@@ -8,7 +8,7 @@ static const Command *const families[] = {
     admin_commands,          string_commands,       hash_commands,         set_commands,
     list_commands,           zset_commands,         pubsub_commands,       greeting_commands,
     client_commands,         info_commands,         command_info_commands, replication_commands,
-    script_commands,
+    script_commands,         scan_commands,         monitor_commands,
 };
 
 /* Every command is looked up, so the table has an index that needs no copy in capitals. */

@@ -8,7 +8,8 @@
 /* Each list of rows ends in {0}. */
 extern const Command stream_add_commands[], stream_entry_commands[], stream_read_commands[],
     stream_group_commands[], stream_pending_commands[], stream_info_commands[];
-extern const Command key_commands[], transaction_commands[], script_commands[], admin_commands[];
+extern const Command key_commands[], transaction_commands[], script_commands[], scan_commands[],
+    monitor_commands[], admin_commands[];
 extern const Command string_commands[], hash_commands[], set_commands[], list_commands[],
     zset_commands[], pubsub_commands[];
 extern const Command greeting_commands[], client_commands[], info_commands[],

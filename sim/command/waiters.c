@@ -1,6 +1,7 @@
 #include "command/waiters.h"
 
 #include "base/words.h"
+#include "command/databases.h"
 #include "command/memory.h"
 #include "command/run.h"
 #include "command/waiting/alarms.h"
@@ -12,9 +13,8 @@ static bool times_out_first(const void *first, const void *second) {
     return a->due_ms != b->due_ms ? a->due_ms < b->due_ms : a->serial < b->serial;
 }
 
-static Waiters *waiters_of(Server *server) {
-    if (server->waiters) return server->waiters;
-    Waiters *waiters = server->waiters = g_new(Waiters, 1);
+Waiters *waiters_new(void) {
+    Waiters *waiters = g_new(Waiters, 1);
     *waiters = (Waiters){.timeouts = {.is_before = times_out_first}};
     lines_init(waiters);
     alarms_init(waiters);
@@ -47,7 +47,8 @@ void call_block(Call *call, const Wait *wait) {
         client->waiter->blocked_again = true; /* and its deadline stands */
         return;
     }
-    Waiters *waiters = waiters_of(call->server);
+    if (!call->server->waiters) call->server->waiters = waiters_new();
+    Waiters *waiters = call->server->waiters;
     alarms_stop_repeating(waiters);
     /* A timeout fires once the time is past it. */
     bool ends = wait->timeout_ms && wait->timeout_ms < NEVER - call->now_ms;
@@ -71,6 +72,7 @@ void call_block(Call *call, const Wait *wait) {
 }
 
 void waiters_remove(Client *client) {
+    unsigned former = database_enter(client->server, client->database);
     Waiters *waiters = client->server->waiters;
     Waiter *waiter = g_steal_pointer(&client->waiter);
     g_assert(waiter && client->server->blocked_clients > 0);
@@ -83,6 +85,7 @@ void waiters_remove(Client *client) {
     if (waiter->due_ms != NEVER) heap_remove(&waiters->timeouts, waiter);
     client->server->blocked_clients--;
     g_free(waiter);
+    database_enter(client->server, former);
 }
 
 void waiters_time_out(Client *client) {
@@ -190,6 +193,16 @@ Client *waiters_poll(Server *server) {
         if (!line || line->alarm_ms > server->now_ms) return NULL;
         alarm_cancel(waiters, line);
         make_ready(waiters, line);
+    }
+}
+
+void waiters_count_keys(const Waiters *waiters, size_t *keys, size_t *needing_key) {
+    GHashTableIter at;
+    g_hash_table_iter_init(&at, waiters->lines);
+    for (gpointer value; g_hash_table_iter_next(&at, NULL, &value);) {
+        const Line *line = value;
+        *keys += g_tree_nnodes(line->batches) > 0;
+        *needing_key += line->needing_key > 0;
     }
 }
 

@@ -38,4 +38,7 @@ void waiters_after_write(Server *server);
 /* Before a command that has COMMAND_CONSUMERS, and before the keyspace is shown to anyone else. */
 void waiters_before_consumers_command(Server *server);
 void waiters_before_looking(Server *server);
+/* Adds the keys that someone waits on, and those whose removal would end such a wait. */
+void waiters_count_keys(const Waiters *waiters, size_t *keys, size_t *needing_key);
+Waiters *waiters_new(void);
 void waiters_free(Waiters *waiters);

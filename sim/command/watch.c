@@ -5,6 +5,7 @@
 typedef struct {
     Str key;
     size_t version, watchers;
+    GHashTable *table; /* that of its database */
 } Watched;
 
 void watch_touch(Server *server, Str key) {
@@ -22,7 +23,7 @@ void watch_key(Client *client, Str key) {
     Watched *watched = g_hash_table_lookup(server->watched, &key);
     if (!watched) {
         watched = g_malloc(sizeof *watched + key.length);
-        *watched = (Watched){.key = str_place(watched + 1, key)};
+        *watched = (Watched){.key = str_place(watched + 1, key), .table = server->watched};
         g_hash_table_insert(server->watched, &watched->key, watched);
     }
     if (g_hash_table_contains(transaction->watches, watched)) return;
@@ -30,14 +31,14 @@ void watch_key(Client *client, Str key) {
     watched->watchers++;
 }
 
-static void release(gpointer key, G_GNUC_UNUSED gpointer version, gpointer server) {
+static void release(gpointer key, G_GNUC_UNUSED gpointer version, G_GNUC_UNUSED gpointer context) {
     Watched *watched = key;
-    if (--watched->watchers == 0) g_hash_table_remove(((Server *)server)->watched, &watched->key);
+    if (--watched->watchers == 0) g_hash_table_remove(watched->table, &watched->key);
 }
 
 void watch_forget(Client *client) {
     g_autoptr(GHashTable) watches = g_steal_pointer(&client->transaction.watches);
-    if (watches) g_hash_table_foreach(watches, release, client->server);
+    if (watches) g_hash_table_foreach(watches, release, NULL);
 }
 
 bool watch_is_tripped(const Transaction *transaction) {

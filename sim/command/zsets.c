@@ -100,10 +100,12 @@ static void put_scores(Call *call, const AddOptions *options) {
     reply_int(call->out, counted);
 }
 
+/* And ZINCRBY, which is ZADD INCR. */
 static void zadd(Call *call) {
     AddOptions options;
     Value *value;
     if (!parse_add_options(call, &options)) return;
+    options.increment |= str_is(call->words[0], "ZINCRBY");
     for (size_t i = options.first_pair; i < call->count; i += 2) {
         if (!isnan(score_of(call->words[i]))) continue;
         call_fail(call, "ERR value is not a valid float");
@@ -228,14 +230,22 @@ static Span find_span(const Zset *zset, const Range *range) {
     return span;
 }
 
+/* Reads the call's key and range. The range comes with its kind. */
+static bool find_range(Call *call, Range *range, Value **value, Span *span) {
+    range->limit = -1;
+    if (!parse_range_options(call, range) || !parse_bound(call, 2, range->kind, &range->start) ||
+        !parse_bound(call, 3, range->kind, &range->stop) ||
+        !call_find(call, call->words[1], TYPE_ZSET, value))
+        return false;
+    *span = *value ? find_span((*value)->zset, range) : (Span){0};
+    return true;
+}
+
 static void read_range(Call *call, RangeKind kind) {
-    Range range = {.kind = kind, .limit = -1};
+    Range range = {.kind = kind};
     Value *value;
-    if (!parse_range_options(call, &range) || !parse_bound(call, 2, range.kind, &range.start) ||
-        !parse_bound(call, 3, range.kind, &range.stop) ||
-        !call_find(call, call->words[1], TYPE_ZSET, &value))
-        return;
-    Span span = value ? find_span(value->zset, &range) : (Span){0};
+    Span span;
+    if (!find_range(call, &range, &value, &span)) return;
     bool pairs = range.with_scores && call->client->resp3;
     reply_array(call->out, span.count * (range.with_scores && !pairs ? 2 : 1));
     for (size_t i = 0; i < span.count; i++)
@@ -249,6 +259,31 @@ static void zrange(Call *call) {
 
 static void zrangebyscore(Call *call) {
     read_range(call, BY_SCORE);
+}
+
+static void zcount(Call *call) {
+    Value *value;
+    Span span;
+    if (find_range(call, &(Range){.kind = BY_SCORE}, &value, &span))
+        reply_int(call->out, (int64_t)span.count);
+}
+
+static void remove_range(Call *call, RangeKind kind) {
+    Value *value;
+    Span span;
+    if (!find_range(call, &(Range){.kind = kind}, &value, &span)) return;
+    for (size_t i = 0; i < span.count; i++)
+        zset_remove(value->zset, zset_at(value->zset, span.first)->name);
+    if (span.count > 0) companion_shrunk(call, value);
+    reply_int(call->out, (int64_t)span.count);
+}
+
+static void zremrangebyscore(Call *call) {
+    remove_range(call, BY_SCORE);
+}
+
+static void zremrangebyrank(Call *call) {
+    remove_range(call, BY_RANK);
 }
 
 /* The rest */
@@ -273,14 +308,18 @@ static void zpopmin(Call *call) {
     if (count > 0) companion_shrunk(call, value);
 }
 
+/* And ZMSCORE. */
 static void zscore(Call *call) {
     Value *value;
     if (!call_find(call, call->words[1], TYPE_ZSET, &value)) return;
-    const ZsetMember *member = find_member(call, call->words[2]);
-    if (member)
-        reply_score(call->out, member->score);
-    else
-        reply_nil(call->out);
+    if (str_is(call->words[0], "ZMSCORE")) reply_array(call->out, call->count - 2);
+    for (size_t i = 2; i < call->count; i++) {
+        const ZsetMember *member = find_member(call, call->words[i]);
+        if (member)
+            reply_score(call->out, member->score);
+        else
+            reply_nil(call->out);
+    }
 }
 
 static void zrem(Call *call) {
@@ -306,5 +345,13 @@ const Command zset_commands[] = {
     {"ZREM", zrem, -3, COMMAND_WRITE, "key member [member ...]", "Remove members of a sorted set.",
      NULL},
     {"ZCARD", zcard, 2, 0, "key", "Count the members of a sorted set.", NULL},
+    {"ZINCRBY", zadd, 4, COMMAND_WRITE | COMMAND_GROWS, "key increment member",
+     "Add a number to a member's score.", NULL},
+    {"ZMSCORE", zscore, -3, 0, "key member [member ...]", "Read several members' scores.", NULL},
+    {"ZCOUNT", zcount, 4, 0, "key min max", "Count the members whose scores lie in a range.", NULL},
+    {"ZREMRANGEBYSCORE", zremrangebyscore, 4, COMMAND_WRITE, "key min max",
+     "Remove the members whose scores lie in a range.", NULL},
+    {"ZREMRANGEBYRANK", zremrangebyrank, 4, COMMAND_WRITE, "key start stop",
+     "Remove the members whose ranks lie in a range.", NULL},
     {0},
 };

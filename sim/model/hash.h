@@ -15,6 +15,8 @@ size_t hash_length(const Hash *hash);
 size_t hash_bytes(const Hash *hash);
 /* NULL if there is no such field. */
 const Str *hash_get(const Hash *hash, Str name);
+/* The name of the first field. There must be one. */
+Str hash_first(const Hash *hash);
 void hash_each(const Hash *hash, void (*visit)(void *context, Str name, Str value), void *context);
 
 /* Whether the field is new. */

@@ -30,6 +30,13 @@ typedef struct {
 
 typedef struct Keyspace Keyspace;
 
+/* A keyspace is database 0. Once the others are open they go with it: into its copies, its sums of
+ * bytes and its end. */
+enum { DATABASES = 16 };
+void keyspace_open_databases(Keyspace *keyspace);
+bool keyspace_has_databases(const Keyspace *keyspace);
+Keyspace *keyspace_database(Keyspace *keyspace, unsigned number);
+
 Keyspace *keyspace_new(void);
 Keyspace *keyspace_copy(const Keyspace *keyspace);
 void keyspace_free(Keyspace *keyspace);
@@ -44,10 +51,15 @@ Value *keyspace_find(Keyspace *keyspace, Str key);
 Stream *keyspace_stream(Keyspace *keyspace, Str key);
 /* Every Value, in byte order of the keys. The caller frees the array. */
 GPtrArray *keyspace_list(const Keyspace *keyspace);
+/* The same for about `count` of them from the cursor on, which it moves: to 0 at the end. The
+ * cursor is a hash of the next key, so it stays good whatever is added or removed. */
+GPtrArray *keyspace_scan(Keyspace *keyspace, uint64_t *cursor, uint64_t count);
 
 /* Takes over the object. The key must be free. */
 Value *keyspace_add(Keyspace *keyspace, Str key, ValueType type, void *object);
 void keyspace_remove(Keyspace *keyspace, Value *value);
+/* The key must be free. The value may be of another keyspace; its expiry is copied too. */
+Value *keyspace_add_copy(Keyspace *keyspace, Str key, const Value *value);
 /* The new key must be free. The expiry moves along. */
 Value *keyspace_rename(Keyspace *keyspace, Value *value, Str key);
 

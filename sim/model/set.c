@@ -2,7 +2,7 @@
 
 static Set *set_of(Hash *members, bool only_integers) {
     Set *set = g_new(Set, 1);
-    *set = (Set){members, only_integers};
+    *set = (Set){members, only_integers, false};
     return set;
 }
 
@@ -27,7 +27,8 @@ static int compare_integers(Str a, Str b) {
 }
 
 const Hash *set_in_order(Set *set) {
-    if (set->only_integers) hash_sort(set->members, compare_integers);
+    if (set->only_integers && !set->is_sorted) hash_sort(set->members, compare_integers);
+    set->is_sorted = true;
     return set->members;
 }
 
@@ -37,5 +38,6 @@ bool set_add(Set *set, Str member) {
         set_in_order(set);
         set->only_integers = false;
     }
+    set->is_sorted = false;
     return hash_set(set->members, member, STR(""));
 }

@@ -7,6 +7,7 @@
 typedef struct {
     Hash *members;
     bool only_integers;
+    bool is_sorted; /* no member has come since it was last put in order */
 } Set;
 
 Set *set_new(void);

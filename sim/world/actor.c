@@ -46,8 +46,11 @@ Thread *actor_add_thread(Actor *actor) {
 
 void link_connect(Link *link) {
     Actor *actor = link->actor;
-    if (!link->client)
-        link->client = client_new(actor->world->server, link->inbox, actor->untrusted, link);
+    if (link->client) return;
+    link->client = client_new(actor->world->server, link->inbox, actor->untrusted, link);
+    /* Programs send millions of commands, and seldom ask for INFO's counts of them. */
+    if (!actor->world->is_lab && !(actor->driver && actor->driver->runs_program))
+        server_keep_statistics(actor->world->server);
 }
 
 void link_set_blocked(Link *link, bool is_blocked) {

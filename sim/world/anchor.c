@@ -5,13 +5,24 @@
 
 ActionPattern action_pattern(const char *word) {
     static const char *const classes[] = {"ACTION", "COMMAND", "EFFECT", "DELIVERY", "ACK"};
-    ActionPattern pattern = {ANY_ACTION, str_of(word)};
+    ActionPattern pattern = {ANY_ACTION, str_of(word), false};
     while (pattern.kind < ACTION_NAMED && !str_is(pattern.name, classes[pattern.kind]))
         pattern.kind++;
+    const Command *command = command_find(pattern.name);
+    pattern.covers_scripts =
+        pattern.kind == ANY_ACK || (command && !(command->flags & COMMAND_NO_SCRIPT));
     return pattern;
 }
 
+static bool runs_script(const Action *action) {
+    if (action->is_service || !action->name.length || g_ascii_toupper(*action->name.data) != 'E')
+        return false;
+    const Command *command = command_find(action->name);
+    return command && command->flags & COMMAND_RUNS_SCRIPT;
+}
+
 bool action_matches(const Action *action, const ActionPattern *pattern) {
+    if (pattern->covers_scripts && runs_script(action)) return true;
     switch (pattern->kind) {
     case ANY_ACTION: return true;
     case ANY_COMMAND: return !action->is_service;

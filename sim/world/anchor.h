@@ -7,6 +7,7 @@
 typedef struct {
     enum { ANY_ACTION, ANY_COMMAND, ANY_EFFECT, ANY_DELIVERY, ANY_ACK, ACTION_NAMED } kind;
     Str name;
+    bool covers_scripts; /* a script might send such a command, so it stands for one */
 } ActionPattern;
 
 ActionPattern action_pattern(const char *word);

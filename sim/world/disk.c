@@ -17,7 +17,6 @@ struct Disk {
 
     Keyspace *snapshot; /* NULL until the first save */
     int64_t saved_ms, save_due_ms;
-    uint64_t saved_changes;
 
     /* The append-only file is a snapshot, its base, and then every write since. */
     Keyspace *base;
@@ -46,7 +45,7 @@ static void save(void *context) {
     g_clear_pointer(&disk->snapshot, keyspace_free);
     disk->snapshot = keyspace_copy(server_keyspace(disk->world->server));
     disk->saved_ms = disk->world->now_ms;
-    disk->saved_changes = server_changes(disk->world->server);
+    server_note_snapshot(disk->world->server);
     disk->save_due_ms = NEVER;
 }
 
@@ -58,7 +57,7 @@ static void save_if_due(void *context, G_GNUC_UNUSED uint64_t ticket) {
 /* A save point is reached once more than its seconds have passed, counted in whole seconds. */
 static void plan_save(void *context) {
     Disk *disk = context;
-    uint64_t changes = server_changes(disk->world->server) - disk->saved_changes;
+    uint64_t changes = server_unsaved_changes(disk->world->server);
     for (size_t i = 0; changes > 0 && i < disk->config.save_point_count; i++) {
         const SavePoint *point = &disk->config.save_points[i];
         if (changes < (uint64_t)point->changes || point->seconds > LIMIT_CLOCK_MS / 1000) continue;
@@ -170,7 +169,6 @@ static void attach(Disk *disk) {
     server_attach(disk->world->server,
                   (Storage){save, configured, plan_save, append, synced, disk});
     disk->saved_ms = disk->world->now_ms;
-    disk->saved_changes = 0;
     disk->save_due_ms = NEVER;
 }
 

@@ -36,7 +36,6 @@ struct ScriptRun {
     size_t key_count, count;
     uint64_t *random; /* the state of math.random, which outlasts the script */
     ScriptBudget *budget;
-    bool caller_speaks_resp3;
 
     /* Runs a command and appends its reply. False if there is no memory for more of them. */
     bool (*call)(ScriptRun *run, const Str *words, size_t count, GString *reply);

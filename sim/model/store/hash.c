@@ -54,6 +54,10 @@ const Str *hash_get(const Hash *hash, Str name) {
     return field ? field->value : NULL;
 }
 
+Str hash_first(const Hash *hash) {
+    return *((const HashField *)hash->order.head->data)->name;
+}
+
 void hash_each(const Hash *hash, void (*visit)(void *context, Str name, Str value), void *context) {
     for (const GList *link = hash->order.head; link; link = link->next) {
         const HashField *field = link->data;

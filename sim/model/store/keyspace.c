@@ -8,7 +8,14 @@ struct Keyspace {
     Value *recent;      /* most commands name the same key as the one before */
     ChangeListener listener;
     size_t counted_bytes;
+    GTree *by_cursor; /* a key's Cursor -> its Value; NULL until the first SCAN */
+    Keyspace *next;   /* the next database, or NULL */
 };
+
+typedef struct {
+    uint64_t number;
+    Str key;
+} Cursor;
 
 const char *value_type_name(ValueType type) {
     static const char *const names[] = {"string", "list", "set", "zset", "hash", "stream"};
@@ -62,6 +69,20 @@ Keyspace *keyspace_new(void) {
     return keyspace;
 }
 
+void keyspace_open_databases(Keyspace *keyspace) {
+    if (keyspace->next) return;
+    for (int i = 1; i < DATABASES; i++) keyspace = keyspace->next = keyspace_new();
+}
+
+bool keyspace_has_databases(const Keyspace *keyspace) {
+    return keyspace->next != NULL;
+}
+
+Keyspace *keyspace_database(Keyspace *keyspace, unsigned number) {
+    while (number-- > 0) keyspace = keyspace->next;
+    return keyspace;
+}
+
 static void set_listener(G_GNUC_UNUSED gpointer key, gpointer data, gpointer listener) {
     const Value *value = data;
     if (value->type == TYPE_STREAM) value->stream->listener = *(ChangeListener *)listener;
@@ -78,12 +99,15 @@ static void add_bytes(G_GNUC_UNUSED gpointer key, gpointer value, gpointer bytes
 
 size_t keyspace_bytes(const Keyspace *keyspace) {
     size_t bytes = 0;
-    g_hash_table_foreach(keyspace->values, add_bytes, &bytes);
+    for (; keyspace; keyspace = keyspace->next)
+        g_hash_table_foreach(keyspace->values, add_bytes, &bytes);
     return bytes;
 }
 
 size_t keyspace_counted_bytes(const Keyspace *keyspace) {
-    return keyspace->counted_bytes;
+    size_t bytes = 0;
+    for (; keyspace; keyspace = keyspace->next) bytes += keyspace->counted_bytes;
+    return bytes;
 }
 
 static void count_value(G_GNUC_UNUSED gpointer key, gpointer data, gpointer context) {
@@ -99,7 +123,8 @@ void keyspace_count(Keyspace *keyspace, Str key) {
 }
 
 void keyspace_count_all(Keyspace *keyspace) {
-    g_hash_table_foreach(keyspace->values, count_value, keyspace);
+    for (; keyspace; keyspace = keyspace->next)
+        g_hash_table_foreach(keyspace->values, count_value, keyspace);
 }
 
 static Value *add_like(Keyspace *keyspace, Str key, const Value *model, void *object) {
@@ -108,18 +133,25 @@ static Value *add_like(Keyspace *keyspace, Str key, const Value *model, void *ob
     return value;
 }
 
+Value *keyspace_add_copy(Keyspace *keyspace, Str key, const Value *value) {
+    return add_like(keyspace, key, value, object_copy(value));
+}
+
 static void add_copy(G_GNUC_UNUSED gpointer key, gpointer data, gpointer copy) {
     const Value *value = data;
-    add_like(copy, value->key, value, object_copy(value));
+    keyspace_add_copy(copy, value->key, value);
 }
 
 Keyspace *keyspace_copy(const Keyspace *keyspace) {
     Keyspace *copy = keyspace_new();
     g_hash_table_foreach(keyspace->values, add_copy, copy);
+    if (keyspace->next) copy->next = keyspace_copy(keyspace->next);
     return copy;
 }
 
 void keyspace_free(Keyspace *keyspace) {
+    if (keyspace->next) keyspace_free(keyspace->next);
+    if (keyspace->by_cursor) g_tree_unref(keyspace->by_cursor);
     if (keyspace->expiring) g_tree_unref(keyspace->expiring);
     g_hash_table_unref(keyspace->values);
     g_free(keyspace);
@@ -158,6 +190,41 @@ GPtrArray *keyspace_list(const Keyspace *keyspace) {
     return values;
 }
 
+/* Never 0, and small enough for a client that keeps it in a double. */
+static Cursor cursor_of(Str key) {
+    return (Cursor){(str_hash(key) >> 24) + 1, key};
+}
+
+static gint compare_cursors(gconstpointer first, gconstpointer second,
+                            G_GNUC_UNUSED gpointer data) {
+    const Cursor *a = first, *b = second;
+    if (a->number != b->number) return a->number < b->number ? -1 : 1;
+    return str_compare(a->key, b->key);
+}
+
+static void add_cursor(G_GNUC_UNUSED gpointer key, gpointer value, gpointer tree) {
+    Cursor cursor = cursor_of(((Value *)value)->key);
+    g_tree_insert(tree, g_memdup2(&cursor, sizeof cursor), value);
+}
+
+GPtrArray *keyspace_scan(Keyspace *keyspace, uint64_t *cursor, uint64_t count) {
+    if (!keyspace->by_cursor) {
+        keyspace->by_cursor = g_tree_new_full(compare_cursors, NULL, g_free, NULL);
+        g_hash_table_foreach(keyspace->values, add_cursor, keyspace->by_cursor);
+    }
+    GPtrArray *values = g_ptr_array_new();
+    GTreeNode *node = g_tree_lower_bound(keyspace->by_cursor, &(Cursor){*cursor, STR("")});
+    for (; node; node = g_tree_node_next(node)) {
+        uint64_t previous = *cursor;
+        *cursor = ((const Cursor *)g_tree_node_key(node))->number;
+        if (values->len >= count && *cursor != previous) break;
+        g_ptr_array_add(values, g_tree_node_value(node));
+    }
+    if (!node) *cursor = 0;
+    g_ptr_array_sort(values, compare_keys);
+    return values;
+}
+
 Value *keyspace_add(Keyspace *keyspace, Str key, ValueType type, void *object) {
     Value *value = g_malloc(sizeof *value + key.length);
     *value = (Value){.key = str_place(value + 1, key), .type = type, .object = object};
@@ -167,12 +234,17 @@ Value *keyspace_add(Keyspace *keyspace, Str key, ValueType type, void *object) {
     }
     bool was_free = g_hash_table_insert(keyspace->values, &value->key, value);
     g_assert(was_free);
+    if (keyspace->by_cursor) add_cursor(NULL, value, keyspace->by_cursor);
     return value;
 }
 
 static void detach(Keyspace *keyspace, Value *value) {
     keyspace_persist(keyspace, value);
     keyspace->recent = NULL;
+    if (keyspace->by_cursor) {
+        Cursor cursor = cursor_of(value->key);
+        g_tree_remove(keyspace->by_cursor, &cursor);
+    }
     keyspace->counted_bytes -= value->counted_bytes;
     g_hash_table_steal(keyspace->values, &value->key);
 }
