@@ -66,6 +66,13 @@
 #define LIMIT_PYTHON_IDLE_MS 10000
 #define LIMIT_PYTHON_MEMO_BYTES (24 * MIB)
 
+/* The script of one EVAL. It has LIMIT_SCRIPT_INSTRUCTIONS_AT_ONCE. A student's has a lab's memory
+ * and instructions instead, and those are for all the scripts of a schedule, growing with time. */
+#define LIMIT_EVAL_MEMORY_BYTES (512 * MIB)
+#define LIMIT_EVAL_REPLY_DEPTH 100
+#define LIMIT_EVAL_INSTRUCTIONS_PER_MS 1000
+#define LIMIT_EVAL_EARNED_INSTRUCTIONS (600 * MILLION)
+
 /* Any Lua. */
 #define LIMIT_ACTORS 20000
 #define LIMIT_FAULTS 10000

@@ -83,7 +83,7 @@ static void push_tagged(lua_State *L, const char *tag, Str text) {
     lua_setfield(L, -2, tag);
 }
 
-static void push_item(lua_State *L, Str *rest) {
+static void push_item(lua_State *L, Str *rest, int depth) {
     ReplyItem item = reply_next(rest);
     switch (item.type) {
     case REPLY_NIL:
@@ -95,9 +95,11 @@ static void push_item(lua_State *L, Str *rest) {
     case REPLY_DOUBLE:
     case REPLY_VERBATIM: api_push(L, item.text); break;
     default:
+        /* Only a script's reply nests deeper than the stack that Lua guarantees. */
+        if (depth > LUA_MINSTACK / 2) luaL_checkstack(L, 3, NULL);
         lua_createtable(L, (int)item.count, 0);
         for (size_t i = 1; i <= item.count; i++) {
-            push_item(L, rest);
+            push_item(L, rest, depth + 1);
             lua_rawseti(L, -2, (lua_Integer)i);
         }
     }
@@ -105,7 +107,7 @@ static void push_item(lua_State *L, Str *rest) {
 
 void api_push_reply(lua_State *L, Str reply) {
     budget_owe_copying(L, 4 * reply.length); /* for the model's part in it, too */
-    push_item(L, &reply); /* no reply nests as deep as the stack that Lua guarantees */
+    push_item(L, &reply, 0);
 }
 
 static int fail(lua_State *L, bool raises, Str message) {
@@ -126,11 +128,19 @@ static int return_reply(lua_State *L, G_GNUC_UNUSED int status, lua_KContext rai
     return 1;
 }
 
+/* A Lua actor gets one reply to each command, and nothing else. */
+static bool asks_for_messages(Str name) {
+    if (name.length == strlen("MONITOR")) return str_is(name, "MONITOR");
+    return name.length >= strlen("SUBSCRIBE") &&
+           (str_is(name, "SUBSCRIBE") || str_is(name, "UNSUBSCRIBE") ||
+            str_is(name, "PSUBSCRIBE") || str_is(name, "PUNSUBSCRIBE"));
+}
+
 static int send_command(lua_State *L, bool raises) {
     Process *process = process_acting(L, raises ? "redis.call" : "redis.pcall");
     Words *words = &process->words;
     api_read_words(L, words);
-    if (str_is(words->items[0], "SUBSCRIBE") || str_is(words->items[0], "UNSUBSCRIBE"))
+    if (asks_for_messages(words->items[0]))
         return fail(L, raises, STR("ERR This Redis command is not allowed from script"));
     if (thread_send(process->waits_in, &process->actor->link, words->items, words->count))
         return return_reply(L, LUA_OK, raises);

@@ -36,7 +36,8 @@ void stage_free(Stage *stage) {
 bool stage_guard(Stage *stage, void (*body)(Stage *stage, void *context), void *context) {
     jmp_buf escape;
     stage->escape = &escape;
-    const Watched watched = {budget_look_soon, stage}, *outer = watchdog_watch(&watched);
+    const Watched watched = {budget_look_soon, stage, &stage->world->script_instructions},
+                  *outer = watchdog_watch(&watched);
     if (setjmp(escape) == 0) body(stage, context);
     watchdog_watch(outer);
     stage->escape = NULL;

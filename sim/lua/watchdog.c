@@ -12,11 +12,16 @@ enum {
 
 static const Watched *volatile watched_now;
 static volatile int64_t progress; /* since the last tick */
+static volatile int64_t other_work_seen;
 static volatile int slow_ticks;
 
 static void tick(void) {
     const Watched *watched = watched_now;
     if (!watched) return;
+    if (watched->other_work) {
+        progress += MAX(0, *watched->other_work - other_work_seen);
+        other_work_seen = *watched->other_work;
+    }
     if (progress < LEAST_PROGRESS)
         slow_ticks++;
     else if (slow_ticks > 0)

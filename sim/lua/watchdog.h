@@ -14,6 +14,8 @@
 typedef struct {
     void (*ask_to_stop)(void *context); /* called from a signal handler */
     void *context;
+    const volatile int64_t
+        *other_work; /* a count of instructions that nobody notes here; or NULL */
 } Watched;
 
 /* Watches this from now on, or nothing if it is NULL. Returns what it watched until now. */

@@ -122,7 +122,8 @@ static void send_command(Actor *actor, const TranscriptLine *line, GString *out)
     if (is_answered)
         take_reply(actor, start,
                    speaks_resp3(actor) || (spoke_resp3 && str_is(line->words[0], "EXEC")), out);
-    if (!is_answered || str_is(line->words[0], "SUBSCRIBE")) end_wait_as_recorded(actor, line, out);
+    if (!is_answered || str_is(line->words[0], "SUBSCRIBE") || str_is(line->words[0], "PSUBSCRIBE"))
+        end_wait_as_recorded(actor, line, out);
 }
 
 static bool is_only(const TranscriptLine *line, const char *word) {

@@ -187,7 +187,7 @@ struct World {
     WorldLab lab;
     int64_t held_bytes; /* by the server and by students' programs; the trace counts its own */
 
-    int64_t script_instructions; /* of students' scripts */
+    int64_t script_instructions; /* of all that EVAL has run */
     bool scripts_ran_away;
 
     bool handed_entries; /* since the last step */

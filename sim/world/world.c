@@ -72,8 +72,8 @@ static bool hear_script_command(void *owner, const Str *words, size_t count, Str
 static void hear_script_work(void *owner, int64_t instructions, ScriptEnd end) {
     const Actor *actor = ((Link *)owner)->actor;
     World *world = actor->world;
-    if (!actor->untrusted) return;
     world->script_instructions += instructions;
+    if (!actor->untrusted) return;
     int64_t earned =
         MIN(world->now_ms * LIMIT_EVAL_INSTRUCTIONS_PER_MS, LIMIT_EVAL_EARNED_INSTRUCTIONS);
     world->scripts_ran_away |=

@@ -10,11 +10,6 @@
 
 #include "base/str.h"
 
-#define LIMIT_EVAL_MEMORY_BYTES (512 * MIB)
-#define LIMIT_EVAL_REPLY_DEPTH 10
-#define LIMIT_EVAL_INSTRUCTIONS_PER_MS 1000
-#define LIMIT_EVAL_EARNED_INSTRUCTIONS (600 * MILLION)
-
 enum { SHA_LENGTH = 40 };
 
 /* Where redis.set_repl sends a script's writes. */
