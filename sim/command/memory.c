@@ -5,7 +5,7 @@
 enum { EMPTY_BYTES = 64 };
 
 size_t memory_used(const Server *server) {
-    const Keyspace *keyspace = server->keyspace;
+    const Keyspace *keyspace = server->first_keyspace;
     return EMPTY_BYTES + (server->config.max_memory ? keyspace_counted_bytes(keyspace)
                                                     : keyspace_bytes(keyspace));
 }
