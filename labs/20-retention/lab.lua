@@ -24,7 +24,7 @@ local function is_tidy(soon_ms)
 end
 
 local function why_unsent(job)
-  return is_kept(job) and check.whereabouts(job) or say "It was removed."
+  return is_kept(job) and check.whereabouts(job, "mail") or say "It was removed."
 end
 
 -- A trim that is a few ms early shows only if an entry is just short of an hour old. Many workers

@@ -59,9 +59,15 @@ local LAST_SEEN = {
   read = "{actor} read it, and no more came of it.",
 }
 
-local function fate_of_entry(entry)
-  local event = check.last(entry, nil,
+local function last_handled(entry, group, step)
+  local event = check.last(entry, step,
     "read", "delivered", "redelivered", "claimed", "acked", "released", "dropped")
+  if not event or not group or event.group == group then return event end
+  return last_handled(entry, group, event.step - 1)
+end
+
+local function fate_of_entry(entry, group)
+  local event = last_handled(entry, group)
   if not event then return "No worker ever read it." end
   local places = { actor = event.actor, owner = event.consumer or event.actor }
   if LAST_SEEN[event.kind] then return say(LAST_SEEN[event.kind], places) end
@@ -73,14 +79,15 @@ local function fate_of_entry(entry)
   return say(sentence, places), { actor = places.owner }
 end
 
--- Where a job that was never done has got to, and what to add to its blame.
-function check.whereabouts(job)
+-- Where a job that was never done has got to, and what to add to its blame. Where other groups
+-- read its stream too, `group` names the one that should have done it.
+function check.whereabouts(job, group)
   if not job.id then return "It never reached the stream." end
   if job.shadowed_by then
     return say("It was given the same key as {job}.", { job = job.shadowed_by.key })
   end
   local copy = table.remove(ledger.forwarded(job))
-  if not copy then return fate_of_entry(job) end
+  if not copy then return fate_of_entry(job, group) end
   local fate, details = fate_of_entry(copy)
   return say("{actor} forwarded it to {stream}, as {id}.", copy) .. " " .. fate,
     { stream = copy.stream, id = copy.id, actor = details and details.actor, because = { copy } }
