@@ -142,7 +142,7 @@ return {
       title = "every mail is sent",
       points = 2,
       hint = "at every start, a worker needs all that the group has pending under its name (0). "
-        .. "Then it keeps reading what is new (>).",
+        .. "Then it keeps reading what is new (>), however long the silence.",
     },
     check.no_effect_twice {
       what = "sent",

@@ -4,22 +4,35 @@ local ledger = require "ledger"
 
 local figures = { mail = { 100, 400 }, deadline = 60000, polls = 300 }
 local no_excuses = {}
+local LATEST_COPY = 400 * 86400000
+local SETTLED = 1500 -- ms for the last mails, and for a worker that crashed in one to be back
 
 -- Every third job is for the same customer as the one before it.
 local function repeat_customer(job)
   if job.n % 3 == 0 then job.fields.to = ledger.jobs[job.n - 1].fields.to end
 end
 
+local function step_clock(ms)
+  sim.fault(("clock at %dms by %dms"):format(sim.elapsed() + 1, ms))
+  sim.sleep(2)
+end
+
 -- The producer adds job number run.doubled again, run.later ms after the last job. By the server's
 -- clock it is run.aged ms later still.
 local function add_copy(run)
   sim.wait(run.later)
-  if run.aged then
-    sim.fault(("clock at %dms by %dms"):format(sim.elapsed() + 1, run.aged))
-    sim.sleep(2)
-  end
+  if run.aged then step_clock(run.aged) end
   local job = ledger.jobs[run.doubled]
   if job then ledger.add_again("jobs", job) end
+end
+
+-- Or it adds again the job that a fault has left pending, so that both entries are in play at once.
+-- By the server's clock that is run.overtakes ms later, when a lock may have expired.
+local function overtake(run)
+  sim.wait(SETTLED)
+  local left = redis.pending(sim.peek("XPENDING", "jobs", "mail", "-", "+", 1))[1]
+  step_clock(run.overtakes)
+  ledger.add_again("jobs", left and ledger.by_id(left.id) or ledger.jobs[#ledger.jobs])
 end
 
 return {
@@ -55,7 +68,8 @@ return {
     silence = { 0, 10 * 60000, open = true },
     doubled = { 0, 3, open = true },
     later = { 0, 90000, open = true },
-    aged = { 1, 400 * 86400000 },
+    aged = { 1, LATEST_COPY },
+    overtakes = { 1, LATEST_COPY },
     to_midnight = { 1, 20000, open = true },
     pace = ledger.paces,
   },
@@ -72,7 +86,7 @@ return {
     redis.call("XGROUP", "CREATE", "jobs", "mail", "$", "MKSTREAM")
     cast.start_all { "alice", "bob" }
     ledger.produce("jobs", run, repeat_customer)
-    add_copy(run)
+    if run.overtakes then overtake(run) else add_copy(run) end
     cast.finish {
       goal = function() return ledger.all("sent") and cast.is_drained("jobs", "mail") end,
       deadline = figures.deadline,

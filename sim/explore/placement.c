@@ -145,6 +145,24 @@ void placement_list(const Places *places, const Fault *allowed, size_t after, GA
     }
 }
 
+Sleep placement_longest_sleep(const Places *places, const Fault *allowed, guint actor) {
+    ActionPattern pattern = action_pattern(allowed->action);
+    size_t until = last_useful_step(places, allowed);
+    Sleep longest = {0};
+    const LoggedAction *before = NULL;
+    for (guint i = 0, place = 0; i < places->actions->len; i++) {
+        const LoggedAction *action = places_action(places, i);
+        if (action->actor != actor) continue;
+        if (before && before->end_step <= until && action->time_ms - before->end_ms >= longest.ms &&
+            is_counted(before, allowed, &pattern) &&
+            (!*allowed->actor || allowed->actor == places->actors[actor]))
+            longest = (Sleep){place, action->time_ms - before->end_ms};
+        before = action;
+        place = i;
+    }
+    return longest;
+}
+
 /* "alice's third XACK" still means something with fewer jobs, or when the code is edited. */
 Fault placement_fault(const Places *places, const Fault *allowed, guint place, bool by_anyone,
                       bool by_class) {

@@ -35,6 +35,15 @@ bool placement_needs_action(const Fault *allowed);
 /* Appends to `found` the places for a fault that lie after so many steps. */
 void placement_list(const Places *places, const Fault *allowed, size_t after, GArray *found);
 
+typedef struct {
+    guint place; /* the action that it followed */
+    int64_t ms;  /* 0 if there was none */
+} Sleep;
+
+/* This actor's longest time between two actions, of those that the fault could begin. Of equal
+ * ones it is the last. */
+Sleep placement_longest_sleep(const Places *places, const Fault *allowed, guint actor);
+
 /* The fault at that place. With `by_anyone` it counts everyone's actions and strikes whoever is
  * there, and with `by_class` it counts all that the allowed fault names, such as every command. */
 Fault placement_fault(const Places *places, const Fault *allowed, guint place, bool by_anyone,

@@ -3,6 +3,8 @@
 #include "explore/workload.h"
 #include "lab/code.h"
 
+enum { LONG_SLEEP_MS = 1000 };
+
 static int compare_ranks(const void *a, const void *b) {
     guint first = ((const Single *)a)->rank, second = ((const Single *)b)->rank;
     return (first > second) - (first < second);
@@ -48,14 +50,39 @@ bool survey_plain(Survey *survey, Explorer *explorer) {
     return true;
 }
 
+/* Some workers sleep longer when they have long been idle. If this workload made one do so, it is
+ * played again with a cue just as that sleep begins: the worst moment for a job to come. */
+static void cue_into_sleeps(const Survey *survey, Explorer *explorer, const Schedule *schedule,
+                            const Run *run, size_t *room) {
+    const GArray *faults = explorer_bounds(explorer)->faults;
+    g_autoptr(Places) places = places_new(run, lab_jobs(explorer->target->lab, schedule));
+    for (guint i = 0; i < faults->len; i++) {
+        Fault cue = g_array_index(faults, AllowedFault, i).most;
+        if (cue.kind != FAULT_CUE) continue;
+        cue.anchor = ANCHOR_AFTER;
+        for (guint actor = 0; actor<places->actor_count && * room> 0; actor++) {
+            Sleep longest = placement_longest_sleep(places, &cue, actor);
+            if (longest.ms < LONG_SLEEP_MS ||
+                longest.ms <= placement_longest_sleep(survey->plain, &cue, actor).ms)
+                continue;
+            g_autoptr(Schedule) cued = schedule_copy(schedule);
+            Fault fault = placement_fault(places, &cue, longest.place, false, false);
+            g_array_append_val(cued->faults, fault);
+            run_free(explorer_try(explorer, cued, WAY_END));
+            --*room;
+        }
+    }
+}
+
 void survey_range(Survey *survey, Explorer *explorer, guint index, size_t room) {
     const Range *range = &g_array_index(explorer_bounds(explorer)->ranges, Range, index);
     for (size_t end = workload_ends(range); end-- > 0 && room-- > 0;) {
         g_autoptr(Schedule) schedule = explorer_plain(explorer, explorer->seed);
         workload_set_end(schedule, range, end);
         g_autoptr(Run) run = explorer_try(explorer, schedule, WAY_END);
-        if (run && end + 1 == workload_ends(range))
-            survey->costs[index] = run->effort / survey->plain_effort;
+        if (!run || end + 1 < workload_ends(range)) continue;
+        survey->costs[index] = run->effort / survey->plain_effort;
+        cue_into_sleeps(survey, explorer, schedule, run, &room);
     }
 }
 
