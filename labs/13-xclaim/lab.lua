@@ -63,6 +63,8 @@ return {
       faults = { "crash during send_mail", "slow during send_mail 2 for 4s" } },
     { name = "a crash after a long silence", jobs = 1, silence = 10 * 60000,
       faults = { "crash after delivery" } },
+    { name = "a slow claim on a busy day", jobs = 1, steady = 15000, steady_gap = 150,
+      most_waiting = 6, faults = { "crash after delivery", "slow during XCLAIM for 6s" } },
   },
 
   figures = figures,
