@@ -137,6 +137,10 @@ static Session *resume_transcript(const char *path, bool interactive, GError **e
 static Origin *open_run(char **arguments, GError **error) {
     Target *target = target_open(arguments[0], arguments[1], error);
     g_autoptr(Origin) origin = target ? origin_of_run(target, token, error) : NULL;
+    if (origin && step_text && origin_step_count(origin) == 0) {
+        fail_with(error, STATUS_USAGE, "This run has no steps to show. Leave out --step.");
+        return NULL;
+    }
     uint64_t step = 0;
     if (!origin || !cli_number("--step", step_text, 1, origin_step_count(origin), &step, error))
         return NULL;

@@ -179,6 +179,10 @@ const Mistake advice_table[] = {
          "Lua does not count from the end: list[-1] is nil. The last item is list[#list].")},
     {.message = NIL, .line = "\\[0\\]", .advice = SENTENCE("Lists in Lua start at 1, not 0.")},
 
+    {.message = NIL,
+     .earlier = "(?s)\\b(\\w+)\\s*=\\s*redis\\.(entries|pending)\\b.*\\b\\1\\.(length|size|len)\\b",
+     .advice = LENGTH},
+
     /* Replies. */
     {.message = FALSE_VALUE,
      .earlier = "\\blocal\\s+NAME\\s*=\\s*pcall\\b",

@@ -44,7 +44,7 @@ static void add_quoted(Inspection *in, Str string) {
         char c = string.data[i];
         if (c != '"' && c != '\\' && c != '\n') continue;
         add(in, (Str){string.data + start, i - start});
-        add(in, (Str){(char[]){'\\', c == '\n' ? 'n' : c}, 2});
+        add(in, c == '\n' ? STR("\\n") : (Str){(char[]){'\\', c}, 2});
         start = i + 1;
     }
     add(in, (Str){string.data + start, string.length - start});

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "explore/telling.h"
+#include "lab/code.h"
 #include "lab/explain.h"
 #include "lab/target.h"
 #include "report/story.h"
@@ -187,7 +188,10 @@ static void append_checks(GString *out, const Verdict *verdict, bool colour) {
         append_check(out, verdict, result, colour);
         is_cut_short |= !result->judged;
     }
-    if (is_cut_short)
+    const Result *runs = &g_array_index(verdict->results, Result, CHECK_RUNS);
+    if (is_cut_short && runs->judged && !runs->passed)
+        say_to(out, "  The checks marked -- come once it runs without an error.\n");
+    else if (is_cut_short)
         say_to(out, "  The search ended early. The checks marked -- come once the others pass.\n");
     if (verdict->withheld == WITHHELD_NO_PROGRESS)
         say_to(out, "  A check earns its points only once the work gets done.\n");
@@ -234,19 +238,20 @@ void verdict_append_text(GString *out, const Verdict *verdict, bool colour) {
     g_string_append_c(out, '\n');
 }
 
-static void append_way_to_the_rest(GString *out, const Verdict *verdict, bool colour) {
-    size_t others = 0;
+static size_t count_failures(const Verdict *verdict) {
+    size_t count = 0;
     for (guint i = 0; i < verdict->results->len; i++) {
         const Result *result = &g_array_index(verdict->results, Result, i);
-        others += result->judged && !result->passed;
+        count += result->judged && !result->passed;
     }
+    return count;
+}
+
+static void append_way_to_the_rest(GString *out, size_t others, bool colour) {
     const char *sentence =
-        --others == 0
-            ? SENTENCE("Add --all to see every check.")
-            : say_for_count(
-                  others,
-                  "{count} more check fails, perhaps for the same reason. Add --all to see it.",
-                  "{count} more checks fail, perhaps for the same reason. Add --all to see them.");
+        others == 0 ? SENTENCE("Add --all to see every check.")
+                    : say_for_count(others, "{count} more check fails. Add --all to see it.",
+                                    "{count} more checks fail. Add --all to see them.");
     append_said(out, colour ? DIM : NULL, sentence, PLACE(count, others));
     g_string_append_c(out, '\n');
 }
@@ -261,17 +266,15 @@ void verdict_append_fitted(GString *out, const Verdict *verdict, bool colour, Sc
     g_autoptr(GString) checks = g_string_new(NULL);
     g_autoptr(GString) ending = g_string_new(NULL);
     append_score(ending, verdict, colour);
-    append_way_to_the_rest(ending, verdict, colour);
+    size_t score_length = ending->len, others = count_failures(verdict) - 1;
+    append_way_to_the_rest(ending, others, colour);
     size_t lines = screen.lines ? screen.lines : USUAL_LINES;
     Screen room = {screen.columns, lines - MIN(lines, height_of(ending, screen.columns) + 1)};
     append_failure(told, verdict, failure, (FailureLayout){true, colour, room});
     append_checks(checks, verdict, colour);
     bool checks_fit = height_of(told, room.columns) + height_of(checks, room.columns) <= room.lines;
+    if (checks_fit && others == 0) g_string_truncate(ending, score_length);
     g_string_append_printf(out, "%s%s%s", told->str, checks_fit ? checks->str : "", ending->str);
-}
-
-void verdict_append_brief(GString *out, const Verdict *verdict, bool colour) {
-    verdict_append_fitted(out, verdict, colour, (Screen){0});
 }
 
 void verdict_append_failures(GString *out, const Lab *lab, const Run *run, bool colour) {

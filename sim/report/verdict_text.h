@@ -10,8 +10,6 @@ typedef struct {
 /* The most telling failure and the score, on one screen with a line to spare for the prompt. The
  * list of checks is there if it fits. A pass is shown as by verdict_append_text. */
 void verdict_append_fitted(GString *out, const Verdict *verdict, bool colour, Screen screen);
-/* The same for a screen of unknown size. */
-void verdict_append_brief(GString *out, const Verdict *verdict, bool colour);
 
 /* Every failure, and every check. */
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour);

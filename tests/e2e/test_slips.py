@@ -56,6 +56,7 @@ def run(tmp_path, code, status=0):
     ("if page.length > 0 then end", "#list"),
     ("for i = 1, page.length do end", "#list"),
     ("print(page.size())", "#list"),
+    ("if page.length == 1 then return end\nprint(page[2].id)", "Its length is #list"),
     ("try:\n  print(1)\nexcept:\n  print(2)", "no try"),
     ("try {\n  print(1)\n} catch (e) {}", "no try"),
     ("try\n  print(1)\nend", "no try"),

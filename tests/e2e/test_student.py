@@ -135,6 +135,13 @@ def test_the_console_opens_any_step_of_a_replay():
     assert "Name the lab" in streamlab("console", "--replay", token, status=2).stderr
 
 
+def test_the_console_gives_away_no_reply_of_a_packed_worksheet(tmp_path):
+    streamlab("pack", "--lab", 2, "--out", tmp_path / "a")
+    lab = tmp_path / "a/02-ids"
+    assert "no steps" in streamlab("console", lab, "--step", 2, status=2).stderr
+    assert "does not show" in streamlab("console", lab / "starter.redis", status=2).stderr
+
+
 def test_the_solution_comes_only_after_a_pass(tmp_path):
     refused = streamlab("solution", 1, write(tmp_path / "a.redis", "DEL draft"), status=1)
     assert refused.stdout == "" and "streamlab check 01" in refused.stderr
