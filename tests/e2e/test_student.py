@@ -40,11 +40,11 @@ def test_one_failure_is_shown_and_the_rest_are_a_flag_away(tmp_path):
 
 @pytest.mark.parametrize("lab", COURSE, ids=lambda lab: lab.name)
 def test_a_failure_fits_a_screen(lab):
-    told = streamlab("check", lab, min((lab / "mistakes").iterdir()), "--schedules", 1, "--all",
-                     status=1).stdout
+    [starter] = [path for path in lab.glob("starter.*") if path.suffix != ".py"]
+    told = streamlab("check", lab, starter, "--schedules", 1, "--all", status=1).stdout
     assert not re.search(r"(?m)^  (ok|--) .* 0/\d+$", told)
-    told = streamlab("check", lab, min((lab / "mistakes").iterdir()), "--schedules", 1,
-                     status=1).stdout
+    mistake = min((lab / "mistakes").glob("*" + starter.suffix))
+    told = streamlab("check", lab, mistake, status=1).stdout
     assert len(told.splitlines()) <= 23 and len(failures(told)) == 1
 
 
@@ -160,6 +160,8 @@ def test_every_lab_has_a_whole_page_that_names_real_files(lab):
     assert {"Why it works", "Other ways", "Think about it"} <= set(re.findall(r"## (.*)", page))
     named = set(re.findall(r"([\w-]+)\.(?:lua|redis|faults)\b", page))
     assert named == {path.stem for path in (lab / "solutions").iterdir()}
+    [model] = re.findall(r"\]\((solutions/.*)\)", page)
+    assert (lab / model).with_suffix(".py").exists() == (lab / "starter.py").exists()
 
 
 def test_a_page_must_name_an_answer_that_exists(tmp_path):
