@@ -41,8 +41,12 @@ return {
     "A worker can die between any two of its lines. Who can send a mail and remember that it did, "
       .. "in one step?",
     "Let send_mail do the remembering: give it a key. It must be the same for every delivery and "
-      .. "every copy of a job, and differ between jobs. Is entry.id? Is the address?",
-    "Call send_mail(entry.fields, entry.fields.job), and then XACK, whatever it returned.",
+      .. "every copy of a job, and differ between jobs. Is the entry's ID? Is the address?",
+    "In Lua: Call send_mail(entry.fields, entry.fields.job), and then XACK, whatever it "
+      .. "returned."
+      .. "\n\nIn Python:"
+      .. '\n    streamlab.send_mail(fields, key=fields["job"])'
+      .. '\n    r.xack("jobs", "mail", entry_id)',
   },
 
   setting = { jobs = 6, gap = { 0, 300 }, doubled = 2, later = 100 },
