@@ -69,7 +69,7 @@ return {
     "> means entries that nobody has been given yet. What was alice given before she crashed?",
     "Before the main loop, read with the ID 0 in place of >. One read returns one page, and there "
       .. "may be many. An empty page is not nil: count its entries.",
-    "In Lua: Let handle return how many entries it handled. Then, before the loop: while "
+    "In Lua: let handle return how many entries it handled. Then, before the loop: while "
       .. 'handle(redis.call("XREADGROUP", "GROUP", "mail", me, "COUNT", 10, "STREAMS", "jobs",'
       .. ' "0")) > 0 do end'
       .. "\n\nIn Python:"

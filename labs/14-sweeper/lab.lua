@@ -22,7 +22,7 @@ return {
     "One XAUTOCLAIM looks at only 10 x COUNT pending entries. Where should the next one start?",
     'The cursor is where to go on, even when no entry came back; "0-0" ends a pass. '
       .. "And a read that waits for ever leaves no time for sweeping.",
-    'In Lua: Before the loop: local cursor = "0-0". In it: BLOCK 1000, then reply = '
+    'In Lua: before the loop: local cursor = "0-0". In it: BLOCK 1000, then reply = '
       .. 'redis.call("XAUTOCLAIM", "jobs", "mail", me, 5000, cursor, "COUNT", 10); cursor = '
       .. "reply[1]."
       .. "\n\nIn Python:"

@@ -42,7 +42,7 @@ return {
       .. "in one step?",
     "Let send_mail do the remembering: give it a key. It must be the same for every delivery and "
       .. "every copy of a job, and differ between jobs. Is the entry's ID? Is the address?",
-    "In Lua: Call send_mail(entry.fields, entry.fields.job), and then XACK, whatever it "
+    "In Lua: call send_mail(entry.fields, entry.fields.job), and then XACK, whatever it "
       .. "returned."
       .. "\n\nIn Python:"
       .. '\n    streamlab.send_mail(fields, key=fields["job"])'
@@ -56,6 +56,8 @@ return {
       faults = { "crash after send_mail restart 500ms" } },
     { name = "a crash in mid-mail", jobs = 1, faults = { "crash during send_mail restart 500ms" } },
     { name = "a pause in mid-mail", jobs = 1, faults = { "pause during send_mail for 12s" } },
+    { name = "the owner wakes just after its successor has died", jobs = 1,
+      faults = { "pause after delivery for 6s", "crash during send_mail restart 500ms" } },
     { name = "a late copy", jobs = 1, doubled = 1, later = 90000 },
     { name = "a copy 400 days later", jobs = 1, doubled = 1, later = 10000,
       faults = { "clock at 5s by 9600h" } },

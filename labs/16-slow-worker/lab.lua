@@ -14,7 +14,7 @@ return {
       .. "longer yours, and a token that grows each time it changes hands.",
     "Before each page, ask XPENDING whether the entry is still yours. If so, XCLAIM it for "
       .. "yourself with JUSTID. If not, or if write_page returns false, leave it without an XACK.",
-    "In Lua: Once, before the loop: token = new_token(entry.fields). The heartbeat: if "
+    "In Lua: once, before the loop: token = new_token(entry.fields). The heartbeat: if "
       .. '#redis.call("XPENDING", "jobs", "reports", entry.id, entry.id, 1, me) == 0 then '
       .. 'return end; redis.call("XCLAIM", "jobs", "reports", me, 0, entry.id, "JUSTID")'
       .. "\n\nIn Python:"

@@ -38,7 +38,7 @@ return {
       .. "rest go, and what becomes of it if the consumer is deleted first?",
     "Look at stopping() before each read and before each mail. Give back with XNACK what you "
       .. "will not send. XGROUP DELCONSUMER is the very last command.",
-    'In Lua: In the batch: if sim.stopping() then redis.call("XNACK", "jobs", "mail", '
+    'In Lua: in the batch: if sim.stopping() then redis.call("XNACK", "jobs", "mail", '
       .. '"SILENT", "IDS", 1, entry.id) else ... end. After the loop: XGROUP DELCONSUMER jobs '
       .. "mail, with your name."
       .. "\n\nIn Python:"
