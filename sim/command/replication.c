@@ -66,7 +66,7 @@ static bool parse_file_counts(Call *call, int64_t *local, int64_t *replicas) {
 }
 
 static void wait_for_files(Call *call) {
-    int64_t local, replicas;
+    int64_t local = 0, replicas = 0;
     Wait wait = {.give_up = answer_waitaof};
     if (!parse_file_counts(call, &local, &replicas) || !call_timeout(call, 3, &wait.timeout_ms))
         return;
