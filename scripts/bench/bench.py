@@ -1,6 +1,6 @@
 """Measures streamlab, and prints the tables of docs/performance.md.
 
-    bench.py [beside | growth | verbs | viewer]...
+    bench.py [beside | growth | verbs | python | viewer]...
 
 `beside` needs Redis 8.8: REDIS_SERVER names its binary.
 """
@@ -11,6 +11,7 @@ import sys
 
 import beside
 import growth
+import python
 import verbs
 
 
@@ -25,7 +26,7 @@ def measure_beside() -> None:
 
 
 PARTS = {"beside": measure_beside, "growth": growth.measure, "verbs": verbs.measure,
-         "viewer": verbs.measure_viewer}
+         "python": python.measure, "viewer": verbs.measure_viewer}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

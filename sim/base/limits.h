@@ -64,7 +64,7 @@
 #define LIMIT_PYTHON_MODULE_BYTES (2 * MIB) /* that `grade` keeps for one answer */
 #define LIMIT_PYTHON_CPU_S 120
 #define LIMIT_PYTHON_IDLE_MS 10000
-#define LIMIT_PYTHON_MEMO_BYTES (24 * MIB)
+#define LIMIT_PYTHON_MEMO_BYTES (48 * MIB)
 
 /* The script of one EVAL. It has LIMIT_SCRIPT_INSTRUCTIONS_AT_ONCE. A student's has a lab's memory
  * and instructions instead, and those are for all the scripts of a schedule, growing with time. */

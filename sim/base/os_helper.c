@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
@@ -79,4 +80,24 @@ int64_t os_cpu_time_us(int process) {
     struct timespec used;
     if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0) return 0;
     return (int64_t)used.tv_sec * 1000000 + used.tv_nsec / 1000;
+}
+
+static bool is_held_to_core;
+static cpu_set_t usual_cores;
+
+void os_share_core_with(int process) {
+    int number = sched_getcpu();
+    if (number < 0 || number >= CPU_SETSIZE) return;
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET((size_t)number, &core);
+    if (!is_held_to_core)
+        is_held_to_core = sched_getaffinity(0, sizeof usual_cores, &usual_cores) == 0 &&
+                          sched_setaffinity(0, sizeof core, &core) == 0;
+    if (is_held_to_core) sched_setaffinity(process, sizeof core, &core);
+}
+
+void os_leave_core(void) {
+    if (is_held_to_core) sched_setaffinity(0, sizeof usual_cores, &usual_cores);
+    is_held_to_core = false;
 }

@@ -24,3 +24,8 @@ OsHearing os_channel_trade(int channel, Str *unsent, GString *heard);
 
 /* How long that process has computed; 0 if it is not known. */
 int64_t os_cpu_time_us(int process);
+
+/* Processes that take turns are quicker on one core than when each must wake another. This holds
+ * the caller and that process to the caller's core, until the caller is let go. */
+void os_share_core_with(int process);
+void os_leave_core(void);

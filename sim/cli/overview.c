@@ -21,8 +21,9 @@ static void append_mark(GString *out, Mark mark) {
         [MARK_PASSES] = SENTENCE("passed"),     [MARK_UNREADABLE] = SENTENCE("unreadable"),
         [MARK_BROKEN] = SENTENCE("broken lab"), [MARK_NO_VERDICT] = SENTENCE("no verdict")};
     if (mark.kind == MARK_UNTOUCHED) return;
-    g_autofree char *text =
-        say(words[mark.kind], PLACE(score, mark.score), PLACE(most, mark.max_score));
+    bool is_unscored = mark.kind == MARK_FAILS && !mark.max_score;
+    g_autofree char *text = say(is_unscored ? SENTENCE("FAIL") : words[mark.kind],
+                                PLACE(score, mark.score), PLACE(most, mark.max_score));
     cli_append_mark(out, mark.kind == MARK_PASSES, text);
 }
 

@@ -18,6 +18,9 @@ enum {
     /* An answer in another language is some thirty times slower. It gets the least number, and once
      * it has failed, only this much effort in all for the lab's scripted schedules. */
     FAILED_GUEST_EFFORT = 4000,
+    /* Its search is bounded by this much for each schedule, and after a failure by little more. */
+    GUEST_EFFORT = 1000,
+    COSTLY_GUEST_EFFORT = 60000,
     FIRST_ROUND = 12, /* trials; each round is as long as all before it, up to: */
     LONGEST_ROUND = 4096,
 };
@@ -66,6 +69,15 @@ static bool is_in_a_hurry(const Search *search) {
     return search->explorer->target->guest && !search->options.schedules && what_failed(search).any;
 }
 
+/* Only an answer that polls hard gets this far. */
+static bool has_taken_too_long(const Search *search) {
+    size_t effort = search->explorer->played.effort;
+    if (!search->explorer->target->guest) return false;
+    if (effort > FIRST_EFFORT + GUEST_EFFORT * search->budget) return true;
+    return what_failed(search).any &&
+           effort > COSTLY_GUEST_EFFORT + GUEST_EFFORT * search->explorer->played.schedules;
+}
+
 /* How many more schedules may be played. Once a check has failed, more of them only decide the
  * partial credit, which is not worth the long wait that an answer that polls hard would cause. */
 static size_t room_left(const Search *search) {
@@ -74,7 +86,7 @@ static size_t room_left(const Search *search) {
     bool is_too_costly = played->effort > patience_for(search, played->schedules) ||
                          search->survey.plain_effort > MOST_PLAIN_EFFORT;
     if (search->explorer->has_erred || failed.suffices || (failed.any && is_too_costly)) return 0;
-    if (is_in_a_hurry(search)) return 0;
+    if (is_in_a_hurry(search) || has_taken_too_long(search)) return 0;
     size_t wanted = schedules_wanted(search);
     return wanted - MIN(wanted, played->schedules);
 }
@@ -115,7 +127,7 @@ static bool take_trials_made_ahead(Search *search) {
 
 static void search_code(Search *search) {
     Explorer *explorer = search->explorer;
-    if (what_failed(search).suffices || is_in_a_hurry(search) ||
+    if (what_failed(search).suffices || is_in_a_hurry(search) || has_taken_too_long(search) ||
         !survey_plain(&search->survey, explorer))
         return;
     for (guint i = 0; i < explorer->target->lab->code->bounds.ranges->len; i++)
@@ -131,6 +143,7 @@ static void search_code(Search *search) {
 
 static bool has_seen_enough(const Search *search) {
     return what_failed(search).suffices ||
+           (what_failed(search).any && has_taken_too_long(search)) ||
            (is_in_a_hurry(search) && search->explorer->played.effort > FAILED_GUEST_EFFORT);
 }
 

@@ -2,6 +2,10 @@
 
 #include "lab/code.h"
 
+/* An answer in another language that polls fast through a long silence would take minutes. Such a
+ * schedule is left there, unjudged. */
+enum { GUEST_MOST_STEPS = 40000, UNFINISHED_FACTOR = 10 };
+
 static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
     g_assert(check < explorer->target->lab->checks->len);
     Finding *finding = &explorer->findings[check];
@@ -11,13 +15,16 @@ static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
 
 Run *explorer_try(Explorer *explorer, const Schedule *schedule, Way way) {
     if (explorer->has_erred) return NULL;
-    g_autoptr(Run) run = run_play(explorer->target, schedule,
-                                  &(RunOptions){.no_outcome = true, .log_actions = true});
+    RunOptions options = {.no_outcome = true, .log_actions = true};
+    if (explorer->target->guest && way != WAY_SCRIPTED) options.last_step = GUEST_MOST_STEPS;
+    g_autoptr(Run) run = run_play(explorer->target, schedule, &options);
     Played *played = &explorer->played;
     played->by_way[way]++;
     played->schedules++;
     played->commands += run->world->commands;
     played->effort += run->effort;
+    /* So that the search draws few more like it. */
+    if (world_is_over(run->world)) run->effort *= UNFINISHED_FACTOR;
     for (guint i = 0; i < run->failures->len; i++)
         note(explorer, g_array_index(run->failures, Failure, i).check, schedule);
     if (!run->error) return g_steal_pointer(&run);

@@ -104,7 +104,7 @@ static bool is_counted(const LoggedAction *logged, const Fault *fault,
                                        : fault->anchor == ANCHOR_AFTER && !logged->ended)
         return false;
     return action_matches(
-        &(Action){str_of(logged->name), logged->is_service, logged->got_entries, logged->wrote},
+        &(Action){str_of(logged->name), logged->is_service, logged->got_entries, logged->wrote, 0},
         pattern);
 }
 

@@ -4,7 +4,13 @@
 #include "lab/code.h"
 
 /* A long run counts as several tries. */
-enum { MOST_TRIES = 150, EFFORT_OF_A_TRY = 1500, EARLY_PLACES = 3, HALVINGS = 6 };
+enum {
+    MOST_TRIES = 150,
+    EFFORT_OF_A_TRY = 1500,
+    GUEST_EFFORT_OF_A_TRY = 150,
+    EARLY_PLACES = 3,
+    HALVINGS = 6
+};
 
 typedef struct {
     Target *target;
@@ -19,12 +25,17 @@ static bool fails_alike(const Shrinker *shrinker, const Run *run) {
     return status_of(run->error) == STATUS_WRONG && run->error_line == shrinker->run->error_line;
 }
 
+static int tries_spent_on(const Shrinker *shrinker, const Run *run) {
+    size_t effort_of_a_try = shrinker->target->guest ? GUEST_EFFORT_OF_A_TRY : EFFORT_OF_A_TRY;
+    return run->ran_away ? MOST_TRIES : (int)(run->effort / effort_of_a_try);
+}
+
 /* Takes the candidate, and keeps it if it still fails. */
 static bool adopt(Shrinker *shrinker, Schedule *candidate) {
     Run *run = ++shrinker->tries <= MOST_TRIES
                    ? run_play(shrinker->target, candidate, &(RunOptions){.no_outcome = true})
                    : NULL;
-    if (run) shrinker->tries += run->ran_away ? MOST_TRIES : (int)(run->effort / EFFORT_OF_A_TRY);
+    if (run) shrinker->tries += tries_spent_on(shrinker, run);
     bool keeps = run && fails_alike(shrinker, run);
     schedule_free(keeps ? shrinker->schedule : candidate);
     run_free(keeps ? shrinker->run : run);
@@ -120,6 +131,7 @@ Run *shrink(Target *target, Schedule **schedule, size_t check) {
                          .check = check,
                          .schedule = *schedule,
                          .run = run_play(target, *schedule, &(RunOptions){.no_outcome = true})};
+    if (target->guest) shrinker.tries = tries_spent_on(&shrinker, shrinker.run);
     /* expected.txt holds for the whole story only, and only a code lab's schedules can vary. */
     if (check != CHECK_STORY && target->lab->kind->is_explored) {
         drop_faults(&shrinker);

@@ -7,6 +7,8 @@
 #include "lab/explain.h"
 #include "lab/target.h"
 
+enum { STEPS_PLAYED_AGAIN = 3000 }; /* more are only the polls of an answer that polls hard */
+
 static void result_clear(void *data) {
     Result *result = data;
     g_free(result->message);
@@ -79,16 +81,20 @@ static bool improves_on_starter(const Verdict *verdict, size_t schedules) {
 }
 
 static void score(Verdict *verdict, size_t schedules) {
-    bool progresses = true;
+    bool progresses = true, is_hopeless = false;
     int points = 0;
     verdict->passed = true;
     for (guint i = 0; i < verdict->results->len; i++) {
         const Result *result = result_at(verdict, i);
         verdict->passed &= result->passed;
         progresses &= result->passed || !result->check->progress;
+        is_hopeless |=
+            result->judged && !result->passed && (result->check->progress || i == CHECK_RUNS);
         points += result->passed ? result->check->points : 0;
         verdict->max_score += result->check->points;
     }
+    verdict->is_unscored = verdict->target->guest && !schedules && !verdict->passed && !is_hopeless;
+    if (verdict->is_unscored) return;
     if (points && !progresses)
         verdict->withheld = WITHHELD_NO_PROGRESS;
     else if (points && !verdict->passed && !improves_on_starter(verdict, schedules))
@@ -127,7 +133,8 @@ static void play_again(Explorer *explorer, const Schedule *schedule) {
      */
     for (int time = 0; time < 2 && !explorer->error; time++) {
         target->guest->plays_afresh = time > 0;
-        g_autoptr(Run) run = run_play(target, schedule, &(RunOptions){.no_outcome = true});
+        g_autoptr(Run) run = run_play(
+            target, schedule, &(RunOptions){.no_outcome = true, .last_step = STEPS_PLAYED_AGAIN});
         if (run->error && status_of(run->error) != STATUS_WRONG)
             explorer->error = g_steal_pointer(&run->error);
     }

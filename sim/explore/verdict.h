@@ -24,6 +24,7 @@ typedef struct {
     uint64_t seed;
     bool passed;
     int score, max_score;
+    bool is_unscored; /* the search stopped at the first failure, so `grade` may give more */
     size_t schedules, commands; /* explored; shrinking is not counted */
     size_t by_way[WAYS];        /* how those schedules came about */
     size_t singles;             /* how many placements of one fault there are */

@@ -54,7 +54,7 @@ static bool greet(Channel *channel, const Words *command) {
                       (str_is(words[1], "SETINFO") || str_is(words[1], "SETNAME") ||
                        str_is(words[1], "MAINT_NOTIFICATIONS"));
     channel->is_past_greeting |= !is_hello && !is_waved_through && !introduces;
-    if (channel->is_past_greeting) return false;
+    if (channel->is_past_greeting && !is_waved_through) return false;
     link_connect(channel->link);
     /* Any password and any database will do, as any address does. */
     if (is_waved_through)
@@ -198,8 +198,12 @@ static Channel *open_channel(Worker *worker, Record deed) {
                      PLACE(count, LIMIT_PYTHON_CHANNELS));
     if (!channel) {
         channel = g_new(Channel, 1);
-        *channel = (Channel){worker, actor_add_thread(worker->actor), .written = g_string_new(NULL),
-                             .commands = g_string_new(NULL), .replies = g_string_new(NULL)};
+        *channel = (Channel){worker,
+                             actor_add_thread(worker->actor),
+                             .written = g_string_new(NULL),
+                             .commands = g_string_new(NULL),
+                             .rest = STR(""),
+                             .replies = g_string_new(NULL)};
         g_ptr_array_add(worker->channels, channel);
     }
     channel->number = deed.channel;

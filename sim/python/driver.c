@@ -2,6 +2,7 @@
 
 #include "base/draw.h"
 #include "base/limits.h"
+#include "base/os_helper.h"
 #include "lua/serialise.h"
 #include "python/worker.h"
 
@@ -104,6 +105,7 @@ static void worker_free(Worker *worker) {
 static void leave(Guest *guest) {
     Python *python = (Python *)guest;
     g_ptr_array_set_size(python->workers, 0);
+    os_leave_core();
     if (python->memo.bytes > LIMIT_PYTHON_MEMO_BYTES) memo_clear(&python->memo);
 }
 

@@ -1,6 +1,7 @@
 #include "python/life.h"
 
 #include "base/limits.h"
+#include "base/os_helper.h"
 #include "base/text.h"
 #include "command/resp.h"
 
@@ -109,6 +110,7 @@ static bool catch_up(Life *life, Record event, GError **error) {
     Record first; /* it is sent before any of the student's code runs */
     if (!peer_take(process, &first, error)) return false;
     process->pid = (int)first.number;
+    os_share_core_with(process->pid);
     Facts facts;
     for (guint i = past->len; i-- > 0;)
         if (!hear(life, &facts, error) || !did_the_same(life, past->pdata[i], error)) return false;

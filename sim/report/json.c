@@ -46,10 +46,11 @@ json_t *verdict_to_json(const Verdict *verdict) {
                               result_to_json(verdict, &g_array_index(verdict->results, Result, i)));
     g_autoptr(GString) coverage = g_string_new(NULL);
     verdict_append_coverage(coverage, verdict);
-    return json_pack("{so ss so sI ss sb si si sI sI ss so}", "lab", json_text(lab->name), "title",
+    json_t *score = verdict->is_unscored ? json_null() : json_integer(verdict->score);
+    return json_pack("{so ss so sI ss sb so si sI sI ss so}", "lab", json_text(lab->name), "title",
                      lab->title, "file", json_text(verdict->target->source->name), "seed",
                      (json_int_t)verdict->seed, "version", KIT_VERSION, "passed", verdict->passed,
-                     "score", verdict->score, "max_score", verdict->max_score, "schedules",
+                     "score", score, "max_score", verdict->max_score, "schedules",
                      (json_int_t)verdict->schedules, "commands", (json_int_t)verdict->commands,
                      "coverage", coverage->str, "checks", checks);
 }

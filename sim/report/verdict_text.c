@@ -205,9 +205,13 @@ static void append_score(GString *out, const Verdict *verdict, bool colour) {
         append_said(out, colour ? GREEN : NULL, "PASS");
     else
         append_said(out, colour ? RED : NULL, "FAIL");
-    append_said(out, NULL, "  {lab}: {score} of {most} points\n",
-                PLACE(lab, verdict->target->lab->name), PLACE(score, verdict->score),
-                PLACE(most, verdict->max_score));
+    append_said(
+        out, NULL,
+        verdict->is_unscored
+            ? SENTENCE("  {lab}: not scored. For the partial credit, add --schedules {count}.\n")
+            : SENTENCE("  {lab}: {score} of {most} points\n"),
+        PLACE(count, GUEST_SCHEDULES), PLACE(lab, verdict->target->lab->name),
+        PLACE(score, verdict->score), PLACE(most, verdict->max_score));
 }
 
 /* Two checks often fail by the same steps of the same run. */

@@ -56,7 +56,8 @@ static char *memo_path(const Target *target) {
 }
 
 static Mark mark_of(const Verdict *verdict) {
-    return (Mark){verdict->passed ? MARK_PASSES : MARK_FAILS, verdict->score, verdict->max_score};
+    return (Mark){verdict->passed ? MARK_PASSES : MARK_FAILS, verdict->score,
+                  verdict->is_unscored ? 0 : verdict->max_score};
 }
 
 void progress_remember(const Verdict *verdict, size_t schedules) {
@@ -65,8 +66,8 @@ void progress_remember(const Verdict *verdict, size_t schedules) {
     g_autofree char *path = memo_path(verdict->target);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *key = memo_key(verdict->target, verdict->seed, schedules);
-    g_autofree char *memo =
-        g_strdup_printf("%s%d %d %d\n", key, verdict->passed, verdict->score, verdict->max_score);
+    g_autofree char *memo = g_strdup_printf("%s%d %d %d\n", key, verdict->passed, verdict->score,
+                                            mark_of(verdict).max_score);
     g_mkdir_with_parents(folder, 0700);
     g_file_set_contents_full(path, memo, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
 }

@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
     MarkKind kind;
-    int score, max_score; /* for MARK_FAILS and MARK_PASSES */
+    int score, max_score; /* for MARK_FAILS and MARK_PASSES; both 0 if it was not scored */
 } Mark;
 
 typedef struct {

@@ -104,10 +104,12 @@ static void note_entries(LoggedAction *logged, const Actor *actor) {
     while (--number && trace_skim(trace, number)->in_script);
 }
 
-void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Action *action) {
+void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, Action *action) {
     if (!actor->untrusted) return;
     if (anchor == ANCHOR_BEFORE) set_out(log, actor, action);
-    LoggedAction *logged = latest_of(log, actor);
+    /* It need not stay the actor's latest: another thread may set out meanwhile. */
+    if (anchor == ANCHOR_BEFORE) action->logged = log->actions->len - 1;
+    LoggedAction *logged = &g_array_index(log->actions, LoggedAction, action->logged);
     if (anchor == ANCHOR_DURING) logged->blocked = actor->state == ACTOR_WAITING;
     if (anchor != ANCHOR_AFTER) return;
     logged->ended = true;
@@ -118,6 +120,6 @@ void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Ac
     if (action->got_entries) note_entries(logged, actor);
 }
 
-void action_log_begin(ActionLog *log, const Actor *actor) {
-    if (actor->untrusted) latest_of(log, actor)->began = true;
+void action_log_begin(ActionLog *log, const Actor *actor, const Action *action) {
+    if (actor->untrusted) g_array_index(log->actions, LoggedAction, action->logged).began = true;
 }

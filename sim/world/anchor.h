@@ -38,5 +38,5 @@ typedef struct {
 ActionLog *action_log_new(void);
 void action_log_free(ActionLog *log);
 /* For plan_meet and plan_begin. The world must keep its steps. */
-void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, const Action *action);
-void action_log_begin(ActionLog *log, const Actor *actor);
+void action_log_meet(ActionLog *log, const Actor *actor, Anchor anchor, Action *action);
+void action_log_begin(ActionLog *log, const Actor *actor, const Action *action);

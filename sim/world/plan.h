@@ -40,7 +40,7 @@ void plan_add(World *world, const Fault *fault);
 Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins);
 
 /* The actor has reached this side of an action. It may be crashed or paused on return. */
-static inline void plan_meet(Actor *actor, Anchor anchor, const Action *action) {
+static inline void plan_meet(Actor *actor, Anchor anchor, Action *action) {
     Plan *plan = actor->world->plan;
     if (plan->log) action_log_meet(plan->log, actor, anchor, action);
     if (plan->awaiting[anchor]) plan_count(actor, anchor, action, false);
@@ -49,7 +49,7 @@ static inline void plan_meet(Actor *actor, Anchor anchor, const Action *action) 
 /* Called once for each action, just after ANCHOR_BEFORE. */
 static inline Trouble plan_begin(Actor *actor, const Action *action) {
     Plan *plan = actor->world->plan;
-    if (plan->log) action_log_begin(plan->log, actor);
+    if (plan->log) action_log_begin(plan->log, actor, action);
     if (!plan->awaiting[ANCHOR_DURING]) return (Trouble){0};
     return plan_count(actor, ANCHOR_DURING, action, true);
 }

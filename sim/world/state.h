@@ -38,6 +38,7 @@ typedef struct {
     Str name; /* the command's or the service's */
     bool is_service;
     bool got_entries, wrote; /* known only afterwards */
+    guint logged;            /* its place in the plan's log, if there is one */
 } Action;
 
 /* What will go wrong with the action that is beginning. */

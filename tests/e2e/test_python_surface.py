@@ -31,7 +31,7 @@ SURFACE = {
     "any address": ("""
         for url in ("redis://user:secret@db.invalid:7000/3", "rediss://:pw@cache.invalid",
                     "unix:///no/such/socket"):
-            print(redis.from_url(url, client_name="w").incr("n"))
+            print(redis.from_url(url, client_name="w", health_check_interval=1).incr("n"))
     """, ["1", "2", "3"]),
     "pipelines": ("""
         print(r.pipeline().incr("n").incr("n").execute())

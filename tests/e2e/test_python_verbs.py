@@ -40,6 +40,14 @@ def test_a_failure_has_the_files_lines_and_replays(tmp_path, python):
         assert (tmp_path / "a.svg").stat().st_size > 10_000
 
 
+def test_a_search_that_stops_early_gives_no_score():
+    def score(path, *options):
+        return json.loads(streamlab("check", 13, LAB / path, "--json", *options,
+                                    status=1).stdout)["score"]
+    assert score("mistakes/min-idle-5.py") is None and score("starter.py") == 0
+    assert score("mistakes/min-idle-5.py", *FEW) > 0
+
+
 def test_a_right_answer_gets_500_schedules():
     verdict = json.loads(streamlab("check", 13, LAB / "solutions/xpending-xclaim.py",
                                    "--json").stdout)
@@ -112,6 +120,7 @@ def test_the_same_file_runs_over_a_real_socket_and_survives_a_kill(tmp_path):
             env={"PYTHONPATH": str(ROOT / "sim/python/module"), "STREAMLAB_NAME": name})
     with Served() as served:
         port = int(os.environ.get("REDIS_PORT", served.port))
+        assert RIGHT.count("Redis(") == 1
         write(tmp_path / "w.py", RIGHT.replace("Redis(", f"Redis(port={port}, "))
         r = redis.Redis(port=port)
         r.xgroup_create("jobs", "mail", "$", mkstream=True)
