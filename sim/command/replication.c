@@ -14,8 +14,10 @@ static const ReplicaLink *online_replica(const Server *server) {
     return server->replica && server->replica->is_online ? server->replica : NULL;
 }
 
-/* The writes of a transaction or a script leave together, when it ends. */
+/* The writes of a transaction leave together, when it ends. A script is like a new connection, and
+ * its own writes have not left either. */
 static uint64_t awaited_offset(const Client *client) {
+    if (client->is_in_script) return 0;
     return client->transaction.executing ? client->transaction.earlier_offset
                                          : client->write_offset;
 }
