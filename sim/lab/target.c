@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "lab/catalog.h"
 #include "lab/code.h"
+#include "lab/languages.h"
 #include "lab/sections.h"
 #include "lab/token.h"
 #include "lab/withhold.h"
@@ -34,6 +35,13 @@ Target *target_open(const char *what, const char *file, GError **error) {
     if (!what) return target_new(TARGET_TRANSCRIPT, NULL, source_new("sandbox", STR(""), NULL));
     g_autofree char *demo = file ? NULL : demo_find(what);
     if (demo && file_has_suffix(demo, ".lua")) what = demo;
+    if (!file && language_of(what)) {
+        fail_with(error, STATUS_USAGE,
+                  "{file} can only be an answer to a lab. Name the lab before it, as in:\n"
+                  "    streamlab run 13 {file}",
+                  PLACE(file, what));
+        return NULL;
+    }
     bool is_script = file_has_suffix(what, ".lua");
     bool is_file =
         is_script || file_has_suffix(what, ".redis") || strcmp(what, "-") == 0 ||

@@ -40,6 +40,10 @@ def test_a_failure_has_the_files_lines_and_replays(tmp_path, python):
         assert (tmp_path / "a.svg").stat().st_size > 10_000
 
 
+def test_a_python_file_needs_a_lab():
+    assert "Name the lab before it" in streamlab("run", LAB / "starter.py", status=2).stderr
+
+
 def test_a_search_that_stops_early_gives_no_score():
     def score(path, *options):
         return json.loads(streamlab("check", 13, LAB / path, "--json", *options,

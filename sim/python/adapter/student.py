@@ -114,12 +114,21 @@ def install() -> None:
     sys.meta_path.insert(0, Finder())
 
 
+def frames_of(error: BaseException) -> list[tuple[str, int, str]]:
+    """The file, line and function of each of the student's frames, the innermost last."""
+    return [(frame.f_code.co_filename, number, frame.f_code.co_name)
+            for frame, number in traceback.walk_tb(error.__traceback__)
+            if frame.f_code.co_filename in files]
+
+
 def _advice(error: BaseException) -> list[str]:
     if isinstance(error, MemoryError):
         return ["The worker is out of memory. Does a list or a string grow without end?"]
     if isinstance(error, PermissionError):
         return ["In a lab a worker has no files and starts no process. Keep its state in Redis."]
     if isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
+        if error.args[0].isupper():
+            return ["In a lab the only environment variables are REDIS_URL and TZ."]
         return ["If the key is there, it may be bytes: see decode_responses=True in redis.Redis."]
     return []
 
@@ -128,9 +137,7 @@ def fail(error: BaseException) -> NoReturn:
     """Ends the run with an exception that nobody caught, showing the student's frames only."""
     while getattr(error, "exceptions", None):  # a TaskGroup's
         error = getattr(error, "exceptions")[0]
-    frames = [(frame.f_code.co_filename, number, frame.f_code.co_name)
-              for frame, number in traceback.walk_tb(error.__traceback__)
-              if frame.f_code.co_filename in files]
+    frames = frames_of(error)
     text = str(error)
     compiles = True
     if isinstance(error, SyntaxError) and error.filename in files:
