@@ -8,6 +8,8 @@
 #   make uninstall  remove that again              make deb        a Debian package
 #   make fuzz       the parsers, under libFuzzer  make bench      speed, beside Redis 8.8
 #   make conformance REDIS_SERVER=...              every reply beside a real Redis 8.8's
+#   make web        the course as a static site    make test-web   its tests, in Chromium
+#   make web COURSE=DIR                            the same for a pack
 #
 # HEADLESS=1 leaves out the window and its packages.
 
@@ -17,7 +19,9 @@ PROGRAMS := streamlab $(if $(HEADLESS),,streamlab-view)
 NEEDS := core $(if $(HEADLESS),,view)
 INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc)) \
          -f scripts/build.mk BUILD=$(BUILD)
+WEB    = $(INNER:scripts/build.mk=scripts/web.mk)
 
+.PHONY: web test-web format-web
 .PHONY: all bench setup demo test sanitize fuzz conformance lint format install uninstall dist deb clean
 
 all:
@@ -40,6 +44,21 @@ test:
 sanitize:
 	@scripts/setup install $(NEEDS) test
 	@+$(INNER) BUILD=$(BUILD)/sanitize SANITIZE=1 test
+
+web:
+	@scripts/setup install core web
+	@+$(WEB) tools
+	@+$(WEB) site
+
+test-web:
+	@scripts/setup install core web test-web
+	@+$(INNER) $(BUILD)/streamlab HEADLESS=1
+	@+$(WEB) tools
+	@+$(WEB) test
+
+format-web:
+	@+$(WEB) tools
+	@+$(WEB) format
 
 fuzz:
 	@scripts/setup install core fuzz

@@ -35,7 +35,7 @@ VIEW_LIBS := $(if $(HEADLESS),,$(shell pkg-config --libs $(VIEW_PACKAGES)) -lgif
 
 VIEW_MAIN    := sim/cli/view_main.c
 VIEW_SOURCES := $(if $(HEADLESS),,$(wildcard sim/view/*.c sim/view/*/*.c))
-CORE_SOURCES := $(filter-out sim/view/% sim/cli/main.c $(VIEW_MAIN),\
+CORE_SOURCES := $(filter-out sim/view/% sim/web/% sim/cli/main.c $(VIEW_MAIN),\
                 $(wildcard sim/*/*.c sim/*/*/*.c))
 UNIT_SOURCES := $(filter-out $(if $(HEADLESS),tests/unit/test_view%),$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
@@ -108,7 +108,8 @@ $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@clang-tidy --quiet $< -- $(INCLUDES) 2>$@.log || { cat $@.log; false; }
 	@touch $@
 
-lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+# sim/web/port/ includes Lua's own source, which only the browser's build has.
+lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter-out sim/web/port/%,$(filter %.c,$(C_FILES))))
 	@clang-format --dry-run --Werror $(C_FILES)
 	luacheck --quiet --no-color assets labs scripts tests
 	shellcheck $(call scripts_for,(ba)?sh) scripts/completion.bash

@@ -40,7 +40,8 @@ def files_under(top: Path, name: str) -> dict[str, Path]:
     """By their names in the zip."""
     paths = sorted(top.rglob("*")) if top.is_dir() else [top]
     return {str(name / path.relative_to(top)): path for path in paths if path.is_file()
-            and not any(part.startswith((".", "__")) for part in path.relative_to(top).parts)}
+            and not any(part.startswith((".", "__", "node_modules"))
+                        for part in path.relative_to(top).parts)}
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ struct Arena {
 };
 
 Arena *arena_new(size_t bytes) {
-    Store *store = os_region_new(FIRST_BYTES);
+    Store *store = os_region_new(FIRST_BYTES, bytes);
     if (!store) return NULL;
     store->top = (char *)store + (sizeof *store + STEP - 1) / STEP * STEP;
     Arena *arena = g_new(Arena, 1);

@@ -1,6 +1,6 @@
 /* The memory of one Lua state.
  *
- * It starts at a multiple of 4 GiB. Lua hashes the low 32 bits of an address, so a table keyed by
+ * It is a region (base/os.h). Lua hashes an object by its place within that, so a table keyed by
  * tables iterates alike in every arena and every process. And it can be put back as it once was,
  * which is how an actor restarts with no clean-up code run and nothing remembered. */
 #pragma once

@@ -53,11 +53,17 @@ size_t os_terminal_columns(void) {
     return size.ws_col ? size.ws_col : SIZE_MAX;
 }
 
-void *os_region_new(size_t bytes) {
+#define REGION_SPACING (UINT64_C(1) << 32)
+
+uint32_t os_region_place(const void *address) {
+    return (uint32_t)((uintptr_t)address % REGION_SPACING);
+}
+
+void *os_region_new(size_t bytes, G_GNUC_UNUSED size_t most_bytes) {
     static uint64_t next;
     enum { PLACES = 1 << 15 }; /* as many as a 47-bit address space has */
     for (int tries = 0; tries < PLACES; tries++) {
-        void *wanted = (void *)(uintptr_t)((next++ % PLACES + 1) * OS_REGION_SPACING);
+        void *wanted = (void *)(uintptr_t)((next++ % PLACES + 1) * REGION_SPACING);
         void *got = mmap(wanted, bytes, PROT_READ | PROT_WRITE,
                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (got == MAP_FAILED) break;

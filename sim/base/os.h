@@ -26,11 +26,12 @@ size_t os_terminal_columns(void);
 
 /* Memory. */
 
-/* A region is zeroed memory that starts at a multiple of this, and can grow in place up to it. */
-#define OS_REGION_SPACING (UINT64_C(1) << 32)
-
-/* NULL if there is no room. */
-void *os_region_new(size_t bytes);
+/* A region is zeroed memory that can grow in place up to `most_bytes`, which is at most 4 GiB. NULL
+ * if there is no room. */
+void *os_region_new(size_t bytes, size_t most_bytes);
+/* How far into its region an address is. Lua hashes the low 32 bits of an address, so either those
+ * are this number, as on Linux, or the build has Lua hash this instead. */
+uint32_t os_region_place(const void *address);
 /* False if it cannot grow. Shrinking gives the memory back to the system. */
 bool os_region_resize(void *region, size_t old_bytes, size_t new_bytes);
 void os_region_free(void *region, size_t bytes);

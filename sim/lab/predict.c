@@ -97,6 +97,7 @@ static void explain(const Marking *marking, size_t index, GString *message, Fail
     say_to(g_string_append_c(message, ' '), sentence, PLACE(line, prediction->line),
            PLACE(client, exchange->client), PLACE(command, exchange->command),
            PLACE(why, exchange->why));
+    failure->line = prediction->line;
     if (prediction->mark != PREDICTION_WRONG || marking->withholds) return;
     GString *diff = g_string_new(NULL);
     say_to(diff, "    (- is your prediction, + is the reply)\n");

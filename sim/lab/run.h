@@ -47,6 +47,7 @@ typedef struct {
     char *message;
     size_t step;     /* where it shows: the last step, if it is about what never happened */
     bool is_at_step; /* it is about what did happen there */
+    int line;        /* of the answer, if the message is about one; else 0 */
     char *diff;      /* expected against actual, or NULL */
     char *job;       /* a business key, or NULL */
     char *actor;     /* or NULL */

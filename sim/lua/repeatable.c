@@ -1,5 +1,6 @@
 #include "lua/repeatable.h"
 
+#include "base/os.h"
 #include "lua/budget.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
@@ -14,7 +15,7 @@ const void *__real_lua_topointer(lua_State *L, int index);
 
 /* The place within the arena. */
 const void *__wrap_lua_topointer(lua_State *L, int index) {
-    return (const void *)((uintptr_t)__real_lua_topointer(L, index) & UINT32_MAX);
+    return (const void *)(uintptr_t)os_region_place(__real_lua_topointer(L, index));
 }
 
 void *__real_luaS_new(lua_State *L, const char *text);

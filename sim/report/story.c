@@ -231,6 +231,10 @@ static void append_row(GString *out, const Step *step, bool in_full) {
     g_string_append_c(out, '\n');
 }
 
+void story_append_command(GString *out, const Step *step) {
+    append_command(out, step, false);
+}
+
 void story_append_row(GString *out, const Step *step) {
     append_row(out, step, false);
 }

@@ -10,3 +10,5 @@ void story_append_sentence(GString *out, const Step *step);
 void story_append_row(GString *out, const Step *step);
 /* The same, with a long command written out. */
 void story_append_full_row(GString *out, const Step *step);
+/* Only the row's command. */
+void story_append_command(GString *out, const Step *step);

@@ -181,13 +181,10 @@ void verdict_append_coverage(GString *out, const Verdict *verdict) {
            PLACE(schedules, schedules), PLACE(commands, commands), PLACE(ways, list));
 }
 
-static void append_checks(GString *out, const Verdict *verdict, bool colour) {
+void verdict_append_why_no_points(GString *out, const Verdict *verdict) {
     bool is_cut_short = false;
-    for (guint i = 0; i < verdict->results->len; i++) {
-        const Result *result = &g_array_index(verdict->results, Result, i);
-        append_check(out, verdict, result, colour);
-        is_cut_short |= !result->judged;
-    }
+    for (guint i = 0; i < verdict->results->len; i++)
+        is_cut_short |= !g_array_index(verdict->results, Result, i).judged;
     const Result *runs = &g_array_index(verdict->results, Result, CHECK_RUNS);
     if (is_cut_short && runs->judged && !runs->passed)
         say_to(out, "  The checks marked -- come once it runs without an error.\n");
@@ -197,6 +194,12 @@ static void append_checks(GString *out, const Verdict *verdict, bool colour) {
         say_to(out, "  A check earns its points only once the work gets done.\n");
     else if (verdict->withheld == WITHHELD_AS_STARTER)
         say_to(out, "  Points begin once you pass a check that the starter fails.\n");
+}
+
+static void append_checks(GString *out, const Verdict *verdict, bool colour) {
+    for (guint i = 0; i < verdict->results->len; i++)
+        append_check(out, verdict, &g_array_index(verdict->results, Result, i), colour);
+    verdict_append_why_no_points(out, verdict);
     g_string_append_c(out, '\n');
 }
 

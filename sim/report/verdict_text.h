@@ -14,6 +14,9 @@ void verdict_append_fitted(GString *out, const Verdict *verdict, bool colour, Sc
 /* Every failure, and every check. */
 void verdict_append_text(GString *out, const Verdict *verdict, bool colour);
 
+/* Lines that say why checks that did not fail have earned nothing, if that is so. */
+void verdict_append_why_no_points(GString *out, const Verdict *verdict);
+
 /* What was explored, in a sentence. */
 void verdict_append_coverage(GString *out, const Verdict *verdict);
 

@@ -4,15 +4,15 @@
 #include <SDL.h>
 #include <gio/gio.h>
 #include <locale.h>
-#include <math.h>
 
 #include "base/kit.h"
 #include "base/os.h"
 #include "view/control/keyboard.h"
+#include "view/control/pointer.h"
 #include "view/painter/painter.h"
 #include "view/panes/layout.h"
 
-enum { FRAME_US = 16000, LINES_PER_NOTCH = 3 };
+enum { FRAME_US = 16000 };
 
 typedef struct {
     Viewer *viewer;
@@ -67,40 +67,9 @@ static int tick(Window *window) {
     return wait_ms;
 }
 
-/* Returns whether the picture has to change. */
 static bool point(Window *window, int x, int y, bool pressed) {
-    if (!window->scene) return false;
-    Viewer *viewer = window->viewer;
-    const Hit *before = scene_hit_at(window->scene, viewer->pointer_x, viewer->pointer_y);
-    viewer->pointer_x = x * density_of(window) / window->scene->scale;
-    viewer->pointer_y = y * density_of(window) / window->scene->scale;
-    const Hit *hit = scene_hit_at(window->scene, viewer->pointer_x, viewer->pointer_y);
-    if (pressed && hit && hit->intent.kind == INTENT_SCRUB)
-        window->dragged = *hit;
-    else if (pressed && hit)
-        viewer_do(viewer, hit->intent);
-    if (!window->dragged.intent.kind) return pressed || hit != before;
-
-    Intent intent = window->dragged.intent;
-    double share = (viewer->pointer_x - window->dragged.rect.x) / window->dragged.rect.w;
-    intent.amount = llround(share * (double)intent.amount);
-    viewer_do(viewer, intent);
-    return true;
-}
-
-static void turn_wheel(Window *window, int64_t notches_up) {
-    Viewer *viewer = window->viewer;
-    if (notches_up == 0) return;
-    const Hit *hit =
-        window->scene ? scene_hit_at(window->scene, viewer->pointer_x, viewer->pointer_y) : NULL;
-    Intent intent = {.kind = INTENT_STEP, .amount = -notches_up};
-    if (SDL_GetModState() & KMOD_CTRL) {
-        intent = (Intent){.kind = INTENT_ZOOM, .amount = notches_up};
-    } else if (hit && hit->intent.kind == INTENT_SCROLL) {
-        intent = hit->intent;
-        intent.amount = -notches_up * LINES_PER_NOTCH;
-    }
-    viewer_do(viewer, intent);
+    return pointer_move(window->viewer, window->scene, &window->dragged, x * density_of(window),
+                        y * density_of(window), pressed);
 }
 
 /* A key that types a character arrives a second time as text, in the person's own layout. */
@@ -130,7 +99,9 @@ static bool handle(Window *window, const SDL_Event *event) {
         return point(window, event->button.x, event->button.y,
                      event->button.button == SDL_BUTTON_LEFT);
     case SDL_MOUSEBUTTONUP: window->dragged = (Hit){0}; return false;
-    case SDL_MOUSEWHEEL: turn_wheel(window, event->wheel.y); return true;
+    case SDL_MOUSEWHEEL:
+        pointer_turn_wheel(viewer, window->scene, event->wheel.y, SDL_GetModState() & KMOD_CTRL);
+        return true;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_LEAVE) viewer->pointer_x = -1;
         return true;
