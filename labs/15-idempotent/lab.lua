@@ -61,6 +61,8 @@ return {
     { name = "a late copy", jobs = 1, doubled = 1, later = 90000 },
     { name = "a copy 400 days later", jobs = 1, doubled = 1, later = 10000,
       faults = { "clock at 5s by 9600h" } },
+    { name = "a copy overtakes a mail that was sent", jobs = 1, overtakes = LATEST_COPY,
+      faults = { "crash after send_mail restart 500ms", "pause after delivery 2 for 1s" } },
     { name = "a copy after midnight", jobs = 1, doubled = 1, later = 20000, to_midnight = 10000 },
     { name = "three crashes on one job", jobs = 1,
       faults = { "crash during send_mail 1|2|3 restart 500ms" } },
