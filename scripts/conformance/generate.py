@@ -29,9 +29,10 @@ SENDERS = ["return redis.call(unpack(ARGV))", "return redis.pcall(unpack(ARGV))"
            "redis.pcall(unpack(ARGV)) return redis.call(unpack(ARGV))",
            "#!lua flags=no-writes\\nreturn redis.call(unpack(ARGV))"]
 LUA_VALUES = """1|-7|10/2|2^53|1e15|0.1|-2.5|1e100|'a'|'12'|''|'a b'|'0x10'|true|false|nil|{}|{1,2}|
-    {1,nil,3}|{a=1}|{ok='y'}|{err='NO x'}|{double=0.5}|{map={a=1}}|KEYS[1]|ARGV|missing""".split("|")
-LUA_FORMS = """{0} + {1}|{0} % {1} == 0|{0} .. {1}|{0} < {1}|#({0})|{{{0}, {1}}}|{0} // 2|error({0})|
-    tostring(tonumber({0}))|type({0})|cjson.encode({0})|cjson.decode({0})|unpack({0})|
+    {1,nil,3}|{a=1}|{ok='y'}|{err='NO x'}|{double=0.5}|{map={a=1}}|KEYS[1]|
+    ARGV|missing""".split("|")
+LUA_FORMS = """{0} + {1}|{0} % {1} == 0|{0} .. {1}|{0} < {1}|#({0})|{{{0}, {1}}}|{0} // 2|
+    error({0})|tostring(tonumber({0}))|type({0})|cjson.encode({0})|cjson.decode({0})|unpack({0})|
     redis.call('ECHO', {0})|redis.pcall('INCRBY', 'n', {0})|redis.error_reply({0})|
     redis.status_reply({0})|redis.sha1hex({0})|string.format('%s %5.1f', {0}, {1})|
     string.find({0}, {1})|table.concat({0}, {1})|bit.bxor({0}, {1})|math.random(9)|

@@ -26,15 +26,16 @@ Script *script_cache_find(const ScriptCache *cache, Str sha) {
     return g_hash_table_lookup(cache->by_sha, small);
 }
 
-Script *script_cache_add(ScriptCache *cache, const char *sha, ScriptFlags flags, Str code,
+Script *script_cache_add(ScriptCache *cache, const char *sha, ScriptFlags flags, Str body, Str code,
                          bool evictable) {
     if (evictable && cache->evictable.length == MOST_EVICTABLE) {
         const Script *oldest = g_queue_pop_head_link(&cache->evictable)->data;
         g_hash_table_remove(cache->by_sha, oldest->sha);
     }
-    Script *script = g_malloc(sizeof *script + code.length);
+    Script *script = g_malloc(sizeof *script + code.length + body.length);
     *script = (Script){.flags = flags, .recent.data = evictable ? script : NULL};
     script->code = str_place(script + 1, code);
+    script->body = str_place((char *)(script + 1) + code.length, body);
     memcpy(script->sha, sha, sizeof script->sha);
     g_hash_table_insert(cache->by_sha, script->sha, script);
     if (evictable) g_queue_push_tail_link(&cache->evictable, &script->recent);

@@ -13,8 +13,8 @@ typedef struct {
 typedef struct {
     char sha[SHA_LENGTH + 1];
     ScriptFlags flags;
-    GList recent; /* has data if only EVAL brought the script, which may then be evicted */
-    Str code;
+    GList recent;   /* has data if only EVAL brought the script, which may then be evicted */
+    Str body, code; /* as it was written, and compiled */
 } Script;
 
 typedef struct {
@@ -30,6 +30,6 @@ void script_cache_flush(ScriptCache *cache);
 /* In any case. NULL if there is none. */
 Script *script_cache_find(const ScriptCache *cache, Str sha);
 /* One that is `evictable` may push out the one that was used longest ago. */
-Script *script_cache_add(ScriptCache *cache, const char *sha, ScriptFlags flags, Str code,
+Script *script_cache_add(ScriptCache *cache, const char *sha, ScriptFlags flags, Str body, Str code,
                          bool evictable);
 void script_cache_note_use(ScriptCache *cache, Script *script);

@@ -101,7 +101,7 @@ static Script *load(Call *call, Str body, bool evictable) {
     if (!settle_budget(call, &budget, engine_compile(body, &budget, call->out))) return NULL;
     ReplyItem code = reply_next(&(Str){call->out->str + start, call->out->len - start});
     if (code.type == REPLY_ERROR) return NULL;
-    script = script_cache_add(cache, sha, flags, code.text, evictable);
+    script = script_cache_add(cache, sha, flags, body, code.text, evictable);
     g_string_truncate(call->out, start);
     return script;
 }

@@ -30,6 +30,11 @@ void server_free(Server *server) {
     g_free(server);
 }
 
+Str server_script(const Server *server, Str sha) {
+    const Script *script = server->scripts ? script_cache_find(server->scripts, sha) : NULL;
+    return script ? script->body : STR("");
+}
+
 void server_listen_to_scripts(Server *server, ScriptListener listener) {
     server->script_listener = listener;
 }

@@ -64,6 +64,8 @@ bool server_has_work(const Server *server);
 /* The earliest wall time at which server_poll will have work, or INT64_MAX. */
 int64_t server_next_deadline(const Server *server);
 
+/* The text of the script that has this SHA-1; empty if the server knows none. */
+Str server_script(const Server *server, Str sha);
 void server_listen_to_scripts(Server *server, ScriptListener listener);
 
 /* Has it keep INFO's counts of commands and errors. Otherwise it starts at the first INFO. */

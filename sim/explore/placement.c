@@ -103,9 +103,9 @@ static bool is_counted(const LoggedAction *logged, const Fault *fault,
     if (fault->anchor == ANCHOR_DURING ? !logged->began
                                        : fault->anchor == ANCHOR_AFTER && !logged->ended)
         return false;
-    return action_matches(
-        &(Action){str_of(logged->name), logged->is_service, logged->got_entries, logged->wrote, 0},
-        pattern);
+    return action_matches(&(Action){str_of(logged->name), logged->is_service, logged->got_entries,
+                                    logged->wrote, .script_names = logged->script_names},
+                          pattern);
 }
 
 static bool can_befall(const Fault *allowed, const LoggedAction *action) {

@@ -124,6 +124,8 @@ bool thread_send(Thread *thread, Link *link, const Str *words, size_t count) {
     g_assert(count > 0 && !thread->command.next && !link->is_blocked);
     CommandCall *call = &thread->command;
     call->action = (Action){.name = words[0]};
+    if (words[0].length && (words[0].data[0] == 'E' || words[0].data[0] == 'e'))
+        call->action.script_names = action_script_names(link->actor->world->server, words, count);
     call->link = link;
     call->words = words;
     call->count = count;

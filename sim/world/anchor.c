@@ -3,26 +3,49 @@
 #include "base/draw.h"
 #include "command/table.h"
 
+/* A set of commands has a bit for each stream command; the others share the upper 32. */
+static uint64_t bit_of(Str name) {
+    const Command *command = command_find(name);
+    if (!command || command->flags & COMMAND_NO_SCRIPT) return 0;
+    if (command->name[0] != 'X') return UINT64_C(1) << (32 + str_hash(str_of(command->name)) % 32);
+    uint64_t bit = 1;
+    for (const Command *const *other = command_list(); *other != command; other++)
+        bit <<= (*other)->name[0] == 'X';
+    return bit;
+}
+
 ActionPattern action_pattern(const char *word) {
     static const char *const classes[] = {"ACTION", "COMMAND", "EFFECT", "DELIVERY", "ACK"};
-    ActionPattern pattern = {ANY_ACTION, str_of(word), false};
+    ActionPattern pattern = {ANY_ACTION, str_of(word), 0};
     while (pattern.kind < ACTION_NAMED && !str_is(pattern.name, classes[pattern.kind]))
         pattern.kind++;
-    const Command *command = command_find(pattern.name);
-    pattern.covers_scripts =
-        pattern.kind == ANY_ACK || (command && !(command->flags & COMMAND_NO_SCRIPT));
+    pattern.script_names = pattern.kind == ANY_ACK ? bit_of(STR("XACK")) | bit_of(STR("XACKDEL"))
+                                                   : bit_of(pattern.name);
     return pattern;
 }
 
-static bool runs_script(const Action *action) {
-    if (action->is_service || !action->name.length || g_ascii_toupper(*action->name.data) != 'E')
-        return false;
-    const Command *command = command_find(action->name);
-    return command && command->flags & COMMAND_RUNS_SCRIPT;
+static uint64_t names_quoted_in(Str body) {
+    uint64_t names = 0;
+    for (size_t start = 1; start < body.length; start++) {
+        if (!strchr("'\"[", body.data[start - 1])) continue;
+        size_t end = start;
+        while (end < body.length && g_ascii_isalpha(body.data[end])) end++;
+        names |= bit_of((Str){body.data + start, end - start});
+    }
+    return names;
+}
+
+uint64_t action_script_names(Server *server, const Str *words, size_t count) {
+    const Command *command = command_find(words[0]);
+    if (!command || !(command->flags & COMMAND_RUNS_SCRIPT) || count < 2) return 0;
+    bool is_by_sha = g_str_has_prefix(command->name, "EVALSHA");
+    uint64_t names = names_quoted_in(is_by_sha ? server_script(server, words[1]) : words[1]);
+    for (size_t i = 3; i < count; i++) names |= bit_of(words[i]);
+    return names;
 }
 
 bool action_matches(const Action *action, const ActionPattern *pattern) {
-    if (pattern->covers_scripts && runs_script(action)) return true;
+    if (pattern->script_names & action->script_names) return true;
     switch (pattern->kind) {
     case ANY_ACTION: return true;
     case ANY_COMMAND: return !action->is_service;
@@ -78,6 +101,7 @@ static void set_out(ActionLog *log, const Actor *actor, const Action *action) {
                            .step = (uint32_t)actor->world->steps,
                            .end_step = (uint32_t)actor->world->steps,
                            .entries = previous ? previous->entries : 0,
+                           .script_names = action->script_names,
                            .time_ms = actor->world->now_ms,
                            .end_ms = actor->world->now_ms,
                            .is_service = action->is_service};

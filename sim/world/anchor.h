@@ -7,11 +7,15 @@
 typedef struct {
     enum { ANY_ACTION, ANY_COMMAND, ANY_EFFECT, ANY_DELIVERY, ANY_ACK, ACTION_NAMED } kind;
     Str name;
-    bool covers_scripts; /* a script might send such a command, so it stands for one */
+    uint64_t script_names; /* a script that names one of these commands is covered too */
 } ActionPattern;
 
 ActionPattern action_pattern(const char *word);
 bool action_matches(const Action *action, const ActionPattern *pattern);
+
+/* A fault must be placed before a script runs, so the script stands for each command that is quoted
+ * in it or is one of its arguments. Returns a set of those, or 0 if the words run no script. */
+uint64_t action_script_names(Server *server, const Str *words, size_t count);
 
 /* Whether the word is a command, or a class of actions. Any other can only be a service. */
 bool action_is_built_in(const char *word);
@@ -25,6 +29,7 @@ typedef struct {
     uint32_t step;  /* how many had been taken when it set out */
     uint32_t end_step;
     uint32_t entries; /* one bit for each entry that the actor was last handed, chosen by its ID */
+    uint64_t script_names;
     int64_t time_ms, end_ms;
     bool is_service : 1, began : 1, blocked : 1, ended : 1, got_entries : 1, wrote : 1;
     bool got_several : 1, got_used : 1; /* more than one entry; one that was delivered before */

@@ -39,6 +39,7 @@ typedef struct {
     bool is_service;
     bool got_entries, wrote; /* known only afterwards */
     guint logged;            /* its place in the plan's log, if there is one */
+    uint64_t script_names;   /* if it runs a script, the commands that this names: see anchor.h */
 } Action;
 
 /* What will go wrong with the action that is beginning. */
