@@ -112,7 +112,7 @@ return {
       .. '\n    last = newest[0][0] if newest else "0-0"  # Read from it; set it after each show.',
   },
 
-  setting = { jobs = 6, old = 2, gap = { 0, 100 } },
+  setting = { jobs = 6, old = 2, gap = { 0, 100 }, longest_lull = 800 },
   story = { jobs = 5, gap = { 0, 10 } },
   directed = {
     { name = "entries just after a timeout", jobs = 3, gap = { 1000, 2000 }, is_sly = true },

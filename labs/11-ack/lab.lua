@@ -37,7 +37,8 @@ end
 
 local function judge_deleted()
   for _, event in ipairs(sim.events("dropped")) do
-    if ledger.crashes(0, event.step) == 0 then
+    local job = ledger.by_id(event.id)
+    if job and job.effects.sent and ledger.crashes(0, event.step) == 0 then
       return say("{id} was deleted, which does not acknowledge it.", { id = event.id }), event
     end
   end

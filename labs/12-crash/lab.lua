@@ -77,7 +77,7 @@ return {
       .. "\n        handle(entries)",
   },
 
-  setting = { jobs = 8, gap = { 0, 200 } },
+  setting = { jobs = 8, gap = { 0, 200 }, longest_lull = 800 },
   story = { jobs = 6, faults = { "crash during send_mail 3 restart 1s" } },
   directed = {
     { name = "a long history", jobs = 125, left_to = "alice" },

@@ -79,6 +79,7 @@ return {
     aged = { 1, LATEST_COPY },
     overtakes = { 1, LATEST_COPY },
     to_midnight = { 1, 20000, open = true },
+    customers = { 1, 3 },
     pace = ledger.paces,
   },
   faults = {

@@ -55,6 +55,7 @@ return {
     silence = { 0, 10 * 60000, open = true },
     waited_ms = { 0, 60000 },
     backlog = { 1, 20, open = true },
+    customers = { 1, 3 },
     pace = ledger.paces,
   },
   faults = {

@@ -21,11 +21,13 @@ local blanks = {}
 for n = 1, USUAL_JOBS do blanks[n] = blank_job(n) end
 
 -- A new job: { n, key, fields, effects }. Its fields depend on the seed, so an answer can know them
--- only by reading them. `more(job)` may add to job.fields.
+-- only by reading them. Its address is one of run.customers (9000). `more(job)` may add to
+-- job.fields.
 function ledger.new(more)
   local n = #jobs + 1
   local job = blanks[n] or blank_job(n)
-  job.fields.to = "user" .. draw("to", n, 1000, 9999) .. "@example.com"
+  local customers = sim.run().customers or 9000
+  job.fields.to = "user" .. draw("to", n, 1000, 999 + customers) .. "@example.com"
   local key = job.key
   if more then more(job) end
   jobs[n], by_key[key] = job, job
@@ -59,12 +61,19 @@ end
 local reached = 0 -- how many jobs have had an effect
 
 -- Traffic that never lets up: for run.steady ms, a job every run.steady_gap ms (100), unless
--- run.most_waiting jobs (10) have yet to have an effect.
+-- run.most_waiting jobs (10) have yet to have an effect. That lull would rescue a worker that waits
+-- for one, so a lab that sets no limit on its backlog ends it after run.longest_lull ms.
 function ledger.keep_coming(stream, run, more)
   local ends = sim.elapsed() + (run.steady or 0)
+  local gap, lull = run.steady_gap or 100, 0
   while sim.elapsed() < ends do
-    sim.sleep(run.steady_gap or 100)
-    if #jobs - reached < (run.most_waiting or 10) then ledger.add(stream, more) end
+    sim.sleep(gap)
+    lull = lull + gap
+    local has_room = #jobs - reached < (run.most_waiting or 10)
+    if has_room or lull + gap > (run.longest_lull or math.huge) then
+      ledger.add(stream, more)
+      lull = 0
+    end
   end
 end
 
