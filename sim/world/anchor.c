@@ -91,7 +91,13 @@ static const char *lasting_name(const Action *action) {
         return g_intern_string(name);
     }
     const Command *command = command_find(action->name);
-    return command ? command->name : "";
+    if (!action->script_names) return command ? command->name : "";
+    /* The explorer tells actions apart by this pointer, and tries faults on each kind. So scripts
+     * that name different commands get different copies of the same name. */
+    char numbered[32];
+    g_snprintf(numbered, sizeof numbered, "%03d%s", (int)(draw(action->script_names, 0, 0) % 1000),
+               command->name);
+    return g_intern_string(numbered) + 3;
 }
 
 static void set_out(ActionLog *log, const Actor *actor, const Action *action) {
