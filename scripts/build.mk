@@ -85,7 +85,7 @@ units: $(UNITS)
 
 test: programs units
 	STREAMLAB=$(abspath $(BUILD))/streamlab HEADLESS=$(HEADLESS) SANITIZE=$(SANITIZE) \
-	    $(PYTHON) -B -m pytest -q -p no:cacheprovider tests/e2e
+	    $(PYTHON) -B -m pytest -q -n auto -p no:cacheprovider tests/e2e
 
 FUZZ_SECONDS ?= 60
 HARNESSES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/fuzz_*.c))
