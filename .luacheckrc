@@ -22,3 +22,8 @@ files["labs/03-paging"] = { read_globals = { "export", "display" } }
 files["labs/04-tail"] = { read_globals = { "show" } }
 files["labs/05-resume"] = { read_globals = { "send_mail" } }
 files["tests/released"] = { read_globals = { "send_mail" } }
+files["labs/25-scripts"] = { read_globals = { "write_page" } }
+files["labs/26-failover"] = { read_globals = { "next_order", "confirm", "ship" } }
+files["labs/27-outbox"] = { read_globals = { "next_order", "save_order", "unsent", "mark_sent" } }
+files["labs/28-ordering"] = { read_globals = { "next_event", "apply" } }
+files["labs/29-backpressure"] = { read_globals = { "next_job" } }

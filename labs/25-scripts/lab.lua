@@ -1,0 +1,161 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+local rules = require "rules"
+local say = require "say"
+
+local figures = { page = { 700, 900 }, min_idle = rules.min_idle, deadline = 25000,
+  per_page = 1000, flushes = 2, texts = rules.texts, polls = 300 }
+
+local NEVER = 24 * 3600000
+
+local function order(job)
+  local run = sim.run()
+  job.pages = run.length and ledger.draw("length", job.n, run.length) or run.pages[job.n] or 1
+  job.price = job.n ~= run.odd and sim.draw("price", job.n, 1, 99) or nil
+  job.fields.pages, job.fields.price = tostring(job.pages), tostring(job.price or run.odd_price)
+  job.missing, job.has, job.writes = job.pages, {}, {}
+end
+
+local function write_page(fields, page)
+  local job = ledger.job_of(fields)
+  page = math.tointeger(tonumber(page))
+  if not page or page < 1 or page > job.pages then
+    sim.reject(say("the page must be a whole number from 1 to {pages}", job))
+  end
+  sim.work(ledger.duration({ n = job.n * 100 + page }, "page", table.unpack(figures.page)), job.key)
+  table.insert(job.writes,
+    sim.effect(say("{job} page {page} stored", { job = job.key, page = page }), job.key))
+  if not job.has[page] then
+    job.has[page], job.missing = true, job.missing - 1
+    if job.missing == 0 then ledger.record(job, "finished") end
+  end
+  return true
+end
+
+-- Whether a living worker has been told NOSCRIPT, and has yet to try again.
+local function is_anyone_reloading()
+  local has_missed = {}
+  for _, event in ipairs(sim.commands("EVAL", "EVALSHA", "EVAL_RO", "EVALSHA_RO")) do
+    local problem = type(event.reply) == "table" and event.reply.err
+    has_missed[event.actor] = problem and problem:find("^NOSCRIPT")
+  end
+  for _, name in ipairs(cast.names) do
+    if has_missed[name] and sim.state(name) ~= "crashed" then return true end
+  end
+  return false
+end
+
+local function empty_the_cache()
+  local run = sim.run()
+  for _ = 1, figures.flushes do
+    sim.wait(run.flush_after or NEVER)
+    while is_anyone_reloading() do sim.sleep(1000) end
+    redis.call("SCRIPT", "FLUSH")
+  end
+end
+
+return {
+  title = "Check and act in one step",
+  hints = {
+    "A pause can come between any two of your commands, but not between two of a script's. Which "
+      .. "commands must not be parted from the question 'is it still mine?'",
+    "Write two scripts, a heartbeat and a filing, that each begin with XPENDING. In the filing, "
+      .. "try INCRBY first, with redis.pcall. Reload either of them on NOSCRIPT.",
+    "Both scripts begin: if #redis.call('XPENDING', KEYS[1], 'reports', ARGV[2], ARGV[2], 1, "
+      .. "ARGV[1]) == 0 then return 0 end"
+      .. '\n\nIn Lua: local reply = redis.pcall("EVALSHA", sha, 1, "jobs", me, id). If that is a '
+      .. 'table whose err starts with NOSCRIPT, send SCRIPT LOAD and try again.'
+      .. "\n\nIn Python:"
+      .. "\n    heartbeat = r.register_script(text)"
+      .. '\n    if not heartbeat(keys=["jobs"], args=[me, entry_id]):'
+      .. "\n        return",
+  },
+
+  -- Job n has pages[n] pages, unless it draws their number from `length`. Job number `odd` has the
+  -- price that INCRBY refuses.
+  setting = { jobs = 3, pages = { 8, 2, 1 }, gap = { 0, 1500 }, odd = 2, odd_price = "12.50" },
+  story = { pages = { 3, 9, 2 }, flush_after = 4000,
+    faults = { "pause during write_page 1 for 12s" } },
+  directed = {
+    { name = "a long report", jobs = 1, pages = { 30 } },
+    { name = "the cache is emptied", jobs = 1, pages = { 8 }, flush_after = 3000 },
+    { name = "a price that is no number", jobs = 1, pages = { 1 }, odd = 1, odd_price = "free" },
+    { name = "a pause after asking", jobs = 1, pages = { 20 },
+      faults = { "pause after XPENDING for 12s" } },
+    { name = "a pause between pages", jobs = 1, pages = { 20 },
+      faults = { "pause after write_page for 12s" } },
+    { name = "a pause after the last page", jobs = 1, pages = { 8 },
+      faults = { "pause after write_page 8 for 8s" } },
+    { name = "a dead worker", jobs = 1, pages = { 1 }, faults = { "crash during write_page" } },
+    { name = "a crash after the XACK", jobs = 1, pages = { 1 }, faults = { "crash after XACK" } },
+  },
+
+  figures = figures,
+  schedules = 1000,
+  ranges = {
+    jobs = { 1, 6, open = true },
+    length = { 1, 30, each = true },
+    gap = { 0, 30000, each = true, open = true },
+    silence = { 0, 10 * 60000, open = true },
+    flush_after = { 1, 20000, open = true },
+    odd = { 0, 3, open = true },
+    odd_price = { one_of = { "12.50", "free", "", "7.0" } },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "crash before|during|after action", "pause before|during|after action for 1ms..25s",
+      most = 2 },
+    "cue before command: operator",
+  },
+  most_faults = 2,
+
+  services = { write_page = write_page },
+
+  play = function(run)
+    redis.call("XGROUP", "CREATE", "jobs", "reports", "$", "MKSTREAM")
+    cast.start_all { "alice", "bob", "carol" }
+    sim.task("operator", empty_the_cache)
+    ledger.produce("jobs", run, order)
+    local pages = 0
+    for _, job in ipairs(ledger.jobs) do pages = pages + job.pages end
+    cast.finish {
+      goal = function() return ledger.all("finished") and cast.pending("jobs", "reports") == 0 end,
+      deadline = figures.deadline + figures.per_page * pages,
+      after_pauses = true,
+    }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job)
+      local streams = {}
+      for i, filing in ipairs(rules.filings(job)) do streams[i] = filing.stream end
+      return ledger.fate(job, "finished") .. ", "
+        .. (streams[1] and table.concat(streams, ", ") or say("NOT filed"))
+    end)
+  end,
+
+  checks = {
+    check.all_of {
+      check.nothing_lost { what = "finished" },
+      { judge = rules.all_filed },
+      check.pending_drained { stream = "jobs" },
+      check.through_group { what = "finished", group = "reports" },
+      title = "every report is finished and filed in time",
+      points = 2,
+      hint = "a report comes from the group, and needs its pages, an entry in billed or rejected, "
+        .. "and its XACK. Can an error, a NOSCRIPT or a crash leave one of them out?",
+    },
+    { name = "heartbeat", title = "a slow worker keeps its report", judge = rules.heartbeat,
+      hint = "does every page have its heartbeat, even once the script cache has been emptied?" },
+    { name = "only-the-owner", title = "only the owner acts", judge = rules.only_the_owner,
+      points = 2,
+      hint = "ask whose the entry is in the same script that acts on it, and stop if it says no." },
+    { name = "books-balance", title = "each report is filed once, and rightly", judge = rules.books,
+      points = 2,
+      hint = "file and XACK in one script, after the pages. An error in it undoes nothing." },
+    { name = "by-sha", title = "a script is called by its SHA-1", judge = rules.by_sha,
+      hint = "load a script once, and again only after NOSCRIPT. What varies goes in ARGV." },
+    check.no_busy_polling { most = figures.polls },
+  },
+}
