@@ -89,6 +89,7 @@ return {
       faults = { "pause after write_page 8 for 8s" } },
     { name = "a dead worker", jobs = 1, pages = { 1 }, faults = { "crash during write_page" } },
     { name = "a crash after the XACK", jobs = 1, pages = { 1 }, faults = { "crash after XACK" } },
+    { name = "a crash before the XACK", jobs = 1, pages = { 1 }, faults = { "crash before XACK" } },
   },
 
   figures = figures,

@@ -105,6 +105,7 @@ return {
     { name = "a shipped entry is lost", jobs = 1,
       faults = { "hold-replica before XADD for 5s", "failover after ship" } },
     { name = "an XACK is undone", jobs = 1, lag = 50, faults = { "failover after XACK" } },
+    { name = "a failover after the XADD", jobs = 1, faults = { "failover after XADD" } },
   },
 
   figures = figures,

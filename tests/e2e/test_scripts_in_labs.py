@@ -46,6 +46,8 @@ def through_scripts(answer, folder):
 def answers(kind):
     found = []
     for lab in sorted(path.parent for path in LABS.glob("*/lab.lua")):
+        if lab.name == "25-scripts":  # Its answers are scripts already, and it limits EVAL.
+            continue
         is_typed = 'require "typed"' in (lab / "lab.lua").read_text()
         found += sorted((lab / kind).glob("*.redis" if is_typed else "*.lua"))
     return [pytest.param(path, id=f"{path.parents[1].name}/{path.stem}") for path in found]
