@@ -1,0 +1,142 @@
+local cast = require "cast"
+local check = require "check"
+local database = require "database"
+local downstream = require "downstream"
+local ledger = require "ledger"
+local say = require "say"
+
+local figures = { deadline = 60000, polls = database.polls }
+
+local function is_refused(job)
+  return job.effects.refused
+end
+
+local function is_done()
+  for _, job in ipairs(ledger.jobs) do
+    if not (is_refused(job) or job.effects.saved and job.effects.shipped) then return false end
+  end
+  return not database.first_unsent()
+end
+
+local function why_not_shipped(job)
+  if not job.effects.saved then return say("It was never saved.") end
+  if job.id then return check.whereabouts(job) end
+  return say(job.marked and "Its row was marked as sent, but it never reached the stream."
+    or "It was saved, but it never reached the stream.")
+end
+
+local function only_saved()
+  for _, job in ipairs(ledger.jobs) do
+    local shipped, saved = ledger.effects(job, "shipped")[1], ledger.effects(job, "saved")[1]
+    if shipped and not (saved and saved.step < shipped.step) then
+      return say(is_refused(job) and "{key} was shipped, though the database refused it."
+        or "{key} was shipped before the database had saved it.", job),
+        check.blame(job, shipped, ledger.effects(job, "refused")[1])
+    end
+  end
+end
+
+local function all_marked()
+  local row = database.first_unsent()
+  if row then
+    return say("The outbox row of {key} was never marked as sent.", row.job), check.blame(row.job)
+  end
+end
+
+return {
+  title = "A row and an entry",
+  hints = {
+    "Whichever of the two writes comes first, a crash can follow it. Which two things can be "
+      .. "written in one transaction?",
+    "The shop only calls save_order, with a message. The relay loops: unsent, XADD, and mark_sent "
+      .. "once the XADD is answered. The message needs a key that is the same in every repeat.",
+    "In Lua: save_order(order, { job = order.job, to = order.to, key = order.job }). The relay: "
+      .. 'for _, row in ipairs(unsent(10)) do redis.call("XADD", "orders", "*", '
+      .. "redis.flatten(row.fields)); mark_sent(row.id) end"
+      .. "\n\nIn Python:"
+      .. '\n    streamlab.save_order(order, {**order, "key": order["job"]})'
+      .. "\n    for row in streamlab.unsent(10):  # in the relay"
+      .. '\n        r.xadd("orders", row["fields"])'
+      .. '\n        streamlab.mark_sent(row["id"])',
+  },
+
+  -- The database refuses order number `refused`.
+  setting = { jobs = 4, gap = { 0, 400 }, refused = 3 },
+  story = { jobs = 5,
+    faults = { "crash after save_order 2 restart 1500ms", "lose-reply during XADD 3" } },
+  directed = {
+    { name = "a crash after the commit", jobs = 1,
+      faults = { "crash after save_order restart 1500ms" } },
+    { name = "a crash before the XADD", jobs = 1, faults = { "crash before XADD restart 1500ms" } },
+    { name = "a long outage after the XADD", jobs = 1,
+      faults = { "crash relay after XADD restart 180s" } },
+    { name = "every XADD is lost", jobs = 2, faults = { "lose-request during XADD times 5" } },
+    { name = "a rush while the relay is down", jobs = 30, gap = { 0, 0 },
+      faults = { "crash relay before XADD restart 5s" } },
+  },
+
+  figures = figures,
+  ranges = {
+    jobs = { 1, 30, open = true },
+    gap = { 0, 3000, each = true, open = true },
+    silence = { 0, 120000, open = true },
+    refused = { 0, 6, open = true },
+    pace = ledger.paces,
+  },
+  faults = {
+    { "lose-request|lose-reply during command|XADD", in_a_row = 5 },
+    "crash shop before|during|after action restart 1500ms",
+    "crash relay before|during|after action restart 1ms..180s",
+  },
+
+  services = {
+    next_order = database.next_order,
+    save_order = database.save_order,
+    unsent = database.unsent,
+    mark_sent = database.mark_sent,
+  },
+
+  play = function(run)
+    local due = 0
+    for n = 1, run.jobs do
+      local job = ledger.new()
+      due = due + ledger.draw("gap", n, run.gap) + (n == run.jobs and run.silence or 0)
+      job.due, job.is_refused = due, n == run.refused
+      if n == 2 then job.fields.to = ledger.jobs[1].fields.to end
+    end
+    downstream.start { name = "depot", stream = "orders", what = "shipped", unique = "key" }
+    cast.start_all { "shop", "relay" }
+    sim.sleep(due)
+    cast.finish { goal = is_done, deadline = figures.deadline }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job)
+      local sentence = is_refused(job) and "refused, {fate}"
+        or job.effects.saved and "saved, {fate}" or "NOT saved, {fate}"
+      return say(sentence, { fate = ledger.fate(job, "shipped", {}) })
+    end)
+  end,
+
+  checks = {
+    downstream.nothing_lost {
+      what = "shipped",
+      except = is_refused,
+      why = why_not_shipped,
+      title = "every saved order is shipped",
+      points = 3,
+      hint = "save the message with the order, with all its fields and a key of its own. Mark its "
+        .. "row only once the XADD is answered.",
+    },
+    { name = "only-saved", title = "only a saved order is shipped", judge = only_saved, points = 2,
+      hint = "an entry cannot be taken back, so add it only after the commit." },
+    downstream.no_effect_twice {
+      what = "shipped",
+      title = "no order is shipped twice",
+      points = 2,
+      hint = "does every repeat carry the same key, and is it still remembered after 3 minutes?",
+    },
+    { name = "outbox-drained", title = "every outbox row is marked", judge = all_marked,
+      hint = "a row that is never marked is sent again for ever." },
+  },
+}

@@ -1,0 +1,22 @@
+-- fails: nothing-lost. A row that is marked is never sent again, even if its XADD never came.
+local function sell()
+  local order = next_order()
+  save_order(order, { job = order.job, to = order.to, key = order.job })
+end
+
+local function relay()
+  local rows = unsent(10)
+  for _, row in ipairs(rows) do
+    mark_sent(row.id)
+    redis.call("XADD", "orders", "*", redis.flatten(row.fields))
+  end
+  if #rows == 0 then sim.sleep(500) end
+end
+
+while true do
+  local ok, problem = pcall(sim.name() == "shop" and sell or relay)
+  if not ok then
+    if not problem:find("^CONNECTION") then error(problem, 0) end
+    sim.sleep(500)
+  end
+end

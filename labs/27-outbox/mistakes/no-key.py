@@ -1,0 +1,30 @@
+# fails: no-effect-twice. The relay repeats a row, and the depot cannot tell.
+import time
+
+import redis
+
+import streamlab
+
+r = redis.Redis(decode_responses=True, socket_timeout=5)
+
+
+def sell():
+    order = streamlab.next_order()
+    streamlab.save_order(order, order)
+
+
+def relay():
+    rows = streamlab.unsent(10)
+    for row in rows:
+        r.xadd("orders", row["fields"])
+        streamlab.mark_sent(row["id"])
+    if not rows:
+        time.sleep(0.5)
+
+
+step = sell if streamlab.name() == "shop" else relay
+while True:
+    try:
+        step()
+    except (redis.ConnectionError, redis.TimeoutError):
+        time.sleep(0.5)
