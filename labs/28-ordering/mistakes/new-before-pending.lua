@@ -1,0 +1,21 @@
+-- fails: in-order. The dead owner's entries wait to be idle, while new ones overtake them.
+local me, stream = sim.name(), ...
+
+while me == "router" do
+  local event = next_event()
+  redis.call("XADD", "events:" .. tonumber(event.account) % 3 + 1, "*", redis.flatten(event))
+end
+
+local function handle(reply)
+  for _, entry in ipairs(redis.entries(reply)) do
+    while not pcall(apply, entry.fields) do -- Moving on would let a later event overtake this one.
+      sim.sleep(500)
+    end
+    redis.call("XACK", stream, "bank", entry.id)
+  end
+end
+
+while true do
+  handle(redis.call("XREADGROUP", "GROUP", "bank", me,
+    "COUNT", 10, "CLAIM", 5000, "BLOCK", 5000, "STREAMS", stream, ">"))
+end
