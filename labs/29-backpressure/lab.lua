@@ -1,0 +1,138 @@
+local cast = require "cast"
+local check = require "check"
+local ledger = require "ledger"
+local office = require "office"
+local say = require "say"
+
+local figures = { mail = office.mail_ms, deadline = 60000, most_waiting = 20, polls = 300 }
+
+local handed = 0
+
+local function next_job()
+  local job = ledger.jobs[handed + 1]
+  while not job do sim.sleep(3600000) end
+  sim.work(2, job.key)
+  handed = handed + 1
+  return job.fields
+end
+
+local function is_cancelled(job)
+  return job.is_cancelled
+end
+
+local function is_done()
+  for _, job in ipairs(ledger.jobs) do
+    if not (job.effects.sent or job.is_cancelled) then return false end
+  end
+  return true
+end
+
+local function why_not_sent(job)
+  local removal = job.id and check.last(job, nil, "trimmed", "deleted")
+  if not removal then return check.whereabouts(job, "mail") end
+  return say("{actor} removed it before the worker had read it.", removal), { step = removal.step }
+end
+
+local function backlog_bounded()
+  local is_waiting, count = {}, 0
+  local events = sim.events("added", "delivered", "deleted", "trimmed")
+  for i, event in ipairs(events) do
+    if event.stream == "jobs" and event.actor ~= "lab" then
+      if event.kind == "added" then
+        is_waiting[event.id], count = true, count + 1
+      elseif is_waiting[event.id] and (event.kind ~= "delivered" or event.group == "mail") then
+        is_waiting[event.id], count = nil, count - 1
+      end
+    end
+    local ends_step = not events[i + 1] or events[i + 1].step ~= event.step
+    if count > figures.most_waiting and ends_step then
+      return say("{count} entries were waiting for the group mail.", { count = count }), event
+    end
+  end
+end
+
+local function nothing_removed()
+  for _, event in ipairs(sim.events("deleted", "trimmed")) do
+    if event.stream == "jobs" and event.actor == "campaign" then
+      return say("{actor} removed the entry {id}.", event), event
+    end
+  end
+end
+
+return {
+  title = "Slow down, producer",
+  hints = {
+    "The producer has to wait at two points: while the group is too far behind, and while Redis "
+      .. "refuses. Which number says how far behind one group is, and is it always a number?",
+    "Before each XADD, find mail in XINFO GROUPS, and sleep while its lag is 20 or more. If it "
+      .. "is nil, count with XRANGE from its last-delivered-id. After OOM, sleep and add it again.",
+    'In Lua: waiting = group.lag or #redis.call("XRANGE", "jobs", "(" .. '
+      .. 'group["last-delivered-id"], "+", "COUNT", 20)'
+      .. "\n\nIn Python:"
+      .. '\n    waiting = group["lag"]'
+      .. "\n    if waiting is None:"
+      .. '\n        waiting = len(r.xrange("jobs", "(" + group["last-delivered-id"], "+", 20))',
+  },
+
+  -- The worker stands still for `stall` ms once it has done `stall_after` mails.
+  setting = { jobs = 25, history = 0, stall = 0, stall_after = 0, full_for = 2000 },
+  story = { jobs = 24, stall = 2000, full_at = 10, full_for = 500 },
+  directed = {
+    { name = "a long history", jobs = 3, history = 50 },
+    { name = "the worker stands still", jobs = 60, stall = 60000, stall_after = 2 },
+    { name = "the lag is nil", jobs = 40, stall = 5000, stall_after = 1, cancel_at = 1000 },
+    { name = "the lag stays nil", jobs = 40, stall = 3000, stall_after = 1, cancel_at = 2900 },
+    { name = "memory is full for long", jobs = 3, full_at = 0, full_for = 30000 },
+  },
+
+  figures = figures,
+  schedules = 1000,
+  ranges = {
+    jobs = { 1, 60 },
+    history = { 0, 50 },
+    stall = { 0, 60000 },
+    stall_after = { 0, 30, open = true },
+    cancel_at = { 0, 3000, open = true },
+    cancels_oldest = { one_of = { false, true } },
+    full_at = { 0, 3000, open = true },
+    full_for = { 1, 30000 },
+    pace = ledger.paces,
+  },
+  faults = { "cue before command: support", "cue before command: neighbour" },
+
+  services = { next_job = next_job },
+
+  play = function(run)
+    redis.call("CONFIG", "SET", "maxmemory", "1mb")
+    office.add_history(run.history)
+    for _ = 1, run.jobs do ledger.new() end
+    sim.task("counter", office.count)
+    sim.task("worker", office.work)
+    sim.task("support", office.cancel)
+    sim.task("neighbour", office.fill_memory)
+    cast.start("campaign")
+    cast.finish { goal = is_done, deadline = figures.deadline + run.stall + run.full_for }
+  end,
+
+  outcome = function()
+    return ledger.outcome(function(job) return ledger.fate(job, "sent") end)
+  end,
+
+  checks = {
+    check.all_of {
+      check.nothing_lost { what = "sent", except = is_cancelled, why = why_not_sent },
+      check.no_effect_twice { what = "sent", excuses = {},
+        why = function() return say("It was added twice.") end },
+      title = "every mail is sent, once",
+      points = 3,
+      hint = "add each mail once, with its fields, however long Redis refuses it, and trim none. "
+        .. "If you are waiting, is it for a number that will ever come down?",
+    },
+    { name = "backlog-bounded", title = "at most 20 entries wait", judge = backlog_bounded,
+      points = 3,
+      hint = "add only while the group mail has fewer than 20 to read. A nil lag is not 0." },
+    { name = "nothing-removed", title = "the producer removes nothing", judge = nothing_removed,
+      hint = "MAXLEN does not know what any group has read. Wait instead." },
+    check.no_busy_polling { most = figures.polls },
+  },
+}

@@ -1,0 +1,34 @@
+# fails: backlog-bounded. After a deletion the lag is nil, however many entries wait.
+import time
+
+import redis
+
+import streamlab
+
+LIMIT = 20
+r = redis.Redis(decode_responses=True)
+
+
+def waiting():
+    """How many entries wait for the group, or at least LIMIT."""
+    [group] = [group for group in r.xinfo_groups("jobs") if group["name"] == "mail"]
+    return group["lag"] or 0
+
+
+def add(fields):
+    """Returns False if memory is full."""
+    try:
+        r.xadd("jobs", fields)
+    except redis.ResponseError as error:
+        if "maxmemory" not in str(error):
+            raise
+        return False
+    return True
+
+
+while True:
+    fields = streamlab.next_job()
+    while waiting() >= LIMIT:
+        time.sleep(0.25)
+    while not add(fields):
+        time.sleep(1)
