@@ -113,7 +113,7 @@ def test_a_demo_opens_by_name_from_any_folder(tmp_path, name):
 
 
 def test_the_demos_folder_is_tested_from_any_folder(tmp_path):
-    assert streamlab("test", "labs/demos", cwd=tmp_path).stdout.endswith("4 passed, 0 failed\n")
+    assert streamlab("test", "labs/demos", cwd=tmp_path).stdout.endswith("10 passed, 0 failed\n")
 
 
 def test_what_is_in_the_folder_comes_before_a_demo(tmp_path):
