@@ -47,6 +47,10 @@ bool os_output_is_terminal(void) {
     return isatty(STDOUT_FILENO);
 }
 
+bool os_errors_are_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
+
 size_t os_terminal_columns(void) {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return 0;

@@ -1,6 +1,6 @@
-/* All that the simulator needs from the operating system. os.c is written for Linux; a build for
- * another system, or for WebAssembly, replaces that file. Where a system lacks something, each
- * function says what it may answer instead. */
+/* What the simulator needs from the operating system; os_*.h add what only one part of it needs.
+ * os.c is written for Linux; a build for another system, or for WebAssembly, replaces that file.
+ * Where a system lacks something, each function says what it may answer instead. */
 #pragma once
 
 #include "base/str.h"
@@ -21,6 +21,7 @@ bool os_link(const char *file, const char *name);
 
 bool os_input_is_terminal(void);
 bool os_output_is_terminal(void);
+bool os_errors_are_terminal(void); /* only `grade` asks */
 /* 0 if the output is not a terminal, and SIZE_MAX if that does not know its width. */
 size_t os_terminal_columns(void);
 

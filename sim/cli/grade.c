@@ -1,7 +1,6 @@
 /* streamlab grade: a class's submissions in, a gradebook out. Whatever can be refused is refused
  * before the first answer is checked. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/limits.h"
@@ -54,7 +53,7 @@ static const GOptionEntry options[] = {
 
 /* A bar on a terminal; in a log, a line for each tenth. */
 static void show_progress(size_t done, size_t count) {
-    bool terminal = isatty(STDERR_FILENO);
+    bool terminal = os_errors_are_terminal();
     if (!terminal && (done == 0 || done * 10 / count == (done - 1) * 10 / count)) return;
     g_autofree char *bar = g_strnfill(done * BAR_COLUMNS / count, '#');
     fprintf(stderr, "%s[%-*s] %zu/%zu%s", terminal ? "\r" : "", BAR_COLUMNS, bar, done, count,

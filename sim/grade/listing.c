@@ -2,10 +2,10 @@
 #include "grade/listing.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <zip.h>
 
 #include "base/limits.h"
+#include "base/os_files.h"
 #include "base/text.h"
 #include "grade/report_files.h"
 
@@ -85,28 +85,28 @@ static char *from_encoding(const char *name, const char *encoding) {
 }
 
 /* Returns errno if the folder cannot be listed. */
-static int list_folder(GPtrArray *files, const char *on_disk, const char *path,
-                       const struct stat *skip, const char *encoding) {
+static int list_folder(GPtrArray *files, const char *on_disk, const char *path, const OsFile *skip,
+                       const char *encoding) {
     g_autoptr(GDir) folder = g_dir_open(on_disk, 0, NULL);
     if (!folder) return errno;
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *child = g_build_filename(on_disk, name, NULL);
-        struct stat info = {0};
-        int cause = lstat(child, &info) == 0 ? 0 : errno;
-        bool skipped = !cause && info.st_dev == skip->st_dev && info.st_ino == skip->st_ino;
+        OsFile info = {0};
+        int cause = os_file_describe_link(child, &info) ? 0 : errno;
+        bool skipped = !cause && info.device == skip->device && info.inode == skip->inode;
         if (skipped || is_litter(name)) continue;
 
         g_autofree char *converted = from_encoding(name, encoding);
         g_autofree char *listed =
-            g_strconcat(converted ? converted : name, S_ISDIR(info.st_mode) ? "/" : "", NULL);
+            g_strconcat(converted ? converted : name, info.kind == OS_FILE_FOLDER ? "/" : "", NULL);
         File *file = add_file(files, path, listed);
         file->on_disk = g_steal_pointer(&child);
-        file->size_bytes = (uint64_t)info.st_size;
-        if (S_ISDIR(info.st_mode))
+        file->size_bytes = info.size_bytes;
+        if (info.kind == OS_FILE_FOLDER)
             cause = list_folder(files, file->on_disk, file->path, skip, encoding);
-        else if (!S_ISREG(info.st_mode))
-            set_problem(file, S_ISLNK(info.st_mode) ? IS_A_LINK
-                                                    : SENTENCE("It is not an ordinary file."));
+        else if (info.kind != OS_FILE_ORDINARY)
+            set_problem(file, info.kind == OS_FILE_LINK ? IS_A_LINK
+                                                        : SENTENCE("It is not an ordinary file."));
         if (cause) set_system_problem(file, cause);
     }
     return 0;
@@ -129,6 +129,12 @@ static char *entry_path(zip_t *zip, zip_uint64_t index, const char *encoding) {
     return path->len ? g_strdup(path->str) : NULL;
 }
 
+/* A zip made on Unix keeps the file's mode in the upper half of its attributes. */
+static bool is_unix_link(zip_uint32_t attributes) {
+    enum { TYPE_BITS = 0170000, TYPE_LINK = 0120000 };
+    return (attributes >> 16 & TYPE_BITS) == TYPE_LINK;
+}
+
 static void list_archive(GPtrArray *files, Archive *archive, const char *folder,
                          const char *encoding) {
     zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(archive->zip, 0);
@@ -144,7 +150,7 @@ static void list_archive(GPtrArray *files, Archive *archive, const char *folder,
         zip_uint8_t system = 0;
         zip_uint32_t attributes = 0;
         zip_file_get_external_attributes(archive->zip, index, 0, &system, &attributes);
-        if (system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16)) set_problem(file, IS_A_LINK);
+        if (system == ZIP_OPSYS_UNIX && is_unix_link(attributes)) set_problem(file, IS_A_LINK);
     }
 }
 
@@ -182,21 +188,21 @@ static bool system_refused(GError **error, int cause) {
 
 static bool list_download(GPtrArray *files, const Download *download, GError **error) {
     const char *path = download->path;
-    struct stat info, skipped = {0};
-    if (stat(path, &info) != 0) return system_refused(error, errno);
-    if (S_ISDIR(info.st_mode)) {
-        stat(download->skip, &skipped);
+    OsFile info, skipped = {0};
+    if (!os_file_describe(path, &info)) return system_refused(error, errno);
+    if (info.kind == OS_FILE_FOLDER) {
+        os_file_describe(download->skip, &skipped);
         int cause = list_folder(files, path, "", &skipped, download->encoding);
         return !cause || system_refused(error, cause);
     }
-    if (download->student && S_ISREG(info.st_mode) && !ends_in(path, ".zip")) {
+    if (download->student && info.kind == OS_FILE_ORDINARY && !ends_in(path, ".zip")) {
         g_autofree char *name = g_path_get_basename(path);
         File *file = add_file(files, "", name);
         file->on_disk = g_strdup(path);
-        file->size_bytes = (uint64_t)info.st_size;
+        file->size_bytes = info.size_bytes;
         return true;
     }
-    if (info.st_size > LIMIT_DOWNLOAD_BYTES) return too_large(error, LIMIT_DOWNLOAD_BYTES);
+    if (info.size_bytes > LIMIT_DOWNLOAD_BYTES) return too_large(error, LIMIT_DOWNLOAD_BYTES);
     g_autoptr(Archive) archive = archive_open(path, NULL, LIMIT_DOWNLOAD_FILES, error);
     if (archive) list_archive(files, archive, "", download->encoding);
     return archive != NULL;

@@ -5,10 +5,11 @@
 #include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/os.h"
+#include "base/os_files.h"
 #include "grade/report_files.h"
 #include "grade/swap.h"
 
@@ -26,7 +27,7 @@ static bool cannot_write(GError **error, const char *path) {
 }
 
 Publication *publication_new(const char *folder, GError **error) {
-    bool writable = g_mkdir_with_parents(folder, 0777) == 0 && access(folder, W_OK | X_OK) == 0;
+    bool writable = g_mkdir_with_parents(folder, 0777) == 0 && os_folder_is_writable(folder);
     int lock = writable ? swap_lock(folder) : -1;
     if (lock < 0) {
         cannot_write(error, folder);
@@ -141,7 +142,7 @@ static bool carry_over(const Publication *publication, const char *path, const c
         return carry_over(publication, path, kept, notices);
     }
     if (!is_folder(from)) {
-        if (make_parent(to) && link(from, to) == 0) return true;
+        if (make_parent(to) && os_link(from, to)) return true;
         g_autoptr(GBytes) bytes = read_shown(publication, path);
         return bytes && write_draft(publication, wanted, str_of_bytes(bytes));
     }

@@ -10,40 +10,26 @@
 #include "grade/swap.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <glib.h>
-#include <signal.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/os.h"
+#include "base/os_files.h"
 
 #define WORK ".streamlab-swap"
 #define NOW WORK "/now"
 #define NEXT WORK "/next"
 #define FORMER WORK "/former"
 
-static bool exchange(const char *a, const char *b) {
-    return renameat2(AT_FDCWD, a, AT_FDCWD, b, RENAME_EXCHANGE) == 0;
-}
-
 static bool is_our_link(const char *path) {
     g_autofree char *target = g_file_read_link(path, NULL);
     return target && g_str_has_prefix(target, NOW "/");
 }
 
-static int remove_one(const char *path, G_GNUC_UNUSED const struct stat *facts,
-                      G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
-    return remove(path);
-}
-
 static bool remove_tree(const char *folder, const char *name) {
-    enum { OPEN_FOLDERS = 16 };
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return !file_name_is_taken(path) ||
-           nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) == 0;
+    return !file_name_is_taken(path) || os_remove_tree(path);
 }
 
 /* Hidden ones too. */
@@ -68,31 +54,30 @@ static bool settle(const char *folder) {
         if (is_our_link(from)) continue;
         if (!is_our_link(to) && file_name_is_taken(to)) { /* someone saved there after a kill */
             g_free(to);
-            to = g_strdup_printf("%s/%s.kept-%d", folder, *name, (int)getpid());
+            to = g_strdup_printf("%s/%s.kept-%d", folder, *name, os_process_id());
         }
-        if (!(is_our_link(to) ? exchange(from, to) : rename(from, to) == 0)) return false;
+        if (!(is_our_link(to) ? os_exchange(from, to) : rename(from, to) == 0)) return false;
     }
     g_auto(GStrv) shown = names_in(folder);
     for (char **name = shown; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (is_our_link(path) && unlink(path) != 0) return false;
+        if (is_our_link(path) && g_unlink(path) != 0) return false;
     }
     return remove_tree(folder, NEXT) && remove_tree(folder, WORK);
 }
 
 int swap_lock(const char *folder) {
-    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int lock = os_folder_lock(folder);
     if (lock < 0) return -1;
-    flock(lock, LOCK_EX); /* a file system without locks goes without */
     if (settle(folder)) return lock;
     int cause = errno;
-    close(lock);
+    os_close(lock);
     errno = cause;
     return -1;
 }
 
 void swap_unlock(int lock) {
-    close(lock);
+    os_close(lock);
 }
 
 char *swap_draft_folder(const char *folder) {
@@ -106,7 +91,7 @@ void swap_abandon(const char *folder) {
 static bool can_exchange_links(const char *folder) {
     g_autofree char *a = g_build_filename(folder, WORK, "a", NULL);
     g_autofree char *b = g_build_filename(folder, WORK, "b", NULL);
-    return symlink("now", a) == 0 && symlink("now", b) == 0 && exchange(a, b);
+    return os_symlink("now", a) && os_symlink("now", b) && os_exchange(a, b);
 }
 
 /* Step 1, for one name. */
@@ -114,26 +99,24 @@ static bool move_aside(const char *folder, const char *name, bool with_link) {
     g_autofree char *shown = g_build_filename(folder, name, NULL);
     g_autofree char *target = g_build_filename(NOW, name, NULL);
     g_autofree char *hidden = g_build_filename(folder, target, NULL);
-    if (!file_name_is_taken(shown)) return !with_link || symlink(target, shown) == 0;
+    if (!file_name_is_taken(shown)) return !with_link || os_symlink(target, shown);
     if (!with_link) return rename(shown, hidden) == 0;
-    return symlink(target, hidden) == 0 && exchange(shown, hidden);
+    return os_symlink(target, hidden) && os_exchange(shown, hidden);
 }
 
 bool swap_commit(const char *folder, const char *const *names) {
     g_autofree char *now = g_build_filename(folder, NOW, NULL);
     g_autofree char *next = g_build_filename(folder, NEXT, NULL);
     g_autofree char *former = g_build_filename(folder, FORMER, NULL);
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    os_signals_hold();
 
     bool swapped = g_mkdir_with_parents(now, 0777) == 0, with_links = can_exchange_links(folder);
     for (; swapped && *names; names++) swapped = move_aside(folder, *names, with_links);
-    swapped = swapped && (with_links ? exchange(now, next) : rename(now, former) == 0);
+    swapped = swapped && (with_links ? os_exchange(now, next) : rename(now, former) == 0);
     int cause = errno;
     bool settled = settle(folder);
     if (!swapped) errno = cause;
 
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    os_signals_release();
     return swapped && settled;
 }

@@ -73,3 +73,11 @@ def test_these_checks_can_fail():
     assert against_the_order(files, ["low", "high"]) == [
         "low/a.c includes high/b.h", "low/in/d.c includes ../high/b.h"]
     assert circles(files) == [("high/b", "high/c", "low/a"), ("low/in/d",)]
+
+
+def test_only_the_os_files_include_the_system_headers():
+    system = re.compile(r"#\s*include\s*<(sys/|arpa/|netinet/|linux/|"
+                        r"(unistd|signal|ftw|dirent|poll|pthread|sched|termios|glib-unix)\.h)")
+    users = [path for path in includes() if system.search((SIM / path).read_text())]
+    assert users and [path for path in users
+                      if not path.startswith(("base/os", "web/engine/os.c"))] == []
