@@ -89,7 +89,7 @@ static Status check_workspace(CheckOptions options, json_t *json, GError **error
         MarkKind kind = standing->mark.kind;
         if (kind != MARK_PASSES) worst = MAX(worst, STATUS_WRONG);
         bool explains = kind == MARK_FAILS && !explained;
-        if (kind == MARK_MISSING || !(json || explains || kind >= MARK_UNREADABLE)) continue;
+        if (kind == MARK_MISSING || !(json || explains || mark_is_trouble(kind))) continue;
         g_autoptr(GError) trouble = NULL;
         if (!json) putchar('\n');
         fflush(stdout);

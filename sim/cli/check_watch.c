@@ -219,7 +219,7 @@ static bool begin_in_workspace(Watch *watch, const char *lab, GError **error) {
     }
     const Standing *next = progress_next(standings, 0);
     if (!lab && next) watch->at = index_of(watch, next);
-    if (lab || (next && next->mark.kind >= MARK_FAILS))
+    if (lab || (next && !mark_is_not_begun(next->mark.kind)))
         check_file(watch, watch->at);
     else
         announce_next(watch, watch->at);

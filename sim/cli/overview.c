@@ -68,7 +68,7 @@ void overview_append_next(GString *out, const Standing *next) {
     text_append_safe(out, str_of(heading));
     if (next->mark.kind == MARK_MISSING) {
         advise(out, "streamlab start", ".", SENTENCE("add the files that are missing"));
-    } else if (next->mark.kind >= MARK_UNREADABLE) {
+    } else if (mark_is_trouble(next->mark.kind)) {
         advise(out, "streamlab check", argument, SENTENCE("see what is wrong"));
     } else {
         advise(out, "streamlab show", argument, SENTENCE("read the handout"));

@@ -32,10 +32,13 @@ char *token_seal(int format, Str content) {
     return g_strdup_printf("r%d%s", format, g_strdelimit(g_strdelimit(text, "+", '-'), "/", '_'));
 }
 
+/* Tokens store a kind's number, and the plain format knows only those up to this one. */
+enum { LAST_PLAIN_FAULT = FAULT_POISON };
+
 static int format_for(const Schedule *schedule) {
     for (guint i = 0; i < schedule->faults->len; i++) {
         const Fault *fault = &g_array_index(schedule->faults, Fault, i);
-        if (fault->repeats || fault->kind >= FAULT_CUE) return FORMAT_WITH_VALUES;
+        if (fault->repeats || (int)fault->kind > LAST_PLAIN_FAULT) return FORMAT_WITH_VALUES;
     }
     return json_object_size(schedule->values) ? FORMAT_WITH_VALUES : FORMAT_PLAIN;
 }

@@ -110,7 +110,7 @@ static bool do_job(void *jobs, size_t index, void *mark) {
 }
 
 /* Finds the mark without checking, or else gives what must be checked. */
-static Target *glance(Standing *standing, uint64_t seed, size_t schedules) {
+static Target *mark_without_checking(Standing *standing, uint64_t seed, size_t schedules) {
     standing->mark.kind = MARK_BROKEN;
     if (!(standing->lab = lab_load(standing->folder, NULL))) return NULL;
     standing->answer = lab_answer_name(standing->lab);
@@ -141,7 +141,7 @@ GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
     for (guint i = 0; folders[i]; i++) {
         Standing standing = {.folder = g_strdup(folders[i])};
         standing.name = strrchr(standing.folder, '/') + 1;
-        Target *target = glance(&standing, seed, schedules);
+        Target *target = mark_without_checking(&standing, seed, schedules);
         if (target) jobs[count++] = (Job){target, i, seed, schedules};
         g_array_append_val(standings, standing);
     }

@@ -13,6 +13,15 @@ typedef enum {
     MARK_NO_VERDICT, /* a Python answer could not be run, or is not repeatable */
 } MarkKind;
 
+/* Something kept the answer from being judged, and `check` will say what. */
+static inline bool mark_is_trouble(MarkKind kind) {
+    return kind == MARK_UNREADABLE || kind == MARK_BROKEN || kind == MARK_NO_VERDICT;
+}
+
+static inline bool mark_is_not_begun(MarkKind kind) {
+    return kind == MARK_MISSING || kind == MARK_UNTOUCHED;
+}
+
 typedef struct {
     MarkKind kind;
     int score, max_score; /* for MARK_FAILS and MARK_PASSES; both 0 if it was not scored */
