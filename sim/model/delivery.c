@@ -13,7 +13,8 @@ static void hand_over(Reader *reader, Change *change, const Delivery *delivery) 
     reader->receive(reader, delivery);
 }
 
-/* Makes the pending entry the reader's, and hands it over. */
+/* Makes the pending entry the reader's, and hands it over. Its idle time counts afresh from
+ * `delivered_ms`. */
 static void take(Reader *reader, ChangeKind kind, Pending *pending, Entry entry,
                  int64_t delivered_ms, int64_t deliveries) {
     g_assert(entry.node && id_equal(entry.id, pending->id));
@@ -100,8 +101,8 @@ static Outcome claim_pending(Reader *reader, const Claim *claim, Pending *pendin
         return DROPPED;
     }
     /* This test is all that keeps two claimers apart. Commands run one at a time, and the first
-     * claim resets the idle time, so the second finds the entry fresh. With a min-idle-time of 0,
-     * both win. */
+     * claim resets the idle time (in take), so the second finds the entry fresh. Both win if the
+     * second's min-idle-time is 0, or if the first set the time back with IDLE or TIME. */
     if (!is_idle_for_xclaim(pending, claim->min_idle_ms, reader->now_ms)) return LEFT_ALONE;
     int64_t deliveries = claim->just_id ? pending->deliveries : one_more(pending->deliveries);
     take(reader, CHANGE_CLAIMED, pending, entry, claim->delivered_ms,

@@ -28,7 +28,8 @@ struct Reader {
 size_t deliver_new(Reader *reader, size_t most, bool no_ack);
 /* With an ID: the consumer's own pending entries after it, once more. */
 size_t deliver_history(Reader *reader, StreamId after, size_t most);
-/* With CLAIM: anyone's entries that are idle enough: released ones, then the longest idle. */
+/* With CLAIM: anyone's entries that are idle enough: released ones, then the longest idle. One
+ * whose body is gone is passed over, and stays pending. */
 size_t deliver_idle(Reader *reader, int64_t min_idle_ms, size_t most);
 /* The entry that deliver_idle would take first, given time; NULL if there is none. */
 const Pending *deliver_next_idle(Group *group);
@@ -37,7 +38,7 @@ const Pending *deliver_next_idle(Group *group);
 
 typedef struct {
     int64_t min_idle_ms;
-    int64_t delivered_ms; /* what the delivery time becomes */
+    int64_t delivered_ms; /* what the delivery time becomes: now, unless IDLE or TIME is given */
     int64_t deliveries;   /* what the count becomes; negative to go on counting */
     bool just_id;         /* not a delivery, so it is not counted */
     bool force;           /* makes a live entry pending if it is not */

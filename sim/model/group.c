@@ -15,12 +15,12 @@ void group_destroy(Group *group) {
  * A stream counts the entries ever added and a group those it has read, and the lag is the
  * difference. That fails in two cases:
  *
- *   - an entry at or beyond the position has been deleted, so the difference is too large;
+ *   - an entry at or beyond the position has been deleted by ID, so the difference is too large;
  *   - the group was put in place by ID, with no ENTRIESREAD, so its own count is missing.
  *
  * Redis never counts entries one by one, so the lag is then unknown (nil). The exceptions are where
- * no count is needed: in an empty stream, at the stream's last ID, and at the front of a stream
- * that has no hole. */
+ * no count is needed: in an empty stream, at the stream's last ID, and at or before the first entry
+ * of a stream that has no hole. A hole is left by deleting by ID; a trim never counts as one. */
 
 void group_set_position(Group *group, StreamId position, int64_t entries_read) {
     group->position = position;
@@ -42,7 +42,8 @@ static bool has_hole_ahead(const Group *group) {
            id_compare(stream->max_deleted_id, group->position) >= 0;
 }
 
-/* How many entries had been added up to this ID. Only the two ends of the stream tell. */
+/* How many entries had been added up to this ID, or UNKNOWN. It can be worked out only at the two
+ * ends of the stream: at its last ID, and at or before its first live entry. */
 static int64_t estimate_entries_read(const Stream *stream, StreamId id) {
     int64_t added = (int64_t)stream->entries_added;
     int to_last = id_compare(id, stream->last_id), to_first = id_compare(id, stream->first_id);
@@ -50,7 +51,7 @@ static int64_t estimate_entries_read(const Stream *stream, StreamId id) {
     if (stream->length == 0 && to_last <= 0) return added;
     if (!id_equal(id, ID_MIN) && id_compare(id, stream->max_deleted_id) < 0) return UNKNOWN;
     if (to_last >= 0) return to_last == 0 ? added : UNKNOWN;
-    /* At the front, all that is gone was read, unless some of it was deleted from further on. */
+    /* At the front, every entry that is gone lies before this ID, unless the stream has a hole. */
     if (to_first > 0 || id_compare(stream->max_deleted_id, stream->first_id) >= 0) return UNKNOWN;
     return (int64_t)(stream->entries_added - stream->length + (to_first == 0));
 }

@@ -10,8 +10,8 @@ typedef struct {
     StreamId id;
     Consumer *owner;      /* NULL once released by XNACK */
     int64_t delivered_ms; /* when it was last delivered or claimed; 0 once released */
-    int64_t deliveries;   /* how many times it has been */
-    uint64_t turn;        /* of two that were delivered or released, the later has the higher */
+    int64_t deliveries;   /* how many times it has been delivered or claimed */
+    uint64_t turn;        /* rises with each delivery or release, so it orders those of one ms */
 } Pending;
 
 /* How long since it was delivered. A clock that has stepped back never makes it negative. -1 for a

@@ -2,7 +2,8 @@
  * they take no notice of who has yet to process an entry.
  *
  * So a pending entry can outlive its body. It is still listed by XPENDING; its owner's history read
- * gets the ID with nil for the fields; and XCLAIM or XAUTOCLAIM drops it (model/delivery.c). */
+ * gets the ID with nil for the fields; XCLAIM or XAUTOCLAIM drops it, however briefly it has been
+ * idle; and XREADGROUP CLAIM passes over it (all in model/delivery.c). */
 #pragma once
 
 #include "model/stream.h"
