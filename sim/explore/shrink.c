@@ -60,6 +60,7 @@ static void lower(Shrinker *shrinker, Setter *set, const void *what, int64_t lea
     for (int tries = 0; least < known && tries < HALVINGS; tries++) {
         int64_t number = tries ? least + (known - least) / 2 : least;
         Schedule *candidate = schedule_copy(shrinker->schedule);
+        g_assert(least <= number && number < known);
         set(candidate, what, number);
         if (adopt(shrinker, candidate))
             known = number;
@@ -72,7 +73,7 @@ static void set_repeats(Schedule *schedule, const void *index, int64_t repeats) 
     g_array_index(schedule->faults, Fault, *(const guint *)index).repeats = repeats;
 }
 
-static void shorten_rows(Shrinker *shrinker) {
+static void lower_repeats(Shrinker *shrinker) {
     for (guint i = 0; i < shrinker->schedule->faults->len; i++)
         lower(shrinker, set_repeats, &i, 0,
               g_array_index(shrinker->schedule->faults, Fault, i).repeats);
@@ -96,15 +97,16 @@ static void simplify_values(Shrinker *shrinker) {
     }
 }
 
-/* Moving a fault could join two rows into one that is longer than the handout allows. */
-static bool could_join_rows(const Schedule *schedule) {
+/* A fault with `times` strikes several actions in a row. Moving another next to it could make more
+ * failures in a row than the handout allows. */
+static bool could_join_repeats(const Schedule *schedule) {
     for (guint i = 0; schedule->faults->len > 1 && i < schedule->faults->len; i++)
         if (g_array_index(schedule->faults, Fault, i).repeats) return true;
     return false;
 }
 
-static void hasten_faults(Shrinker *shrinker) {
-    if (could_join_rows(shrinker->schedule)) return;
+static void move_faults_earlier(Shrinker *shrinker) {
+    if (could_join_repeats(shrinker->schedule)) return;
     for (guint i = 0; i < shrinker->schedule->faults->len; i++) {
         Fault fault = g_array_index(shrinker->schedule->faults, Fault, i);
         if (!anchor_is_action(fault.anchor)) continue;
@@ -127,6 +129,7 @@ static void drop_jobs(Shrinker *shrinker) {
 }
 
 Run *shrink(Target *target, Schedule **schedule, size_t check) {
+    g_assert(check < target->lab->checks->len);
     Shrinker shrinker = {.target = target,
                          .check = check,
                          .schedule = *schedule,
@@ -136,8 +139,8 @@ Run *shrink(Target *target, Schedule **schedule, size_t check) {
     if (check != CHECK_STORY && target->lab->kind->is_explored) {
         drop_faults(&shrinker);
         simplify_values(&shrinker);
-        shorten_rows(&shrinker);
-        hasten_faults(&shrinker);
+        lower_repeats(&shrinker);
+        move_faults_earlier(&shrinker);
         drop_jobs(&shrinker);
         drop_faults(&shrinker);
     }

@@ -13,6 +13,7 @@ enum {
 };
 
 static const AllowedFault *allowed_at(const Explorer *explorer, guint index) {
+    g_assert(index < explorer_bounds(explorer)->faults->len);
     return &g_array_index(explorer_bounds(explorer)->faults, AllowedFault, index);
 }
 
@@ -66,6 +67,7 @@ static Branch *next_branch(Tree *tree) {
 }
 
 static Attempts play_tree(Tree *tree, Branch *root, size_t room) {
+    g_assert(room > 0 && room <= SCHEDULES_PER_TRIAL);
     Attempts attempts = {0};
     size_t effort = 0;
     for (Branch *branch = root; branch; branch = next_branch(tree)) {
@@ -81,12 +83,14 @@ static Attempts play_tree(Tree *tree, Branch *root, size_t room) {
 }
 
 static void add_telling(Branch *root, const Survey *survey, size_t index, Dice *dice) {
+    g_assert(index < survey->telling->len);
     const Single *single = &g_array_index(survey->telling, Single, index);
     branch_copy_fault(root, single->allowed, survey->plain, single->place, dice);
 }
 
-/* `top` counts through the tops of the ranges, and a crowd of jobs, once for each of the most
- * telling faults. Past those, and where it is SIZE_MAX, the workload is drawn. */
+/* A trial's first schedule. `top` numbers the extreme workloads: many jobs at once, then each range
+ * at its highest value. That list is gone through once for each of the first faults in
+ * `survey->telling`. Beyond it, as with SIZE_MAX, the workload is drawn at random. */
 static Branch *draw_root(const Explorer *explorer, const Survey *survey, size_t top, Dice *dice) {
     Branch *root = branch_new(explorer_plain(explorer, dice_roll(dice) >> (64 - SEED_BITS)));
     const GArray *ranges = explorer_bounds(explorer)->ranges;

@@ -14,11 +14,12 @@ bool edition_read(Lab *lab, GError **error) {
     g_autoptr(Source) source = lab_read(lab, EDITION_FILE, error);
     if (!source) return false;
     g_autoptr(GKeyFile) keys = g_key_file_new();
-    g_autoptr(GError) slip = NULL;
+    g_autoptr(GError) parse_error = NULL;
     guint64 hints = 0;
-    if (g_key_file_load_from_data(keys, source->text, source->length, G_KEY_FILE_NONE, &slip))
-        hints = g_key_file_get_uint64(keys, "pack", "hints", &slip);
-    if (slip)
+    if (g_key_file_load_from_data(keys, source->text, source->length, G_KEY_FILE_NONE,
+                                  &parse_error))
+        hints = g_key_file_get_uint64(keys, "pack", "hints", &parse_error);
+    if (parse_error)
         return fail_at(error, STATUS_BROKEN, source, 0,
                        "this file is damaged. Get a new copy of the course.");
     for (guint count = g_strv_length(lab->hints); count > hints; count--)

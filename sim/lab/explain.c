@@ -105,21 +105,21 @@ static bool changes_hands(const Step *step) {
 }
 
 /* A schedule is shrunk to the faults that it needs, so even another job's failure is a cause. */
-static void weigh_fault(Draft *draft, const Step *fault, bool is_other_jobs) {
+static void consider_fault(Draft *draft, const Step *fault, bool is_other_jobs) {
     tell(draft, fault->number, is_other_jobs ? WEIGHT_BACKGROUND : WEIGHT_TURN);
     size_t before = draft->previous[fault->number];
     if (before && step_at(draft, before)->kind == STEP_SERVICE)
         tell(draft, before, WEIGHT_BACKGROUND);
 }
 
-static void weigh_step(Draft *draft, Subject *subject, const Step *step) {
+static void consider_step(Draft *draft, Subject *subject, const Step *step) {
     size_t number = step->number;
     Bearing bearing = subject_see(subject, step);
     if (bearing != BEARS_NOT) draft->last_on_subject = number;
     bool is_restart = step->kind == STEP_START && draft->previous[number];
     if (step->kind == STEP_FAULT) {
-        weigh_fault(draft, step,
-                    subject_is_known(subject) && step->job.length && bearing == BEARS_NOT);
+        consider_fault(draft, step,
+                       subject_is_known(subject) && step->job.length && bearing == BEARS_NOT);
     } else if (is_restart || step->kind == STEP_NOTE) {
         tell(draft, number, WEIGHT_CHANGE);
     } else if (bearing == BEARS_BY_CHANGE) {
@@ -289,7 +289,8 @@ GPtrArray *explain_failure(const Run *run, const Failure *failure) {
     EntryName entry = failure ? (EntryName){failure->key, failure->id} : bodiless_entry(&draft);
     Subject subject = subject_of(entry, blame->job);
     for (size_t number = 1; number <= draft.end; number++)
-        if (!is_passed_over(&draft, number)) weigh_step(&draft, &subject, step_at(&draft, number));
+        if (!is_passed_over(&draft, number))
+            consider_step(&draft, &subject, step_at(&draft, number));
     tell_blamed(&draft, blame, failure && subject_is_known(&subject));
     tell_ends_of_transactions(&draft);
     favour_firsts_and_lasts(&draft);

@@ -57,11 +57,11 @@ static bool read_fault(Reading *reading, const char *text) {
     const LabCode *code = reading->lab->code;
     Written written = {.check = reading->check, .line = reading->line};
     const char *comment = strstr(text, " # "); /* a colon in it must not start a command */
-    g_autoptr(GError) slip = NULL;
+    g_autoptr(GError) parse_error = NULL;
     if (!fault_parse(comment ? (Str){text, (size_t)(comment - text)} : str_of(text), &written.fault,
-                     &slip))
+                     &parse_error))
         return answer_refuse(reading->run, reading->answer, reading->line, "{cause}",
-                             PLACE(cause, slip->message));
+                             PLACE(cause, parse_error->message));
     if (!reading->check)
         return refuse_section(reading,
                               SENTENCE("a fault belongs below one of the lines {choices}."));

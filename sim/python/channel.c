@@ -189,7 +189,7 @@ static Channel *find(const Worker *worker, uint16_t number) {
     return NULL;
 }
 
-static Channel *open_channel(Worker *worker, Record deed) {
+static Channel *open_channel(Worker *worker, Record record) {
     Channel *channel = find(worker, 0);
     if (!channel && worker->channels->len >= LIMIT_PYTHON_CHANNELS)
         worker_blame(worker,
@@ -206,10 +206,10 @@ static Channel *open_channel(Worker *worker, Record deed) {
                              .replies = g_string_new(NULL)};
         g_ptr_array_add(worker->channels, channel);
     }
-    channel->number = deed.channel;
-    channel->use = deed.kind == DID_WRITE  ? CHANNEL_CONNECTION
-                   : deed.kind == DID_CALL ? CHANNEL_SERVICE
-                                           : CHANNEL_TIMER;
+    channel->number = record.channel;
+    channel->use = record.kind == DID_WRITE  ? CHANNEL_CONNECTION
+                   : record.kind == DID_CALL ? CHANNEL_SERVICE
+                                             : CHANNEL_TIMER;
     if (channel->use == CHANNEL_CONNECTION && !channel->link)
         channel->link = actor_add_link(worker->actor);
     return channel;
@@ -224,32 +224,32 @@ static void close_channel(Channel *channel) {
     wake_soon(channel);
 }
 
-void channel_obey(Worker *worker, Record deed) {
-    bool is_known = deed.kind == DID_WRITE || deed.kind == DID_CALL || deed.kind == DID_CLOSE ||
-                    deed.kind == DID_SET_TIMER;
-    if (!is_known || !deed.channel) worker_stop_garbled(worker);
-    Channel *channel = find(worker, deed.channel);
-    if (deed.kind == DID_CLOSE) {
+void channel_obey(Worker *worker, Record record) {
+    bool is_known = record.kind == DID_WRITE || record.kind == DID_CALL ||
+                    record.kind == DID_CLOSE || record.kind == DID_SET_TIMER;
+    if (!is_known || !record.channel) worker_stop_garbled(worker);
+    Channel *channel = find(worker, record.channel);
+    if (record.kind == DID_CLOSE) {
         if (channel) close_channel(channel);
         return;
     }
     if (!channel)
-        channel = open_channel(worker, deed);
-    else if (deed.kind != DID_WRITE || channel->use != CHANNEL_CONNECTION)
+        channel = open_channel(worker, record);
+    else if (record.kind != DID_WRITE || channel->use != CHANNEL_CONNECTION)
         worker_stop_garbled(worker);
     channel->line = worker->actor->line;
-    worker->stage->spent[ROLE_STUDENT].traffic_bytes += (int64_t)deed.payload.length;
+    worker->stage->spent[ROLE_STUDENT].traffic_bytes += (int64_t)record.payload.length;
 
-    if (deed.kind == DID_SET_TIMER) {
-        if (!str_to_int(deed.payload, &channel->timer_ms) || channel->timer_ms < 1)
+    if (record.kind == DID_SET_TIMER) {
+        if (!str_to_int(record.payload, &channel->timer_ms) || channel->timer_ms < 1)
             worker_stop_garbled(worker);
         channel->timer_ms = MIN(channel->timer_ms, LIMIT_CLOCK_MS);
         set_timer(channel);
         return;
     }
-    if (deed.kind == DID_CALL)
-        prepare_call(channel, deed.payload);
+    if (record.kind == DID_CALL)
+        prepare_call(channel, record.payload);
     else
-        buffer_add(channel->written, deed.payload.data, deed.payload.length);
+        buffer_add(channel->written, record.payload.data, record.payload.length);
     wake_soon(channel);
 }

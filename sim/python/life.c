@@ -6,24 +6,24 @@
 #include "command/resp.h"
 
 void life_begin(Life *life, Python *python, uint64_t seed) {
-    *life = (Life){python, seed, .deeds = g_string_new(NULL)};
+    *life = (Life){python, seed, .records = g_string_new(NULL)};
 }
 
 void life_end(Life *life) {
     if (!life->python) return;
     host_kill(life->python->host, life->process);
-    g_string_free(life->deeds, TRUE);
+    g_string_free(life->records, TRUE);
     *life = (Life){0};
 }
 
-/* Reads one turn's records into life->deeds. */
+/* Reads one turn's records into life->records. */
 static bool hear(Life *life, Facts *facts, GError **error) {
-    life->deeds->len = 0;
+    life->records->len = 0;
     for (Record record; peer_take(life->process, &record, error);) {
-        record_put(life->deeds, record);
+        record_put(life->records, record);
         *facts = record.channel & ALL_FACTS;
         if (record.kind == DID_YIELD) return true;
-        if (life->deeds->len > LIMIT_LAB_TRAFFIC_BYTES)
+        if (life->records->len > LIMIT_LAB_TRAFFIC_BYTES)
             return fail_with(error, STATUS_WRONG, "it sent more than {size} MiB at once.",
                              PLACE(size, LIMIT_LAB_TRAFFIC_BYTES / MIB));
     }
@@ -34,9 +34,9 @@ static bool hear(Life *life, Facts *facts, GError **error) {
 
 /* Takes the next record that the world would notice. What is printed may differ: it often holds an
  * object's address, and no verdict rests on it. */
-static Record next_deed(Str *deeds) {
+static Record take_skipping_prints(Str *records) {
     Record record;
-    while (record_take(deeds, &record) && record.kind == DID_PRINT) continue;
+    while (record_take(records, &record) && record.kind == DID_PRINT) continue;
     return record;
 }
 
@@ -56,29 +56,29 @@ static void skip_equal_commands(Str *a, Str *b) {
     }
 }
 
-static char *describe(Record deed) {
+static char *describe(Record record) {
     g_auto(RespParser) parser = {0};
     g_autoptr(GString) words = g_string_new(NULL);
-    Str rest = deed.payload;
-    if (deed.kind == DID_WRITE && resp_parse(&parser, &rest) == RESP_REQUEST)
+    Str rest = record.payload;
+    if (record.kind == DID_WRITE && resp_parse(&parser, &rest) == RESP_REQUEST)
         text_append_words(words, parser.words.items, parser.words.count);
     g_autoptr(GString) shown = g_string_new(NULL);
-    text_append_short(shown, words->len ? str_of_buffer(words) : deed.payload, 200);
-    return say(deed.kind == DID_WRITE       ? "It sends {what}"
-               : deed.kind == DID_CALL      ? "It calls {what}"
-               : deed.kind == DID_SET_TIMER ? "It waits for {what} ms."
-               : deed.kind == DID_CLOSE     ? "It stops waiting, or closes a connection."
-               : deed.kind == DID_YIELD     ? "It waits."
-                                            : "It ends.",
+    text_append_short(shown, words->len ? str_of_buffer(words) : record.payload, 200);
+    return say(record.kind == DID_WRITE       ? "It sends {what}"
+               : record.kind == DID_CALL      ? "It calls {what}"
+               : record.kind == DID_SET_TIMER ? "It waits for {what} ms."
+               : record.kind == DID_CLOSE     ? "It stops waiting, or closes a connection."
+               : record.kind == DID_YIELD     ? "It waits."
+                                              : "It ends.",
                PLACE(what, shown->str));
 }
 
 static bool did_the_same(Life *life, const Turn *before, GError **error) {
-    Str old = before->deeds, new = str_of_buffer(life->deeds);
+    Str old = before->records, new = str_of_buffer(life->records);
     Record a, b;
     do {
-        a = next_deed(&old);
-        b = next_deed(&new);
+        a = take_skipping_prints(&old);
+        b = take_skipping_prints(&new);
     } while (are_alike(a, b) && a.kind != DID_YIELD);
     if (are_alike(a, b)) return true;
     if (a.kind == DID_WRITE && b.kind == DID_WRITE) skip_equal_commands(&a.payload, &b.payload);
@@ -117,7 +117,7 @@ static bool catch_up(Life *life, Record event, GError **error) {
     return true;
 }
 
-bool life_turn(Life *life, Record event, Str *deeds, GError **error) {
+bool life_turn(Life *life, Record event, Str *records, GError **error) {
     Memo *memo = &life->python->memo;
     Turn turn = {life->latest, event, .seed = life->seed};
     const Turn *known = life->is_off_memo ? NULL : memo_find(memo, turn);
@@ -129,9 +129,9 @@ bool life_turn(Life *life, Record event, Str *deeds, GError **error) {
         if (!hear(life, &turn.facts, error) || (known && !did_the_same(life, known, error)))
             return false;
     }
-    turn.deeds = str_of_buffer(life->deeds);
+    turn.records = str_of_buffer(life->records);
     life->is_off_memo |= !known && memo->bytes > 2 * LIMIT_PYTHON_MEMO_BYTES;
     if (!life->is_off_memo) life->latest = known ? known : memo_add(memo, turn);
-    *deeds = known ? known->deeds : turn.deeds;
+    *records = known ? known->records : turn.records;
     return true;
 }

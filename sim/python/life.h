@@ -19,7 +19,7 @@ typedef struct {
     const Turn *latest;
     bool is_off_memo; /* which was full */
     Peer *process;
-    GString *deeds;
+    GString *records;
     int line; /* of the error, if it has one of its own */
 } Life;
 
@@ -27,5 +27,6 @@ typedef struct {
 void life_begin(Life *life, Python *python, uint64_t seed);
 void life_end(Life *life);
 
-/* Sets `deeds` to the worker's records, which last until its next turn. The last is a DID_YIELD. */
-bool life_turn(Life *life, Record event, Str *deeds, GError **error);
+/* Sets `records` to the worker's records, which last until its next turn. The last is a DID_YIELD.
+ */
+bool life_turn(Life *life, Record event, Str *records, GError **error);

@@ -39,11 +39,11 @@ const Turn *memo_add(Memo *memo, Turn turn) {
     if (!memo->turns) memo->turns = g_hash_table_new_full(hash, equal, g_free, NULL);
     const Turn *known = g_hash_table_lookup(memo->turns, &turn);
     if (known) return known;
-    size_t bytes = sizeof turn + turn.event.payload.length + turn.deeds.length;
+    size_t bytes = sizeof turn + turn.event.payload.length + turn.records.length;
     Turn *kept = g_malloc(bytes);
     *kept = turn;
     kept->event.payload = str_place(kept + 1, turn.event.payload);
-    kept->deeds = str_place((char *)(kept + 1) + turn.event.payload.length, turn.deeds);
+    kept->records = str_place((char *)(kept + 1) + turn.event.payload.length, turn.records);
     g_hash_table_add(memo->turns, kept);
     memo->bytes += bytes;
     return kept;

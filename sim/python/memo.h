@@ -10,7 +10,7 @@ struct Turn {
     Record event;
     uint64_t seed;
     Facts facts; /* which of the seed and the event's time it depended on */
-    Str deeds;   /* the worker's records, up to and with its DID_YIELD */
+    Str records; /* the worker's records, up to and with its DID_YIELD */
 };
 
 typedef struct {

@@ -67,16 +67,16 @@ static G_GNUC_NORETURN void fail(Worker *worker, Str message) {
     worker_blame(worker, "{message}", PLACE(message, safe->str));
 }
 
-static void obey(Worker *worker, Record deed) {
-    if (deed.kind != DID_YIELD && deed.kind != DID_CLOSE)
-        worker->actor->line = (int)CLAMP(deed.number, 0, (int64_t)worker->actor->source->length);
-    switch (deed.kind) {
-    case DID_PRINT: print(worker, deed.payload); break;
-    case DID_YIELD: spend(worker, deed.number); break;
+static void obey(Worker *worker, Record record) {
+    if (record.kind != DID_YIELD && record.kind != DID_CLOSE)
+        worker->actor->line = (int)CLAMP(record.number, 0, (int64_t)worker->actor->source->length);
+    switch (record.kind) {
+    case DID_PRINT: print(worker, record.payload); break;
+    case DID_YIELD: spend(worker, record.number); break;
     case DID_EXIT: actor_finish(worker->actor); break;
     case DID_FAIL:
-        worker->python->guest.does_not_compile = deed.channel == 1;
-        fail(worker, deed.payload);
+        worker->python->guest.does_not_compile = record.channel == 1;
+        fail(worker, record.payload);
     case DID_LOOP:
         worker->stage->ran_away = true;
         worker_blame(worker,
@@ -84,16 +84,16 @@ static void obey(Worker *worker, Record deed) {
                      "and no sleep. Virtual time stands still while Python computes: to wait, call "
                      "time.sleep(seconds).",
                      PLACE(count, LIMIT_PYTHON_STEPS_AT_ONCE / MILLION));
-    default: channel_obey(worker, deed);
+    default: channel_obey(worker, record);
     }
 }
 
 void worker_tell(Worker *worker, Record event) {
     GError *error = NULL;
-    Str deeds;
+    Str records;
     event.number = worker->stage->world->now_ms;
     watchdog_note_progress(PROGRESS_PER_TURN);
-    if (!life_turn(&worker->life, event, &deeds, &error)) stop_with(worker, error);
-    for (Record deed; !actor_is_down(worker->actor) && record_take(&deeds, &deed);)
-        obey(worker, deed);
+    if (!life_turn(&worker->life, event, &records, &error)) stop_with(worker, error);
+    for (Record record; !actor_is_down(worker->actor) && record_take(&records, &record);)
+        obey(worker, record);
 }

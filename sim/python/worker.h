@@ -50,7 +50,7 @@ G_GNUC_NORETURN void worker_blame_sentence(Worker *worker, const char *sentence,
 G_GNUC_NORETURN void worker_stop_garbled(Worker *worker);
 
 /* channel.c: acts on a DID_WRITE, DID_CALL, DID_SET_TIMER or DID_CLOSE. */
-void channel_obey(Worker *worker, Record deed);
+void channel_obey(Worker *worker, Record record);
 /* Its thread has been woken. */
 void channel_resume(Channel *channel);
 /* For a new life. */

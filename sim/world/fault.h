@@ -56,9 +56,9 @@ static inline bool anchor_is_action(Anchor anchor) {
 /* What a kind of fault happens to. */
 typedef enum {
     BEFALLS_ACTOR,
-    BEFALLS_ACTION, /* one command or service call goes wrong; with the next two, only that sort */
-    BEFALLS_COMMAND,
-    BEFALLS_SERVICE,
+    BEFALLS_ACTION,  /* one command or service call goes wrong */
+    BEFALLS_COMMAND, /* the same, but only a command */
+    BEFALLS_SERVICE, /* the same, but only a service call */
     BEFALLS_WORLD,
 } Befalls;
 

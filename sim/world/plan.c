@@ -51,11 +51,12 @@ static Planned *planned_at(World *world, size_t index) {
     return &g_array_index(world->plan->faults, Planned, index);
 }
 
-static void tell(World *world, Actor *actor, FaultKind kind, int64_t ms) {
+/* Makes the fault a step. Without one, no trace, story or picture shows it. */
+static void record_fault(World *world, Actor *actor, FaultKind kind, int64_t ms) {
     world_record(world, actor, &(Step){.kind = STEP_FAULT, .fault = kind, .ms = ms});
 }
 
-static void lasts(World *world, FaultKind kind, const Actor *victim, int64_t ms) {
+static void add_setback(World *world, FaultKind kind, const Actor *victim, int64_t ms) {
     Setback setback = {kind, victim ? victim->name : "", world->now_ms, world->now_ms + ms};
     g_array_append_val(world->plan->setbacks, setback);
     world->plan->trouble_until_ms = MAX(world->plan->trouble_until_ms, setback.until_ms);
@@ -69,9 +70,9 @@ static void restart(void *subject, uint64_t life) {
 static void crash(Actor *victim, int64_t down_ms) {
     World *world = victim->world;
     actor_crash(victim);
-    tell(world, victim, FAULT_CRASH, 0);
+    record_fault(world, victim, FAULT_CRASH, 0);
     bool returns = down_ms >= 0 && victim->driver->runs_program;
-    lasts(world, FAULT_CRASH, victim, returns ? down_ms : 0);
+    add_setback(world, FAULT_CRASH, victim, returns ? down_ms : 0);
     if (!returns) return;
     timers_add(&world->timers, (Timer){.at_ms = world->now_ms + down_ms,
                                        .fire = restart,
@@ -127,7 +128,7 @@ static void strike_replica(World *world, const Fault *fault) {
         step.lost_writes = (guint)world_fail_over(world);
     else
         replica_hold(world->replica, fault->ms);
-    if (world->replica) lasts(world, fault->kind, NULL, fault->ms);
+    if (world->replica) add_setback(world, fault->kind, NULL, fault->ms);
     world_record(world, NULL, &step);
 }
 
@@ -137,24 +138,24 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
     case FAULT_CRASH: crash(victim, fault->ms); break;
     case FAULT_PAUSE:
         victim->paused_until_ms = MAX(victim->paused_until_ms, world->now_ms + fault->ms);
-        lasts(world, fault->kind, victim, fault->ms);
-        tell(world, victim, fault->kind, fault->ms);
+        add_setback(world, fault->kind, victim, fault->ms);
+        record_fault(world, victim, fault->kind, fault->ms);
         break;
     case FAULT_STOP:
         victim->stopping = true;
         if (victim->driver->ask_to_stop) victim->driver->ask_to_stop(victim);
-        lasts(world, fault->kind, victim, 0);
-        tell(world, victim, fault->kind, 0);
+        add_setback(world, fault->kind, victim, 0);
+        record_fault(world, victim, fault->kind, 0);
         break;
     case FAULT_CLOCK:
         world_shift_clock(world, fault->ms);
-        tell(world, NULL, fault->kind, fault->ms);
+        record_fault(world, NULL, fault->kind, fault->ms);
         break;
     case FAULT_KILL:
     case FAULT_POWERCUT:
         world_restart_server(world, fault->kind == FAULT_POWERCUT);
-        lasts(world, fault->kind, NULL, 0);
-        tell(world, NULL, fault->kind, 0);
+        add_setback(world, fault->kind, NULL, 0);
+        record_fault(world, NULL, fault->kind, 0);
         break;
     case FAULT_FAILOVER:
     case FAULT_HOLD_REPLICA: strike_replica(world, fault); break;
@@ -162,9 +163,16 @@ void plan_strike(World *world, const Fault *fault, Actor *victim) {
     case FAULT_CUE: cue(world_find_actor(world, fault->command)); break;
     case FAULT_FREEZE:
         world_freeze(world, fault->ms);
-        tell(world, NULL, fault->kind, fault->ms);
+        record_fault(world, NULL, fault->kind, fault->ms);
         break;
-    default: break; /* told when they bite: by plan_begin's caller, or by the poisoned service */
+    /* These are recorded when an action meets them: by spoil, by plan_begin's caller, or by the
+     * poisoned service. There is no default, so that the compiler asks for a new kind's case. */
+    case FAULT_SLOW:
+    case FAULT_FAIL:
+    case FAULT_LOSE_REQUEST:
+    case FAULT_LOSE_REPLY:
+    case FAULT_POISON:
+    case FAULT_KINDS: break;
     }
 }
 
@@ -283,8 +291,8 @@ static void spoil(Actor *actor, const Fault *fault, Trouble *trouble) {
     trouble->loses_request |= fault->kind == FAULT_LOSE_REQUEST;
     trouble->loses_reply |= fault->kind == FAULT_LOSE_REPLY;
     trouble->extra_ms += fault->kind == FAULT_SLOW ? fault->ms : 0;
-    lasts(actor->world, fault->kind, actor, trouble->extra_ms);
-    if (fault->kind == FAULT_SLOW) tell(actor->world, actor, fault->kind, fault->ms);
+    add_setback(actor->world, fault->kind, actor, trouble->extra_ms);
+    if (fault->kind == FAULT_SLOW) record_fault(actor->world, actor, fault->kind, fault->ms);
 }
 
 Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins) {
