@@ -74,6 +74,15 @@ bool companion_count(Call *call, size_t index, size_t *count) {
     return true;
 }
 
+bool companion_find_to_pop(Call *call, ValueType type, Value **value, size_t *count) {
+    *count = 1;
+    if (call->count > 3) return call_fail(call, ERROR_SYNTAX);
+    if (call->count == 3 && !companion_count(call, 2, count)) return false;
+    if (!call_find(call, call->words[1], type, value)) return false;
+    *count = MIN(*count, companion_length(*value));
+    return true;
+}
+
 Span companion_span(int64_t start, int64_t stop, size_t length) {
     int64_t end = (int64_t)length;
     start = start < 0 ? MAX(start + end, 0) : start;

@@ -23,6 +23,8 @@ bool companion_increment(Call *call, const Str *text, int64_t step, const char *
 
 /* Word `index` as how many to pop. */
 bool companion_count(Call *call, size_t index, size_t *count);
+/* Reads "key [count]" for SPOP and ZPOPMIN. The count is cut down to what the key holds. */
+bool companion_find_to_pop(Call *call, ValueType type, Value **value, size_t *count);
 
 typedef struct {
     size_t first, count;

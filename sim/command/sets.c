@@ -37,15 +37,9 @@ static void scard(Call *call) {
 
 /* Redis picks at random. The first will do as well, and a replay picks the same. */
 static void spop(Call *call) {
-    size_t count = 1;
+    size_t count;
     Value *value;
-    if (call->count > 3) {
-        call_fail(call, ERROR_SYNTAX);
-        return;
-    }
-    if (call->count == 3 && !companion_count(call, 2, &count)) return;
-    if (!call_find(call, call->words[1], TYPE_SET, &value)) return;
-    count = MIN(count, companion_length(value));
+    if (!companion_find_to_pop(call, TYPE_SET, &value, &count)) return;
     if (call->count == 3)
         reply_open(call->out, REPLY_SET, count);
     else if (count == 0)

@@ -289,15 +289,9 @@ static void zremrangebyrank(Call *call) {
 /* The rest */
 
 static void zpopmin(Call *call) {
-    size_t count = 1;
+    size_t count;
     Value *value;
-    if (call->count > 3) {
-        call_fail(call, ERROR_SYNTAX);
-        return;
-    }
-    if (call->count == 3 && !companion_count(call, 2, &count)) return;
-    if (!call_find(call, call->words[1], TYPE_ZSET, &value)) return;
-    count = MIN(count, companion_length(value));
+    if (!companion_find_to_pop(call, TYPE_ZSET, &value, &count)) return;
     bool pairs = call->count == 3 && call->client->resp3;
     reply_array(call->out, pairs ? count : 2 * count);
     for (size_t i = 0; i < count; i++) {
