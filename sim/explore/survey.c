@@ -45,7 +45,7 @@ bool survey_plain(Survey *survey, Explorer *explorer) {
     survey->plain = places_new(run, lab_jobs(explorer->target->lab, plain));
     survey->plain_effort = run->effort;
     survey->singles = list_singles(explorer, survey->plain);
-    survey->telling = g_array_new(FALSE, FALSE, sizeof(Single));
+    survey->revealing = g_array_new(FALSE, FALSE, sizeof(Single));
     survey->costs = g_new0(size_t, explorer_bounds(explorer)->ranges->len);
     return true;
 }
@@ -89,7 +89,7 @@ void survey_range(Survey *survey, Explorer *explorer, guint index, size_t room) 
 void survey_clear(Survey *survey) {
     g_clear_pointer(&survey->plain, places_free);
     g_clear_pointer(&survey->singles, g_array_unref);
-    g_clear_pointer(&survey->telling, g_array_unref);
+    g_clear_pointer(&survey->revealing, g_array_unref);
     g_clear_pointer(&survey->costs, g_free);
 }
 
@@ -113,24 +113,24 @@ static guint count_news(const Places *plain, const Places *other) {
 }
 
 /* The list begins with one single of each kind, and the better of two of a kind stands there. */
-static void add_telling(GArray *telling, Single single) {
-    for (guint i = 0; i < telling->len; i++) {
-        Single *best = &g_array_index(telling, Single, i), other = *best;
+static void add_revealing(GArray *revealing, Single single) {
+    for (guint i = 0; i < revealing->len; i++) {
+        Single *best = &g_array_index(revealing, Single, i), other = *best;
         if (best->allowed->most.kind != single.allowed->most.kind) continue;
         if (single.news > best->news) {
             *best = single;
             single = other;
         }
-        g_array_append_val(telling, single);
+        g_array_append_val(revealing, single);
         return;
     }
     guint place = 0;
-    for (bool is_seen[FAULT_KINDS] = {false}; place < telling->len; place++) {
-        const Single *earlier = &g_array_index(telling, Single, place);
+    for (bool is_seen[FAULT_KINDS] = {false}; place < revealing->len; place++) {
+        const Single *earlier = &g_array_index(revealing, Single, place);
         if (is_seen[earlier->allowed->most.kind] || earlier->news < single.news) break;
         is_seen[earlier->allowed->most.kind] = true;
     }
-    g_array_insert_val(telling, place, single);
+    g_array_insert_val(revealing, place, single);
 }
 
 bool survey_next_single(Survey *survey, Explorer *explorer) {
@@ -140,6 +140,6 @@ bool survey_next_single(Survey *survey, Explorer *explorer) {
     g_autoptr(Run) run = survey_try_single(survey, explorer, survey->singles_played++);
     g_autoptr(Places) places = run ? places_new(run, survey->plain->jobs) : NULL;
     single.news = places ? count_news(survey->plain, places) : 0;
-    if (single.news) add_telling(survey->telling, single);
+    if (single.news) add_revealing(survey->revealing, single);
     return true;
 }

@@ -18,8 +18,10 @@ typedef struct {
     size_t plain_effort; /* what that run took */
     GArray *singles;     /* of Single, by rank */
     guint singles_played;
-    GArray *telling; /* of Single: those with news. The best of each kind of fault come first */
-    size_t *costs;   /* for each range: the effort of its top, in plain runs */
+    /* Of Single: those that led to a situation which the plain run lacks. The one that led to the
+     * most, for each kind of fault, comes first. */
+    GArray *revealing;
+    size_t *costs; /* for each range: the effort of its top, in plain runs */
 } Survey;
 
 /* Plays the plain setting. False if that ended in an error. */

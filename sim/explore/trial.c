@@ -9,7 +9,7 @@ enum {
     TRIAL_EFFORT = 12000,  /* a trial of costly schedules plays fewer */
     COSTLY_EFFORT = 60000, /* and a workload that takes this much gets no faults */
     TRIES_TO_GROW = 8,
-    TELLING_PER_TOP = 3, /* the top of each range meets so many of the most telling faults */
+    REVEALING_PER_TOP = 3, /* the top of each range meets so many of the most revealing faults */
 };
 
 static const AllowedFault *allowed_at(const Explorer *explorer, guint index) {
@@ -82,30 +82,30 @@ static Attempts play_tree(Tree *tree, Branch *root, size_t room) {
     return attempts;
 }
 
-static void add_telling(Branch *root, const Survey *survey, size_t index, Dice *dice) {
-    g_assert(index < survey->telling->len);
-    const Single *single = &g_array_index(survey->telling, Single, index);
+static void add_revealing(Branch *root, const Survey *survey, size_t index, Dice *dice) {
+    g_assert(index < survey->revealing->len);
+    const Single *single = &g_array_index(survey->revealing, Single, index);
     branch_copy_fault(root, single->allowed, survey->plain, single->place, dice);
 }
 
 /* A trial's first schedule. `top` numbers the extreme workloads: many jobs at once, then each range
  * at its highest value. That list is gone through once for each of the first faults in
- * `survey->telling`. Beyond it, as with SIZE_MAX, the workload is drawn at random. */
+ * `survey->revealing`. Beyond it, as with SIZE_MAX, the workload is drawn at random. */
 static Branch *draw_root(const Explorer *explorer, const Survey *survey, size_t top, Dice *dice) {
     Branch *root = branch_new(explorer_plain(explorer, dice_roll(dice) >> (64 - SEED_BITS)));
     const GArray *ranges = explorer_bounds(explorer)->ranges;
-    size_t telling = survey->telling->len, tops = ranges->len + 1;
-    if (top < tops * CLAMP(telling, 1, TELLING_PER_TOP)) {
+    size_t revealing = survey->revealing->len, tops = ranges->len + 1;
+    if (top < tops * CLAMP(revealing, 1, REVEALING_PER_TOP)) {
         const Range *range = top % tops ? &g_array_index(ranges, Range, top % tops - 1) : NULL;
         if (range)
             workload_set_end(root->schedule, range, workload_ends(range) - 1);
         else
             workload_crowd(root->schedule, explorer_bounds(explorer));
-        if (telling) add_telling(root, survey, top / tops, NULL);
+        if (revealing) add_revealing(root, survey, top / tops, NULL);
     } else {
         workload_draw(root->schedule, explorer_bounds(explorer), survey->costs, dice);
-        if (telling && dice_chance(dice, 45))
-            add_telling(root, survey, dice_below(dice, telling), dice);
+        if (revealing && dice_chance(dice, 45))
+            add_revealing(root, survey, dice_below(dice, revealing), dice);
     }
     return root;
 }

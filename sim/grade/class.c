@@ -8,7 +8,7 @@
 typedef struct {
     const Download *download;
     const Assignments *assignments;
-} Reader;
+} Sorter;
 
 /* The first part of what is left of a file's path: a name at the top of the download. */
 static Str top_of(const File *file) {
@@ -42,7 +42,7 @@ typedef struct {
     bool platform;     /* a name that Canvas or Moodle gave */
 } Top;
 
-static Top survey(const Reader *reader, const GPtrArray *files) {
+static Top survey(const Sorter *sorter, const GPtrArray *files) {
     Top top = {.platform = count_named_by(files, PLATFORM_CANVAS) > 0 ||
                            count_named_by(files, PLATFORM_MOODLE) > 0};
     Str last = {0};
@@ -53,8 +53,8 @@ static Top survey(const Reader *reader, const GPtrArray *files) {
         if (is_inside_folder(file) || listing_is_zip(file)) {
             if (top.containers++ == 0) top.first = file;
         } else {
-            top.scripts |= answer_is_script(file, reader->assignments);
-            top.answer |= answer_has_lab_name(file, reader->assignments);
+            top.scripts |= answer_is_script(file, sorter->assignments);
+            top.answer |= answer_has_lab_name(file, sorter->assignments);
         }
     }
     return top;
@@ -63,8 +63,8 @@ static Top survey(const Reader *reader, const GPtrArray *files) {
 /* Zipping and unzipping leave a class inside one more folder or zip. That is told from a class of
  * one by what it holds: a platform's names, or several folders and no answer beside them. If so,
  * moves each file's `own` past the wrapping and returns true. */
-static bool unwrap(const Reader *reader, GPtrArray *files, int depth) {
-    Top top = survey(reader, files);
+static bool unwrap(const Sorter *sorter, GPtrArray *files, int depth) {
+    Top top = survey(sorter, files);
     if (top.platform || (top.containers > 1 && !top.answer)) return true;
     if (top.containers != 1 || top.scripts || depth == LIMIT_UPLOAD_DEPTH) return false;
 
@@ -72,16 +72,16 @@ static bool unwrap(const Reader *reader, GPtrArray *files, int depth) {
     Allowance allowance = {LIMIT_UPLOAD_BYTES, LIMIT_UPLOAD_FILES};
     bool zipped = !is_inside_folder(top.first);
     g_autoptr(GPtrArray) inner =
-        zipped ? listing_unzip(top.first, reader->download->encoding, &allowance)
+        zipped ? listing_unzip(top.first, sorter->download->encoding, &allowance)
                : g_ptr_array_new();
     for (guint i = 0; !zipped && i < files->len; i++)
         if (str_equal(top_of(files->pdata[i]), wrapper)) g_ptr_array_add(inner, files->pdata[i]);
 
     for (guint i = 0; i < inner->len; i++) ((File *)inner->pdata[i])->own += wrapper.length + 1;
-    g_autofree char *given = g_path_get_basename(reader->download->path);
+    g_autofree char *given = g_path_get_basename(sorter->download->path);
     g_autofree char *as_zip = g_strdup_printf("%.*s.zip", STR_ARG(wrapper));
     bool named_as_wrapper = str_is(wrapper, "SUBMISSIONS") || strcmp(given, as_zip) == 0;
-    if (!unwrap(reader, inner, depth + 1) && !(named_as_wrapper && !survey(reader, inner).answer)) {
+    if (!unwrap(sorter, inner, depth + 1) && !(named_as_wrapper && !survey(sorter, inner).answer)) {
         for (guint i = 0; i < inner->len; i++) ((File *)inner->pdata[i])->own -= wrapper.length + 1;
         return false;
     }
@@ -108,7 +108,7 @@ static char *without_lab_name(const char *stem, const Assignments *assignments) 
 
 /* A student is a platform's prefix, or else a folder, an archive or a script with their name. Moves
  * the file's `own` past whatever is not the student's name for it. */
-static bool find_sender(Sender *sender, const Reader *reader, File *file, Platform usual) {
+static bool find_sender(Sender *sender, const Sorter *sorter, File *file, Platform usual) {
     Platform other = usual == PLATFORM_CANVAS ? PLATFORM_MOODLE : PLATFORM_CANVAS;
     const char *path = listing_own_path(file);
     if (sender_parse(sender, usual, path) || sender_parse(sender, other, path)) {
@@ -124,12 +124,12 @@ static bool find_sender(Sender *sender, const Reader *reader, File *file, Platfo
         file->own += strlen(top) + 1;
         return true;
     }
-    bool script = answer_is_script(file, reader->assignments) &&
-                  !answer_has_lab_name(file, reader->assignments);
+    bool script = answer_is_script(file, sorter->assignments) &&
+                  !answer_has_lab_name(file, sorter->assignments);
     if (!script && !listing_is_zip(file) && !file->problem) return false;
     const char *dot = strrchr(top, '.');
     g_autofree char *stem = g_strndup(top, dot ? (size_t)(dot - top) : strlen(top));
-    g_autofree char *name = script ? without_lab_name(stem, reader->assignments) : NULL;
+    g_autofree char *name = script ? without_lab_name(stem, sorter->assignments) : NULL;
     if (name && !*name) return false;
     *sender = (Sender){.name = g_strdup(name ? name : stem), .prefix = g_strdup(name ? name : top)};
     return true;
@@ -160,8 +160,8 @@ char *sender_key(const Sender *sender) {
                            sender->platform == PLATFORM_NONE ? sender->prefix : "");
 }
 
-static void sort_by_sender(Class *class, const Reader *reader, GPtrArray *files) {
-    unwrap(reader, files, 0);
+static void sort_by_sender(Class *class, const Sorter *sorter, GPtrArray *files) {
+    unwrap(sorter, files, 0);
     Platform usual = count_named_by(files, PLATFORM_CANVAS) > count_named_by(files, PLATFORM_MOODLE)
                          ? PLATFORM_CANVAS
                          : PLATFORM_MOODLE;
@@ -169,7 +169,7 @@ static void sort_by_sender(Class *class, const Reader *reader, GPtrArray *files)
     for (guint i = 0; i < files->len; i++) {
         File *file = files->pdata[i];
         Sender sender = {0};
-        if (!find_sender(&sender, reader, file, usual)) {
+        if (!find_sender(&sender, sorter, file, usual)) {
             if (*listing_own_path(file)) g_ptr_array_add(class->strays, g_strdup(file->path));
             continue;
         }
@@ -192,7 +192,7 @@ static void sort_by_sender(Class *class, const Reader *reader, GPtrArray *files)
 }
 
 /* Opens the student's zips, level by level, and keeps nothing but the answers. */
-static void pick_answers(Submission *submission, const Reader *reader) {
+static void pick_answers(Submission *submission, const Sorter *sorter) {
     g_autoptr(GPtrArray) files = g_steal_pointer(&submission->files);
     g_autoptr(GPtrArray) unzipped =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -206,12 +206,12 @@ static void pick_answers(Submission *submission, const Reader *reader) {
                 file->problem = say("It is inside {count} other zips.", PLACE(count, depth));
                 continue;
             }
-            GPtrArray *inner = listing_unzip(file, reader->download->encoding, &allowance);
+            GPtrArray *inner = listing_unzip(file, sorter->download->encoding, &allowance);
             g_ptr_array_extend(files, inner, NULL, NULL);
             g_ptr_array_add(unzipped, inner);
         }
-    for (guint lab = 0; lab < reader->assignments->graded->len; lab++) {
-        Answer answer = answer_pick(files, reader->assignments, lab, reader->download->encoding);
+    for (guint lab = 0; lab < sorter->assignments->graded->len; lab++) {
+        Answer answer = answer_pick(files, sorter->assignments, lab, sorter->download->encoding);
         g_array_append_val(submission->answers, answer);
     }
 }
@@ -233,7 +233,7 @@ static const char *lab_instead(const Class *class) {
 Class *class_read(const Download *download, const Assignments *assignments, GError **error) {
     g_autoptr(GPtrArray) files = listing_new(download, error);
     if (!files) return NULL;
-    Reader reader = {download, assignments};
+    Sorter sorter = {download, assignments};
     g_autoptr(Class) class = g_new(Class, 1);
     *class = (Class){.submissions = g_ptr_array_new_with_free_func(submission_free),
                      .strays = g_ptr_array_new_with_free_func(g_free),
@@ -244,10 +244,10 @@ Class *class_read(const Download *download, const Assignments *assignments, GErr
         Sender sender = {.name = g_string_free(name, FALSE), .prefix = g_strdup("")};
         g_ptr_array_extend(add_submission(class, sender)->files, files, NULL, NULL);
     } else {
-        sort_by_sender(class, &reader, files);
+        sort_by_sender(class, &sorter, files);
     }
     for (guint i = 0; i < class->submissions->len; i++)
-        pick_answers(class->submissions->pdata[i], &reader);
+        pick_answers(class->submissions->pdata[i], &sorter);
 
     const char *instead = download->student ? NULL : lab_instead(class);
     if (!class->submissions->len)

@@ -15,7 +15,7 @@ typedef struct {
     Sheet *sheet;
     GArray *row;
     size_t cell_start, at;
-} Reader;
+} CsvParser;
 
 static void cell_clear(gpointer cell) {
     g_free(((Cell *)cell)->text);
@@ -46,7 +46,7 @@ bool sheet_is_readable(const char *text) {
 }
 
 static void end_cell(void *text, size_t length, void *context) {
-    Reader *reader = context;
+    CsvParser *reader = context;
     if (!reader->row) {
         reader->row = g_array_new(FALSE, FALSE, sizeof(Cell));
         g_array_set_clear_func(reader->row, cell_clear);
@@ -59,7 +59,7 @@ static void end_cell(void *text, size_t length, void *context) {
 }
 
 static void end_row(G_GNUC_UNUSED int terminator, void *context) {
-    Reader *reader = context;
+    CsvParser *reader = context;
     reader->row = NULL;
     reader->cell_start = reader->at + 1;
 }
@@ -78,7 +78,7 @@ Sheet *sheet_parse(Str bytes, char separator, const char *encoding) {
     csv_init(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&parser, (unsigned char)separator);
     size_t first = bytes.length >= 3 && memcmp(bytes.data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    Reader reader = {.sheet = sheet, .cell_start = first};
+    CsvParser reader = {.sheet = sheet, .cell_start = first};
     reader.at = first;
     while (reader.at < bytes.length &&
            csv_parse(&parser, bytes.data + reader.at, 1, end_cell, end_row, &reader) == 1)

@@ -50,15 +50,15 @@ bool fault_has_command(FaultKind kind) {
 typedef struct {
     Words words;
     size_t next;
-} Reader;
+} FaultParser;
 
-static Str peek(const Reader *reader) {
-    return reader->next < reader->words.count ? reader->words.items[reader->next] : STR("");
+static Str peek(const FaultParser *parser) {
+    return parser->next < parser->words.count ? parser->words.items[parser->next] : STR("");
 }
 
-static Str take(Reader *reader) {
-    Str word = peek(reader);
-    reader->next++;
+static Str take(FaultParser *parser) {
+    Str word = peek(parser);
+    parser->next++;
     return word;
 }
 
@@ -70,9 +70,9 @@ static int index_in(const char *const *names, Str word) {
     return -1;
 }
 
-static bool accept(Reader *reader, const char *keyword) {
-    bool found = keyword && index_in((const char *[]){keyword, NULL}, peek(reader)) == 0;
-    reader->next += found;
+static bool accept(FaultParser *parser, const char *keyword) {
+    bool found = keyword && index_in((const char *[]){keyword, NULL}, peek(parser)) == 0;
+    parser->next += found;
     return found;
 }
 
@@ -82,39 +82,39 @@ static const char *intern(Str word) {
 }
 
 /* These return what is wrong, or NULL. */
-static const char *read_anchor(Reader *reader, Fault *fault) {
-    if (index_in(anchor_names, peek(reader)) < 0) fault->actor = intern(take(reader));
-    int anchor = index_in(anchor_names, take(reader));
+static const char *read_anchor(FaultParser *parser, Fault *fault) {
+    if (index_in(anchor_names, peek(parser)) < 0) fault->actor = intern(take(parser));
+    int anchor = index_in(anchor_names, take(parser));
     if (anchor < 0) return SENTENCE("say when: before, during or after an action, or at a time");
     fault->anchor = (Anchor)anchor;
     if (fault->anchor != ANCHOR_TIME) {
-        fault->action = intern(take(reader));
-        reader->next += str_to_int(peek(reader), &fault->nth);
-    } else if (accept(reader, "step")) {
+        fault->action = intern(take(parser));
+        parser->next += str_to_int(peek(parser), &fault->nth);
+    } else if (accept(parser, "step")) {
         fault->anchor = ANCHOR_STEP;
-        if (!str_to_int(take(reader), &fault->nth)) return SENTENCE("'at step' needs a number");
-    } else if (!text_to_duration(take(reader), &fault->nth)) {
+        if (!str_to_int(take(parser), &fault->nth)) return SENTENCE("'at step' needs a number");
+    } else if (!text_to_duration(take(parser), &fault->nth)) {
         return SENTENCE("'at' needs a time, such as 1500ms or 2s");
     }
     return NULL;
 }
 
-static const char *read_rest(Reader *reader, Fault *fault) {
+static const char *read_rest(FaultParser *parser, Fault *fault) {
     const char *problem = NULL;
     if (fault->kind != FAULT_POISON)
-        problem = read_anchor(reader, fault);
-    else if (!accept(reader, "job") || !str_to_int(take(reader), &fault->nth))
+        problem = read_anchor(parser, fault);
+    else if (!accept(parser, "job") || !str_to_int(take(parser), &fault->nth))
         problem = SENTENCE("write it as 'poison job 3'");
     if (problem) return problem;
 
     int64_t times = 1;
-    if (accept(reader, "times") && !(str_to_int(take(reader), &times) && times > 0))
+    if (accept(parser, "times") && !(str_to_int(take(parser), &times) && times > 0))
         return SENTENCE("'times' needs a number, from 1");
     fault->repeats = times - 1;
-    if (accept(reader, amount_words[kinds[fault->kind].amount]) &&
-        !text_to_duration(take(reader), &fault->ms))
+    if (accept(parser, amount_words[kinds[fault->kind].amount]) &&
+        !text_to_duration(take(parser), &fault->ms))
         return SENTENCE("it needs a duration, such as 300ms or 5s");
-    if (reader->next < reader->words.count) return SENTENCE("there are words left over at the end");
+    if (parser->next < parser->words.count) return SENTENCE("there are words left over at the end");
     return fault_problem(fault);
 }
 
@@ -137,15 +137,15 @@ static const char *read_up_to(Str text, size_t end, Fault *fault) {
     Str command =
         end < text.length ? text_trim((Str){text.data + end + 1, text.length - end - 1}) : STR("");
     fault->command = intern(command);
-    Reader reader = {0};
-    const char *problem = words_split(&reader.words, (Str){text.data, end}, true);
-    while (fault->kind < FAULT_KINDS && !accept(&reader, kinds[fault->kind].name)) fault->kind++;
+    FaultParser parser = {0};
+    const char *problem = words_split(&parser.words, (Str){text.data, end}, true);
+    while (fault->kind < FAULT_KINDS && !accept(&parser, kinds[fault->kind].name)) fault->kind++;
     fault->ms = fault->kind == FAULT_CRASH ? -1 : 0;
     if (!problem)
-        problem = fault->kind < FAULT_KINDS ? read_rest(&reader, fault)
+        problem = fault->kind < FAULT_KINDS ? read_rest(&parser, fault)
                                             : SENTENCE("it must start with one of {kinds}");
-    if (!problem) problem = text_problem(&reader.words, command);
-    words_clear(&reader.words);
+    if (!problem) problem = text_problem(&parser.words, command);
+    words_clear(&parser.words);
     return problem;
 }
 

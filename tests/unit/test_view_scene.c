@@ -141,7 +141,7 @@ static void folds_and_cells_add_up_to_the_length(G_GNUC_UNUSED void **state) {
     const KeyView *key_view = snapshot_key_view(snapshot, str_hash(STR("jobs")));
     assert_int_equal(key_view->length, 90000);
     for (guint i = 0; i < key_view->cells->len; i++) {
-        const Cell *cell = &g_array_index(key_view->cells, Cell, i);
+        const EntryCell *cell = &g_array_index(key_view->cells, EntryCell, i);
         int64_t n = g_ascii_strtoll(cell->fields + strlen("n\n"), NULL, 10);
         assert_int_equal(cell->rank, MAX(n - 10001, 0));
     }

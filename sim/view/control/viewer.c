@@ -154,8 +154,9 @@ static const KeyView *choose_key_view(const Snapshot *snapshot, uint64_t pinned,
 static void select_next_entry(Viewer *viewer, const Snapshot *snapshot, int64_t direction) {
     const KeyView *key_view = choose_key_view(snapshot, viewer->selection.key, false);
     if (!key_view || key_view->cells->len == 0) return;
-    const Cell *cells = &g_array_index(key_view->cells, Cell, 0);
-    const Cell *selected = snapshot_cell(snapshot, viewer->selection.key, viewer->selection.id);
+    const EntryCell *cells = &g_array_index(key_view->cells, EntryCell, 0);
+    const EntryCell *selected =
+        snapshot_cell(snapshot, viewer->selection.key, viewer->selection.id);
     int64_t index = selected ? selected - cells + direction : 0;
     while (!selected && cells[index].priority) index++;
     viewer->selection.key = key_view->name.hash;

@@ -125,7 +125,7 @@ void pane_entry(Frame *frame, Rect room) {
     const EntryEvent *last_life =
         history_life(history, selection->key, selection->id, SIZE_MAX, &count);
     if (last_life != life) count = past; /* the ID is used again later, by another entry */
-    const Cell *cell = snapshot_cell(frame->snapshot, selection->key, selection->id);
+    const EntryCell *cell = snapshot_cell(frame->snapshot, selection->key, selection->id);
     draw_fields(frame, &inside, cell ? cell->fields : life && life->fields ? life->fields : "");
     scene_box(scene, rect_cut_top(&inside, 1), (Look){.fill = INK_LINE});
     rect_cut_top(&inside, 8);

@@ -22,7 +22,7 @@ double pane_stream_height(StreamFit fit) {
 
 /* A place along the row: a cell, or a fold that stands for the entries left out there. */
 typedef struct {
-    const Cell *cell;
+    const EntryCell *cell;
     uint64_t folded;
     double x, width;
 } Column;
@@ -57,7 +57,7 @@ static double place_columns(StreamLayout *layout, double x, double cell_width, i
     bool joined = true;
     layout->count = 0;
     for (guint i = 0; i < key_view->cells->len; i++) {
-        const Cell *cell = &g_array_index(key_view->cells, Cell, i);
+        const EntryCell *cell = &g_array_index(key_view->cells, EntryCell, i);
         joined &= cell->follows && cell->priority < cells;
         if (cell->priority >= cells) continue;
         if (!joined) add_column(layout, &x, fold_of(layout, cell->rank - shown_to));
@@ -76,7 +76,7 @@ static void lay_out(StreamLayout *layout, Rect room) {
     const GArray *cells = layout->key_view->cells;
     double least = 60;
     for (guint i = 0; i < cells->len; i++) {
-        const char *id = part_id(frame, g_array_index(cells, Cell, i).id);
+        const char *id = part_id(frame, g_array_index(cells, EntryCell, i).id);
         least = MAX(least, scene_measure(frame->scene, FONT_ID, id) + 8);
     }
     const Series *added =
@@ -98,7 +98,7 @@ static Rect column_in(const Column *column, Rect row) {
 static void draw_nodes(const StreamLayout *layout, Rect cells) {
     Scene *scene = layout->frame->scene;
     for (int first = 0, last; first < layout->count; first = last + 1) {
-        const Cell *cell = layout->columns[last = first].cell;
+        const EntryCell *cell = layout->columns[last = first].cell;
         if (!cell || !cell->node) continue;
         for (int i = first; i < layout->count; i++)
             if (layout->columns[i].cell && layout->columns[i].cell->node == cell->node) last = i;
@@ -125,7 +125,7 @@ static void draw_fold(const StreamLayout *layout, Rect rect, uint64_t folded) {
     scene_text(scene, both, ALIGN_CENTRE, FONT_SMALL, INK_MUTED, fold_text(layout, folded));
 }
 
-static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
+static void draw_cell(const StreamLayout *layout, Rect rect, const EntryCell *cell) {
     static const char *const fates[] = {[BODY_DELETED] = SENTENCE("deleted"),
                                         [BODY_TRIMMED] = SENTENCE("trimmed"),
                                         [BODY_LOST] = SENTENCE("lost"),
@@ -172,8 +172,8 @@ static void draw_cell(const StreamLayout *layout, Rect rect, const Cell *cell) {
     scene_text(frame->scene, inside, ALIGN_CENTRE, font, present ? INK_TEXT : INK_MUTED, label);
 }
 
-static void draw_state(const StreamLayout *layout, Rect rect, const Cell *cell, EntryState state,
-                       Sign sign, bool touched, bool replica_lacks) {
+static void draw_state(const StreamLayout *layout, Rect rect, const EntryCell *cell,
+                       EntryState state, Sign sign, bool touched, bool replica_lacks) {
     Scene *scene = layout->frame->scene;
     Look look = {.fill = sign.ink == INK_MUTED ? INK_NONE : theme_soft(sign.ink), .radius = 7};
     if (state == ENTRY_UNREAD) look.edge = INK_LINE;
@@ -192,7 +192,8 @@ static void draw_state(const StreamLayout *layout, Rect rect, const Cell *cell, 
               (Intent){.kind = INTENT_SELECT, .key = layout->key_view->name.hash, .id = cell->id});
 }
 
-static void draw_group_state(const StreamLayout *layout, Rect rect, const Cell *cell, int group) {
+static void draw_group_state(const StreamLayout *layout, Rect rect, const EntryCell *cell,
+                             int group) {
     Frame *frame = layout->frame;
     uint64_t key = layout->key_view->name.hash, name = layout->key_view->groups[group].name.hash;
     EntryState state = cell->states[group];
@@ -204,7 +205,8 @@ static void draw_group_state(const StreamLayout *layout, Rect rect, const Cell *
     part_spot(frame, (Spot){SPOT_STATE, key, name, cell->id, rect});
 }
 
-static void draw_reader_state(const StreamLayout *layout, Rect rect, const Cell *cell, int reader) {
+static void draw_reader_state(const StreamLayout *layout, Rect rect, const EntryCell *cell,
+                              int reader) {
     Frame *frame = layout->frame;
     const KeyView *key_view = layout->key_view;
     EntryState state = cell->reader_states[reader];

@@ -12,7 +12,7 @@ enum { UPKEEP_BYTES = 64 };
 typedef struct {
     uint64_t key;
     StreamId first, last; /* as they come in the reply */
-} Range;
+} IdRange;
 
 static Series *series_new(History *history) {
     history->bytes += 2 * UPKEEP_BYTES;
@@ -57,12 +57,12 @@ Activity activity_of(const Actor *actor) {
 }
 
 static int life_compare(const void *a, const void *b, G_GNUC_UNUSED void *unused) {
-    const Life *x = a, *y = b;
+    const EntryLife *x = a, *y = b;
     return x->key != y->key ? (x->key < y->key ? -1 : 1) : id_compare(x->id, y->id);
 }
 
 static void life_free(void *life) {
-    g_array_unref(((Life *)life)->events);
+    g_array_unref(((EntryLife *)life)->events);
     g_free(life);
 }
 
@@ -87,7 +87,7 @@ static void lane_free(void *data) {
 }
 
 static void channel_free(void *channel) {
-    g_array_unref(((Channel *)channel)->messages);
+    g_array_unref(((PubSubChannel *)channel)->messages);
     g_free(channel);
 }
 
@@ -107,7 +107,7 @@ History *history_new(bool is_late) {
     history->faults = series_new(history);
     history->gaps = series_new(history);
     history->range_steps = series_new(history);
-    history->ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    history->ranges = g_array_new(FALSE, FALSE, sizeof(IdRange));
     if (is_late) series_add(history, history->gaps, 0, 0);
     return history;
 }
@@ -224,7 +224,7 @@ const EntryRef *history_entries_of(const History *history, Str job, size_t step,
     return *count ? &g_array_index(found->entries, EntryRef, 0) : NULL;
 }
 
-static void add_event(History *history, Life *life, EntryEvent event) {
+static void add_event(History *history, EntryLife *life, EntryEvent event) {
     bool is_birth = event.change && event.change->kind == CHANGE_ADDED;
     if (!is_birth && life->events->len)
         event.age = g_array_index(life->events, EntryEvent, life->events->len - 1).age + 1;
@@ -240,8 +240,8 @@ static void see_changes(History *history, Server *server, const Step *step) {
             stream = server_stream(server, change->key);
             measure_stream(history, stream, step);
         }
-        Life wanted = {str_hash(change->key), change->id, NULL};
-        Life *life = g_tree_lookup(history->lives, &wanted);
+        EntryLife wanted = {str_hash(change->key), change->id, NULL};
+        EntryLife *life = g_tree_lookup(history->lives, &wanted);
         if (!life) {
             life = g_memdup2(&wanted, sizeof wanted);
             life->events = g_array_new(FALSE, FALSE, sizeof(EntryEvent));
@@ -264,7 +264,7 @@ static void see_changes(History *history, Server *server, const Step *step) {
 }
 
 /* The step at which the actor was last handed the entry, among its last events; or 0. */
-static size_t last_handed(const Life *life, const char *actor) {
+static size_t last_handed(const EntryLife *life, const char *actor) {
     for (guint i = life->events->len; i-- > 0 && life->events->len - i <= MOST_LOOKED_AT;) {
         const EntryEvent *event = &g_array_index(life->events, EntryEvent, i);
         if (event->change && change_hands_entry(event->change->kind) &&
@@ -281,9 +281,10 @@ static void see_effect(History *history, const Step *step) {
     if ((step->kind != STEP_EFFECT && step->kind != STEP_FAULT) || !step->job.length) return;
     size_t count, latest = 0;
     const EntryRef *entries = history_entries_of(history, step->job, step->number, &count);
-    Life *chosen = NULL;
+    EntryLife *chosen = NULL;
     for (size_t i = count - MIN(count, MOST_LOOKED_AT); i < count; i++) {
-        Life *life = g_tree_lookup(history->lives, &(Life){entries[i].key, entries[i].id, NULL});
+        EntryLife *life =
+            g_tree_lookup(history->lives, &(EntryLife){entries[i].key, entries[i].id, NULL});
         size_t handed = last_handed(life, step->actor);
         if (handed < latest) continue;
         latest = handed;
@@ -322,13 +323,15 @@ static void see_publish(History *history, const Step *step) {
     if (heard.type != REPLY_INT) return;
     GPtrArray *channels = history->channels;
     guint i = 0;
-    while (i < channels->len && !str_equal(((Channel *)channels->pdata[i])->name, step->words[1]))
+    while (i < channels->len &&
+           !str_equal(((PubSubChannel *)channels->pdata[i])->name, step->words[1]))
         i++;
     if (i == MOST_CHANNELS) return;
     if (i == channels->len)
-        g_ptr_array_add(
-            channels, g_memdup2(&(Channel){step->words[1], series_new(history)}, sizeof(Channel)));
-    series_add(history, ((Channel *)channels->pdata[i])->messages, step->number, heard.integer);
+        g_ptr_array_add(channels, g_memdup2(&(PubSubChannel){step->words[1], series_new(history)},
+                                            sizeof(PubSubChannel)));
+    series_add(history, ((PubSubChannel *)channels->pdata[i])->messages, step->number,
+               heard.integer);
 }
 
 /* These two commands change nothing, so only their reply tells which entries they found. */
@@ -339,7 +342,7 @@ static void see_range(History *history, const Step *step, size_t number) {
     Str rest = step->reply;
     size_t count = reply_next(&rest).count;
     if (count == 0) return;
-    Range range = {.key = str_hash(step->words[1])};
+    IdRange range = {.key = str_hash(step->words[1])};
     for (size_t i = 0; i < count; i++) {
         Str entry = reply_take(&rest);
         reply_next(&entry);
@@ -354,7 +357,7 @@ static void see_range(History *history, const Step *step, size_t number) {
 bool history_is_in_range(const History *history, uint64_t key, StreamId id, size_t step) {
     size_t count = series_count(history->range_steps, step);
     if (!count || g_array_index(history->range_steps, Sample, count - 1).step != step) return false;
-    const Range *range = &g_array_index(history->ranges, Range, count - 1);
+    const IdRange *range = &g_array_index(history->ranges, IdRange, count - 1);
     return range->key == key && id_compare(id, range->first) * id_compare(id, range->last) <= 0;
 }
 
@@ -377,7 +380,7 @@ const Lane *history_lane(const History *history, const char *actor) {
 
 const EntryEvent *history_life(const History *history, uint64_t key, StreamId id, size_t step,
                                size_t *count) {
-    const Life *life = g_tree_lookup(history->lives, &(Life){key, id, NULL});
+    const EntryLife *life = g_tree_lookup(history->lives, &(EntryLife){key, id, NULL});
     *count = 0;
     if (!life) return NULL;
     const EntryEvent *events = &g_array_index(life->events, EntryEvent, 0);
@@ -397,11 +400,11 @@ bool history_knows_all(const History *history, uint64_t key, StreamId id, size_t
 }
 
 bool history_neighbour(const History *history, uint64_t key, StreamId *id, int direction) {
-    Life from = {key, *id, NULL};
+    EntryLife from = {key, *id, NULL};
     GTreeNode *node = direction > 0 ? g_tree_upper_bound(history->lives, &from)
                                     : g_tree_lower_bound(history->lives, &from);
     if (direction < 0) node = node ? g_tree_node_previous(node) : g_tree_node_last(history->lives);
-    const Life *life = node ? g_tree_node_value(node) : NULL;
+    const EntryLife *life = node ? g_tree_node_value(node) : NULL;
     if (!life || life->key != key) return false;
     *id = life->id;
     return true;

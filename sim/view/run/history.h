@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     Str name;
     Series *messages; /* a sample for each PUBLISH: how many heard it */
-} Channel;
+} PubSubChannel;
 
 /* Something that befell an entry: a change, or else an effect or a failure of its job. */
 typedef struct {
@@ -55,7 +55,7 @@ typedef struct {
     uint64_t key;
     StreamId id;
     GArray *events; /* of EntryEvent */
-} Life;
+} EntryLife;
 
 /* An entry is known by its stream's key and its ID: two streams can have the same ID. */
 typedef struct {
@@ -79,7 +79,7 @@ typedef struct {
     GPtrArray *channels;
     Series *faults;
     Series *range_steps; /* a sample for each XRANGE or XREVRANGE that found something */
-    GArray *ranges;      /* of Range, one for each of those */
+    GArray *ranges;      /* of IdRange, one for each of those */
     Series *gaps;        /* a sample wherever changes to entries went unrecorded */
     GHashTable *lanes_by_actor, *measures;
     GTree *lives;

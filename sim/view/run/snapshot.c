@@ -104,7 +104,7 @@ static KeyView *add_key_view(Snapshot *snapshot, KeyViewKind kind, Str name, uin
                         .priority = (int)snapshot->keys->len,
                         .length = length,
                         .chips = g_array_new(FALSE, FALSE, sizeof(Chip)),
-                        .cells = g_array_new(FALSE, FALSE, sizeof(Cell))};
+                        .cells = g_array_new(FALSE, FALSE, sizeof(EntryCell))};
     g_array_append_val(snapshot->keys, key_view);
     return &g_array_index(snapshot->keys, KeyView, snapshot->keys->len - 1);
 }
@@ -183,7 +183,8 @@ static void take_value(Snapshot *snapshot, const SnapshotSource *source, const V
 }
 
 /* Redis keeps nothing of a channel, so its messages come from the trace, newest first. */
-static void take_channel(Snapshot *snapshot, const SnapshotSource *source, const Channel *channel) {
+static void take_channel(Snapshot *snapshot, const SnapshotSource *source,
+                         const PubSubChannel *channel) {
     size_t count = series_count(channel->messages, source->step);
     if (count == 0) return;
     KeyView *key_view = add_key_view(snapshot, KEY_VIEW_CHANNEL, channel->name, count);
@@ -241,7 +242,7 @@ Snapshot *snapshot_take(const SnapshotSource *source) {
     snapshot_add_cards(snapshot, source, groups);
     snapshot_add_replica(snapshot, source);
     snapshot->bytes += snapshot->rows->len * sizeof(Row) + snapshot->cards->len * sizeof(Card) +
-                       snapshot->keys->len * (sizeof(KeyView) + SNAPSHOT_CELLS * sizeof(Cell));
+                       snapshot->keys->len * (sizeof(KeyView) + SNAPSHOT_CELLS * sizeof(EntryCell));
     return snapshot;
 }
 
@@ -265,10 +266,10 @@ const KeyView *snapshot_key_view(const Snapshot *snapshot, uint64_t key) {
     return NULL;
 }
 
-const Cell *snapshot_cell(const Snapshot *snapshot, uint64_t key, StreamId id) {
+const EntryCell *snapshot_cell(const Snapshot *snapshot, uint64_t key, StreamId id) {
     const KeyView *key_view = snapshot_key_view(snapshot, key);
     for (guint i = 0; key_view && i < key_view->cells->len; i++)
-        if (id_equal(g_array_index(key_view->cells, Cell, i).id, id))
-            return &g_array_index(key_view->cells, Cell, i);
+        if (id_equal(g_array_index(key_view->cells, EntryCell, i).id, id))
+            return &g_array_index(key_view->cells, EntryCell, i);
     return NULL;
 }

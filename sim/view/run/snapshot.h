@@ -72,7 +72,7 @@ typedef struct {
     int times_read[SNAPSHOT_READERS];
     bool replica_lacks; /* its adding, or its removal */
     bool replica_lacks_state[SNAPSHOT_GROUPS];
-} Cell;
+} EntryCell;
 
 typedef struct {
     Name name;
@@ -111,7 +111,7 @@ typedef struct {
     int64_t expires_ms; /* on the wall clock; 0 for never */
     GArray *chips;      /* of Chip; a stream has the rest instead */
 
-    GArray *cells; /* of Cell, by ID */
+    GArray *cells; /* of EntryCell, by ID */
     bool complete; /* nothing comes after the last cell */
     GroupView groups[SNAPSHOT_GROUPS];
     int group_count, all_groups, main_group;
@@ -192,7 +192,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_release)
 
 /* NULL if the snapshot does not have it. */
 const KeyView *snapshot_key_view(const Snapshot *snapshot, uint64_t key);
-const Cell *snapshot_cell(const Snapshot *snapshot, uint64_t key, StreamId id);
+const EntryCell *snapshot_cell(const Snapshot *snapshot, uint64_t key, StreamId id);
 
 /* How many steps back "lately" reaches, in choosing what to show. */
 #define SNAPSHOT_RECENT_STEPS 48

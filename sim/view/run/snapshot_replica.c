@@ -13,7 +13,7 @@ typedef struct {
 
 static void mark_cell(Snapshot *snapshot, const Change *change) {
     const KeyView *key_view = snapshot_key_view(snapshot, str_hash(change->key));
-    Cell *cell = (Cell *)snapshot_cell(snapshot, str_hash(change->key), change->id);
+    EntryCell *cell = (EntryCell *)snapshot_cell(snapshot, str_hash(change->key), change->id);
     if (!cell) return;
     cell->replica_lacks |= change->group.length == 0;
     for (int i = 0; i < key_view->group_count; i++)

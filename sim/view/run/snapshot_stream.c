@@ -76,7 +76,7 @@ EntryView entry_view_of(const SnapshotSource *source, const Stream *stream, Stre
 }
 
 /* For an entry that is not to come, and that the history does not show being given out. */
-static EntryState state_if_never_given(const StreamCopy *copy, const Cell *cell) {
+static EntryState state_if_never_given(const StreamCopy *copy, const EntryCell *cell) {
     if (cell->body == BODY_LOST) return ENTRY_LOST;
     if (!history_knows_all(copy->source->history, copy->key_view->name.hash, cell->id,
                            copy->source->step))
@@ -84,7 +84,7 @@ static EntryState state_if_never_given(const StreamCopy *copy, const Cell *cell)
     return cell->body == BODY_PRESENT ? ENTRY_SKIPPED : ENTRY_MISSED;
 }
 
-static EntryState state_of(const StreamCopy *copy, const Group *group, const Cell *cell) {
+static EntryState state_of(const StreamCopy *copy, const Group *group, const EntryCell *cell) {
     bool present = cell->body == BODY_PRESENT;
     if (pending_find(&group->pending, cell->id)) return present ? ENTRY_PENDING : ENTRY_ORPHANED;
     if (present && id_compare(cell->id, group->position) > 0) return ENTRY_UNREAD;
@@ -103,7 +103,7 @@ static EntryState state_of(const StreamCopy *copy, const Group *group, const Cel
 
 /* Many clients may have read the entry, so only its last events are looked at. */
 static EntryState reader_state_of(const StreamCopy *copy, const ReaderPosition *reader,
-                                  const Cell *cell, int *times) {
+                                  const EntryCell *cell, int *times) {
     size_t count, first;
     const EntryEvent *life = life_of(copy, cell->id, &count);
     first = count - MIN(count, MOST_READS);
@@ -124,7 +124,7 @@ static const char *owner_of(const StreamCopy *copy, const Pending *pending) {
                                      : NULL;
 }
 
-static void fill_cell(const StreamCopy *copy, Cell *cell) {
+static void fill_cell(const StreamCopy *copy, EntryCell *cell) {
     EntryView view = entry_view_of(copy->source, copy->stream, cell->id);
     cell->fields = view.fields;
     cell->body = view.gone ? fate_of(copy, cell->id) : BODY_PRESENT;
@@ -225,8 +225,8 @@ static bool has_cell(const StreamCopy *copy, StreamId id) {
 
 static void pick(GArray *cells, StreamId id) {
     for (guint i = 0; i < cells->len; i++)
-        if (id_equal(g_array_index(cells, Cell, i).id, id)) return;
-    Cell cell = {.id = id, .priority = (int)cells->len};
+        if (id_equal(g_array_index(cells, EntryCell, i).id, id)) return;
+    EntryCell cell = {.id = id, .priority = (int)cells->len};
     if (cells->len < SNAPSHOT_CELLS) g_array_append_val(cells, cell);
 }
 
@@ -241,13 +241,13 @@ static void pick_cells(const StreamCopy *copy) {
             pick(cells, anchors[i]);
     for (guint i = 0; i < cells->len && cells->len < SNAPSHOT_CELLS; i++)
         for (int direction = +1; direction >= -1; direction -= 2) {
-            StreamId id = g_array_index(cells, Cell, i).id;
+            StreamId id = g_array_index(cells, EntryCell, i).id;
             if (move(copy, &id, direction)) pick(cells, id);
         }
 }
 
 static int cell_compare(const void *a, const void *b) {
-    return id_compare(((const Cell *)a)->id, ((const Cell *)b)->id);
+    return id_compare(((const EntryCell *)a)->id, ((const EntryCell *)b)->id);
 }
 
 /* Finds what lies between the cells, in one walk along the nodes. */
@@ -257,7 +257,7 @@ static void place_cells(const StreamCopy *copy) {
     uint64_t passed = 0;
     uint32_t slot = 0;
     for (guint i = 0; i < cells->len; i++) {
-        Cell *cell = &g_array_index(cells, Cell, i);
+        EntryCell *cell = &g_array_index(cells, EntryCell, i);
         for (; node && id_compare(node->last_id, cell->id) < 0; node = node->next, slot = 0) {
             if (slot == 0) passed += node->live;
             for (; slot && slot < node->slots; slot++) passed += node_is_live(node, slot);
@@ -288,7 +288,7 @@ static void take_rows(const StreamCopy *copy, int group) {
     copy->snapshot->pending += list->length;
     const Pending *urgent[2] = {NULL};
     for (guint i = 0; i < MIN(copy->key_view->cells->len, G_N_ELEMENTS(urgent)); i++) {
-        urgent[i] = pending_find(list, g_array_index(copy->key_view->cells, Cell, i).id);
+        urgent[i] = pending_find(list, g_array_index(copy->key_view->cells, EntryCell, i).id);
         if (urgent[i])
             add_row(copy, group, urgent[i],
                     copy->key_view->priority || group != copy->key_view->main_group);
@@ -315,5 +315,5 @@ void snapshot_add_stream(Snapshot *snapshot, const SnapshotSource *source, KeyVi
     key_view->complete = true;
     place_cells(&copy);
     for (guint i = 0; i < key_view->cells->len; i++)
-        fill_cell(&copy, &g_array_index(key_view->cells, Cell, i));
+        fill_cell(&copy, &g_array_index(key_view->cells, EntryCell, i));
 }
