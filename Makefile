@@ -21,7 +21,7 @@ INNER  = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(sh
          -f scripts/build.mk BUILD=$(BUILD)
 WEB    = $(INNER:scripts/build.mk=scripts/web.mk)
 
-.PHONY: web test-web format-web
+.PHONY: web test-web bench-web format-web
 .PHONY: all bench setup demo test sanitize fuzz conformance lint format install uninstall dist deb clean
 
 all:
@@ -55,6 +55,11 @@ test-web:
 	@+$(INNER) $(BUILD)/streamlab HEADLESS=1
 	@+$(WEB) tools
 	@+$(WEB) test
+
+bench-web:
+	@scripts/setup install core web test-web
+	@+$(WEB) tools
+	@+$(WEB) bench
 
 format-web:
 	@+$(WEB) tools

@@ -160,12 +160,12 @@ sim/web/node_modules/.package-lock.json: sim/web/package-lock.json
 PACKAGES := sim/web/node_modules/.package-lock.json
 
 site: $(WORK)/simulator.js $(PACKAGES)
-	@$(NODE) sim/web/build/site.ts $(WORK) "$(SITE)" $(if $(COURSE),"$(COURSE)")
+	@$(NODE) sim/web/build/site.ts $(WORK) "$(SITE)" $(if $(COURSE),"$(COURSE:~/%=$(HOME)/%)") >&2
 
 WITH_SITE = STREAMLAB=$(abspath $(BUILD))/streamlab WORK=$(abspath $(WORK)) \
             SITE=$(abspath $(SITE)) $(NODE)
 
-test: site lint
+test: lint site
 	@$(WITH_SITE) --test --test-concurrency=1 $(or $(TESTS),tests/web/*.test.ts)
 
 bench: site

@@ -1,8 +1,8 @@
 """Measures streamlab, and prints the tables of docs/performance.md.
 
-    bench.py [beside | growth | verbs | python | viewer]...
+    bench.py [beside | growth | verbs | python | viewer | web]...
 
-`beside` needs Redis 8.8: REDIS_SERVER names its binary.
+`beside` needs Redis 8.8: REDIS_SERVER names its binary. `web` needs micromamba or conda.
 """
 import os
 import shutil
@@ -25,8 +25,16 @@ def measure_beside() -> None:
               "docs/performance.md describes.", file=sys.stderr)
 
 
+def measure_web() -> None:
+    if any(shutil.which(name) for name in ("micromamba", "mamba", "conda")):
+        subprocess.run(["make", "--no-print-directory", "bench-web"], check=True)
+    else:
+        print("Not measured in a browser: that build needs micromamba or conda, as docs/web.md "
+              "describes.", file=sys.stderr)
+
+
 PARTS = {"beside": measure_beside, "growth": growth.measure, "verbs": verbs.measure,
-         "python": python.measure, "viewer": verbs.measure_viewer}
+         "python": python.measure, "viewer": verbs.measure_viewer, "web": measure_web}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -1,8 +1,10 @@
 // What the tests share. `make test-web` says where the native program and the site are.
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { readTree } from "../../sim/web/build/in_node.ts";
 import type { Contents } from "../../sim/web/page/site.ts";
 import type { Files } from "../../sim/web/worker/protocol.ts";
 
@@ -14,7 +16,10 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export function folderWith(files: Files = {}): string {
   const folder = mkdtempSync(join(scratch, "folder-"));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
   return folder;
 }
 
@@ -44,4 +49,8 @@ export function native(words: string[], cwd = folderWith()): Promise<Ending> {
 export function contentsOf(site: string): Contents {
   const script = readFileSync(join(site, "course.js"), "utf8");
   return JSON.parse(script.slice(script.indexOf("{"), script.lastIndexOf(";"))) as Contents;
+}
+
+export function gzippedBytes(site: string): number {
+  return Object.values(readTree(site)).reduce((sum, file) => sum + gzipSync(file).length, 0);
 }

@@ -11,8 +11,6 @@ const HISTORY_LINES = 200;
 const MOST_SHOWN_BLOCKS = 500;
 const MOST_SHOWN_CHARACTERS = 100_000;
 
-const engine = new Engine();
-
 function history(): string[] {
   return readJson<string[]>("history") ?? [];
 }
@@ -20,6 +18,7 @@ function history(): string[] {
 export class Console {
   readonly element: HTMLElement;
   readonly buttons: Child[];
+  readonly #engine = new Engine();
   readonly #log = element("div", { class: "console-log", role: "log" });
   readonly #prompt = element("span", "tok-meta", "> ");
   readonly #field = element("input", {
@@ -55,15 +54,15 @@ export class Console {
   }
 
   end() {
-    engine.cancel();
+    this.#engine.end();
   }
 
   /** Begins a new session, in place of any that is still at work. */
   open(fields: Requests["consoleOpen"][0]) {
-    if (this.#isOpen) engine.cancel();
+    this.#engine.cancel();
     this.#isOpen = true;
     fill(this.#log);
-    this.#show(engine.value({ kind: "consoleOpen", fields }, { session: "begins" }));
+    this.#show(this.#engine.value({ kind: "consoleOpen", fields }, { session: "begins" }));
     this.focus();
   }
 
@@ -104,7 +103,7 @@ export class Console {
       write("history", JSON.stringify([line, ...others].slice(0, HISTORY_LINES)));
     this.#back = 0;
     this.#show(
-      engine.value({ kind: "consoleType", fields: { line } }, { session: "goes on" }),
+      this.#engine.value({ kind: "consoleType", fields: { line } }, { session: "goes on" }),
       line,
     );
   }
@@ -120,7 +119,10 @@ export class Console {
     const { value, selectionStart } = this.#field;
     const before = value.slice(0, selectionStart ?? undefined);
     if (!this.#isOpen) this.open({});
-    const { typed, text } = await engine.value({ kind: "complete", fields: { typed: before } });
+    const { typed, text } = await this.#engine.value({
+      kind: "complete",
+      fields: { typed: before },
+    });
     if (this.#field.value !== value) return;
     this.#field.setRangeText(typed, 0, before.length, "end");
     this.#append(text);

@@ -63,6 +63,13 @@ export class Engine {
     this.#interrupt?.(new Cancelled());
   }
 
+  /** Cancels, and gives the worker's memory back. */
+  end() {
+    this.cancel();
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
   async #serve<K extends Kind>(request: Request<K>, options: Options, cancellations: number) {
     const { script, ...shared } = await (prepared ??= prepare());
     if (options.session === "begins") this.#session = [];

@@ -2,7 +2,6 @@
 import type { Frame } from "../worker/protocol.ts";
 import { courseSection } from "./course.ts";
 import { element, fill, icon } from "./dom.ts";
-import { Engine } from "./engine.ts";
 import { messageOf } from "./notices.ts";
 import { Picture } from "./picture.ts";
 import { say } from "./say.ts";
@@ -11,8 +10,6 @@ import { isPassed, standingOf } from "./work.ts";
 
 const FIRST_DEMO = "xclaim";
 const REST_BEFORE_AGAIN_MS = 4000;
-
-const engine = new Engine();
 
 export function demoFile(name: string): string {
   return `demos/${name}`;
@@ -40,7 +37,7 @@ function playingDemo(signal: AbortSignal): HTMLElement {
         isWanted && frame.step === frame.lastStep ? REST_BEFORE_AGAIN_MS : 0,
       );
   };
-  const picture = new Picture(engine, {
+  const picture = new Picture({
     view: { what: demoFile(FIRST_DEMO), noControls: true },
     onFrame,
     onError: (error) => picture.canvas.replaceWith(element("pre", "trouble", messageOf(error))),

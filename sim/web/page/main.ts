@@ -33,7 +33,7 @@ function header(): HTMLElement {
       "a",
       { class: "brand", href: "#/" },
       element("span", "logo", icon("logo")),
-      "streamlab",
+      element("span", "name", "streamlab"),
     ),
     element(
       "nav",
@@ -128,6 +128,7 @@ function decoded(part: string): string {
 }
 
 function route() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;

@@ -2,7 +2,7 @@
 // was done and how much time has passed, and its reply is the next picture.
 import type { Files, Frame, ViewEvent, ViewOptions } from "../worker/protocol.ts";
 import { element } from "./dom.ts";
-import { Cancelled, type Engine } from "./engine.ts";
+import { Cancelled, Engine } from "./engine.ts";
 import { isDark, setDark, themeEvents } from "./theme.ts";
 
 /** A narrow picture is drawn larger and shown smaller, since the viewer crops below half size. */
@@ -17,7 +17,7 @@ export interface PictureOptions {
 
 export class Picture {
   readonly canvas = element("canvas", "picture");
-  readonly #engine: Engine;
+  readonly #engine = new Engine();
   readonly #options: PictureOptions;
   readonly #ended = new AbortController();
   #events: ViewEvent[] = [];
@@ -28,8 +28,7 @@ export class Picture {
   #drawnAt = performance.now();
   #density = 1;
 
-  constructor(engine: Engine, options: PictureOptions) {
-    this.#engine = engine;
+  constructor(options: PictureOptions) {
     this.#options = options;
     const { signal } = this.#ended;
     const { view, files } = options;
@@ -44,7 +43,7 @@ export class Picture {
     }
     themeEvents.addEventListener("change", () => this.#wantFrame(), { signal });
     addEventListener("resize", () => this.#wantFrame(), { signal }); // as when the density changes
-    engine
+    this.#engine
       .value({ kind: "viewOpen", fields: view, files }, { session: "begins" })
       .catch((error) => this.#fail(error));
   }
@@ -52,12 +51,17 @@ export class Picture {
   end() {
     this.#ended.abort();
     clearTimeout(this.#timer);
-    this.#engine.cancel();
+    this.#engine.end();
   }
 
   send(...events: ViewEvent[]) {
     this.#events.push(...events);
     this.#wantFrame();
+  }
+
+  /** The token and the step of what is shown, forks and all. */
+  replay() {
+    return this.#engine.value({ kind: "viewReplay", fields: {} });
   }
 
   /** Where the pointer is, in the picture's pixels. */

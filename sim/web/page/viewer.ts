@@ -1,7 +1,6 @@
 // The full viewer, over the page: the mouse, keys and touch, and what a canvas cannot do itself.
 import type { Files, Frame, ViewEvent, ViewOptions } from "../worker/protocol.ts";
 import { button, element, fill } from "./dom.ts";
-import { Engine } from "./engine.ts";
 import { copy, copyLink, type Shared } from "./link.ts";
 import { messageOf, openModal } from "./notices.ts";
 import { Picture } from "./picture.ts";
@@ -22,8 +21,6 @@ const KEY_NAMES: Record<string, string> = {
   PageDown: "PageDown",
   Tab: "Tab",
 };
-
-const engine = new Engine();
 
 export interface Showing {
   view: ViewOptions;
@@ -126,7 +123,7 @@ function tellStep({ step, lastStep, sentence, notice }: Frame): string {
   return notice ?? say("Step {step} of {last}. {sentence}", { step, last: lastStep, sentence });
 }
 
-export function openViewer({ view, files, shared, onClose }: Showing): HTMLDialogElement {
+export function openViewer({ view, files, shared, onClose }: Showing) {
   let shown: Frame | undefined;
   const told = element("p", { class: "viewer-told", role: "status" }, say("Playing the run…"));
 
@@ -148,10 +145,10 @@ export function openViewer({ view, files, shared, onClose }: Showing): HTMLDialo
     shown = undefined;
     close.focus();
   };
-  const picture = new Picture(engine, { view, files, onFrame, onError });
+  const picture = new Picture({ view, files, onFrame, onError });
   const share = async () => {
     if (!shown || !shared) return;
-    await copyLink({ ...shared, replay: await engine.value({ kind: "viewReplay", fields: {} }) });
+    await copyLink({ ...shared, replay: await picture.replay() });
   };
   const toggleFullScreen = (): Promise<void> =>
     document.fullscreenElement ? document.exitFullscreen() : whole.requestFullscreen();
@@ -197,8 +194,6 @@ export function openViewer({ view, files, shared, onClose }: Showing): HTMLDialo
     picture.end();
     onClose?.();
   });
-  addEventListener("hashchange", () => dialog.close(), { once: true });
   openModal(dialog);
   picture.canvas.focus();
-  return dialog;
 }
