@@ -125,8 +125,9 @@ journey(
     await go("demo/crash");
     await waitForStep(page, 0);
     await go("demo/trim");
+    await page.waitForFunction(() => document.title.startsWith("trim"));
     await page.keyboard.press("End");
-    await waitForText(page, ".viewer-told", "its body is gone");
+    await waitForText(page, ".viewer-told", /^Step ([1-9]\d*) of \1\./);
     await press(page, "Close");
     await page.waitForURL(/#\/lectures$/);
   },
