@@ -43,6 +43,8 @@ UNITS        := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 objects       = $(1:%.c=$(BUILD)/%.o)
 
 .PHONY: programs units test fuzz lint format
+# Tests and benchmarks read English, whatever the locale of whoever runs them.
+units test fuzz bench: export STREAMLAB_LANG := en
 .SECONDARY:
 
 programs: $(BUILD)/streamlab $(if $(VIEW_SOURCES),$(BUILD)/streamlab-view)

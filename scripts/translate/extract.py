@@ -11,7 +11,7 @@ LUA_TOKEN = re.compile(r"(?P<skip>--\[\[.*?\]\]|--[^\n]*)"
 
 # The calls that take sentences, and which of their arguments those are.
 SAYERS = {name: places for places, names in {
-    (0,): "SENTENCE SENTENCE_AND_PLACES say say_in_english",
+    (0,): "SENTENCE SENTENCE_AND_PLACES say",
     (1,): "say_to cli_tell refuse_item raise_in stage_blame stage_blame_runaway worker_blame "
           "grade_note scene_say",
     (2,): "fail_with refuse_field raise_with_advice gradebook_tell markup_say append_said",
@@ -85,9 +85,9 @@ def from_c(code: str) -> Iterator[str]:
 
 
 def from_comments(text: str, marker: str) -> Iterator[str]:
-    """Each run of comment lines, and each comment after code, as lab/comments.c finds them."""
-    for found in re.finditer(rf"(?m)(?:^ *{marker} .*\n?)+| {marker} (.*)", text):
-        comment = found[1] or re.sub(rf"(?m)^ *{marker} ", "", found[0]).rstrip("\n")
+    """Each run of comment lines, and each comment after code, as lab/translated.c finds them."""
+    for found in re.finditer(rf"(?m)^( *{marker} ).*(?:\n\1.*)*| {marker} (.*)", text):
+        comment = found[2] or re.sub(rf"(?m)^ *{marker} ", "", found[0])
         if has_words(comment):
             yield comment
 

@@ -1,6 +1,7 @@
 #include "base/say.h"
 
 #include "base/text.h"
+#include "base/translation.h"
 
 Place place_string(const char *name, const char *text) {
     return place_text(name, str_of(text));
@@ -40,7 +41,7 @@ static void append_value(GString *out, const Place *place) {
         g_string_append_len(out, place->text.data, (gssize)place->text.length);
 }
 
-void say_append(GString *out, const char *sentence, const Place *places) {
+void say_append_english(GString *out, const char *sentence, const Place *places) {
     for (const char *at = sentence; *at;) {
         const Place *place = place_at(at, places);
         size_t length = place ? strlen(place->name) + 2 : 1 + strcspn(at + 1, "{");
@@ -50,6 +51,10 @@ void say_append(GString *out, const char *sentence, const Place *places) {
             g_string_append_len(out, at, (gssize)length);
         at += length;
     }
+}
+
+void say_append(GString *out, const char *sentence, const Place *places) {
+    say_append_english(out, translation_of(sentence), places);
 }
 
 char *say_new(const char *sentence, const Place *places) {

@@ -3,8 +3,9 @@
  *
  *     say("{actor} is paused for {time}.", PLACE(actor, name), PLACE_DURATION(time, ms))
  *
- * A place's value is put in as it is, and is never searched for further places. Braces that name no
- * place stay as they are. Redis's own replies do not come through here. */
+ * It comes out in the reader's language (translation.h). A place's value is put in as it is, and is
+ * never searched for further places. Braces that name no place stay as they are. Redis's own
+ * replies do not come through here. */
 #pragma once
 
 #include "base/str.h"
@@ -45,3 +46,5 @@ const char *say_for_count(size_t count, const char *one, const char *many);
 
 char *say_new(const char *sentence, const Place *places);
 void say_append(GString *out, const char *sentence, const Place *places);
+/* For what a program receives, which must not vary with its reader's language. */
+void say_append_english(GString *out, const char *sentence, const Place *places);

@@ -1,6 +1,7 @@
 /* streamlab run: plays a transcript, a script, or a lab's story. */
 #include <stdio.h>
 
+#include "base/retell.h"
 #include "base/say.h"
 #include "base/text.h"
 #include "cli/cli.h"
@@ -61,7 +62,7 @@ static void tell_unstruck(const Run *run) {
 
 static void tell_lab(const Target *target, const Run *run) {
     g_autoptr(GString) out = g_string_new(trace && !why && run->outcome ? "\n" : "");
-    if (run->outcome && !why) g_string_append(out, run->outcome);
+    if (run->outcome && !why) retell_append(out, str_of(run->outcome));
     if (token && !why) verdict_append_failures(out, target->lab, run, cli_colour());
     cli_print(out);
     fflush(stdout);

@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "lab/catalog.h"
 #include "lab/target.h"
+#include "lab/translated.h"
 #include "report/handout.h"
 #include "workspace/solution.h"
 
@@ -31,7 +32,7 @@ static void print_page(Str markdown) {
 
 static Status show(char **arguments, GError **error) {
     g_autoptr(Lab) lab = lab_open(arguments[0], error);
-    g_autoptr(Source) handout = lab ? lab_read(lab, "README.md", error) : NULL;
+    g_autoptr(Source) handout = lab ? translated_page(lab, "README.md", error) : NULL;
     if (!handout) return STATUS_USAGE;
     print_page((Str){handout->text, handout->length});
     return STATUS_OK;

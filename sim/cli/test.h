@@ -22,6 +22,6 @@ void test_transcript(Tally *tally, const char *path);
 void test_page(Tally *tally, const char *path);
 /* The numbers in a lab's handout against those that it declares, if it declares ranges or figures.
  */
-void test_figures(Tally *tally, const Lab *lab);
+void test_figures(Tally *tally, const Lab *lab, const char *language);
 /* A lab against its own handout, starter, solutions and mistakes. */
 void test_lab(Tally *tally, const char *folder);

@@ -1,22 +1,41 @@
 /* A lab's handout against what the lab declares, so that the two cannot drift apart. The section
  * "How it is judged" must state every bound of the lab, in digits, and no other number. */
 #include "base/text.h"
+#include "base/translation.h"
 #include "cli/test.h"
 #include "lab/code.h"
 
-#define SECTION "(?ms)^## How it is judged\\n(.*?)(?=^## |\\z)"
 #define NUMBER "(\\d+(?:,\\d{3})*(?:\\.\\d+)?)"
-/* Code in backquotes, which is passed over; or "5", "5 s" or "1.5 to 2 s", but not "m01". */
-#define FIGURE "`[^`]*`|(?<![\\w-])" NUMBER "(?:\\s+(?:to|or)\\s+" NUMBER ")?(?:\\s+(\\w+))?"
+/* Code in backquotes or a comment, which is passed over; or "5", "5 s" or "1.5 to 2 s", but not
+ * "m01". The words for "to" go in its one gap. */
+#define FIGURE                                                                                     \
+    "`[^`]*`|<!--.*?-->|(?<![A-Za-z0-9_-])" NUMBER "(?:\\s*(?:%s)\\s*" NUMBER ")?(?:\\s*(\\w+))?"
 
-static double ms_in(const char *unit) {
-    static const struct {
-        const char *name;
-        double ms;
-    } units[] = {{"s", 1e3},     {"seconds", 1e3}, {"minute", 6e4}, {"minutes", 6e4},
-                 {"hour", 36e5}, {"hours", 36e5},  {"day", 864e5},  {"days", 864e5}};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (!g_strcmp0(unit, units[i].name)) return units[i].ms;
+/* The words that a handout in one language uses. They are messages, so that a translator can give
+ * them. Each lists its spellings, with a | between them. */
+typedef struct {
+    const char *heading, *between;
+    const char *units[4];
+} Vocabulary;
+
+static Vocabulary words_in(const char *language) {
+    const char *readers = translation_switch(language);
+    Vocabulary words = {
+        translation_of(SENTENCE("How it is judged")),
+        translation_of(SENTENCE("to|or")),
+        {translation_of(SENTENCE("s|seconds")), translation_of(SENTENCE("minute|minutes")),
+         translation_of(SENTENCE("hour|hours")), translation_of(SENTENCE("day|days"))}};
+    translation_switch(readers);
+    return words;
+}
+
+/* Chinese has no space after a unit, so only a Latin letter makes it part of another word. */
+static double ms_in(const char *unit, const Vocabulary *words) {
+    static const double ms[] = {1e3, 6e4, 36e5, 864e5};
+    for (size_t i = 0; unit && i < G_N_ELEMENTS(ms); i++) {
+        g_autofree char *pattern = g_strdup_printf("^(?:%s)(?![A-Za-z0-9_])", words->units[i]);
+        if (g_regex_match_simple(pattern, unit, 0, 0)) return ms[i];
+    }
     return 1;
 }
 
@@ -33,15 +52,16 @@ static bool mark_stated(const GArray *figures, bool *is_stated, int64_t value) {
     return is_declared;
 }
 
-static void test_figure(const GMatchInfo *match, const GArray *figures, bool *is_stated,
-                        GString *report) {
+static void test_figure(const GMatchInfo *match, const Vocabulary *words, const GArray *figures,
+                        bool *is_stated, GString *report) {
     g_autofree char *unit = g_match_info_fetch(match, 3);
     for (int group = 1; group <= 2; group++) {
         g_autofree char *written = g_match_info_fetch(match, group);
         if (!written || !*written) continue;
         g_autoptr(GString) digits = g_string_new(written);
         g_string_replace(digits, ",", "", 0);
-        int64_t value = (int64_t)MIN(g_ascii_strtod(digits->str, NULL) * ms_in(unit) + 0.5, 1e18);
+        int64_t value =
+            (int64_t)MIN(g_ascii_strtod(digits->str, NULL) * ms_in(unit, words) + 0.5, 1e18);
         if (mark_stated(figures, is_stated, value)) continue;
         g_autofree char *phrase = g_match_info_fetch(match, 0);
         say_to(report, "The handout says '{phrase}', but lab.lua declares no {value}.\n",
@@ -49,18 +69,23 @@ static void test_figure(const GMatchInfo *match, const GArray *figures, bool *is
     }
 }
 
-void test_figures(Tally *tally, const Lab *lab) {
+void test_figures(Tally *tally, const Lab *lab, const char *language) {
     const GArray *figures = lab->code->bounds.figures;
-    g_autoptr(Source) handout = figures ? lab_read(lab, "README.md", NULL) : NULL;
+    g_autofree char *file = translation_page_name("README.md", language);
+    g_autoptr(Source) handout = figures ? lab_read(lab, file, NULL) : NULL;
     if (!handout) return;
-    g_auto(GStrv) parts = g_regex_split_simple(SECTION, handout->text, 0, 0);
+    Vocabulary words = words_in(language);
+    g_autofree char *judging =
+        g_strdup_printf("(?ms)^## (?:%s)\\n(.*?)(?=^## |\\z)", words.heading);
+    g_autofree char *figure_pattern = g_strdup_printf(FIGURE, words.between);
+    g_auto(GStrv) parts = g_regex_split_simple(judging, handout->text, 0, 0);
     const char *section = parts[0] && parts[1] ? parts[1] : "";
     g_autofree bool *is_stated = g_new0(bool, figures->len + 1);
-    g_autoptr(GRegex) regex = g_regex_new(FIGURE, 0, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(figure_pattern, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, section, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL))
-        test_figure(match, figures, is_stated, tally->report);
+        test_figure(match, &words, figures, is_stated, tally->report);
 
     for (guint i = 0; i < figures->len; i++) {
         const Figure *figure = &g_array_index(figures, Figure, i);

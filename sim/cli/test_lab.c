@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "cli/cli.h"
 #include "cli/test.h"
 #include "explore/verdict.h"
@@ -36,7 +37,9 @@ static void should_fail(const Verdict *verdict, GString *report) {
 
 static void should_be_the_worksheet(const Verdict *verdict, GString *report) {
     const Source *starter = verdict->target->source;
+    const char *language = translation_switch(NULL);
     g_autoptr(Source) worksheet = lab_starter(verdict->target->lab, 1, NULL);
+    translation_switch(language);
     if (worksheet)
         diff_append(report, (Str){starter->text, starter->length},
                     (Str){worksheet->text, worksheet->length});
@@ -152,15 +155,28 @@ static void note_unproven_checks(const Tally *tally, const Lab *lab) {
     cli_print(out);
 }
 
-static void test_solution_page(Tally *tally, const Lab *lab) {
-    if (!solution_exists(lab)) return;
-    g_autofree char *path = g_build_filename(lab->folder, SOLUTION_FILE, NULL);
+static void test_solution_page(Tally *tally, const Lab *lab, const char *language) {
+    g_autofree char *name = translation_page_name(SOLUTION_FILE, language);
+    if (!file_is_in(lab->folder, name)) return;
+    g_autofree char *path = g_build_filename(lab->folder, name, NULL);
     g_autoptr(GError) error = NULL;
+    const char *readers = translation_switch(language);
     g_autofree char *page = solution_page(lab, lab_suffix(lab), &error);
+    translation_switch(readers);
     if (page)
         test_page(tally, path);
     else
         tally_add_error(tally, error, path);
+}
+
+static void test_pages_in(Tally *tally, const Lab *lab, const char *language) {
+    g_autofree char *name = translation_page_name("README.md", language);
+    g_autofree char *handout = g_build_filename(lab->folder, name, NULL);
+    if (!language || file_is_in(lab->folder, name)) {
+        test_page(tally, handout);
+        test_figures(tally, lab, language);
+    }
+    test_solution_page(tally, lab, language);
 }
 
 void test_lab(Tally *tally, const char *folder) {
@@ -170,14 +186,13 @@ void test_lab(Tally *tally, const char *folder) {
         tally_add_error(tally, error, folder);
         return;
     }
-    g_autofree char *handout = g_build_filename(folder, "README.md", NULL);
     g_autofree char *starter = lab_starter_path(lab);
     g_auto(GStrv) solutions = lab_files(lab, "solutions");
     g_auto(GStrv) mistakes = lab_files(lab, "mistakes");
     tally->can_fail = g_new0(bool, lab->checks->len);
-    test_page(tally, handout);
-    test_figures(tally, lab);
-    test_solution_page(tally, lab);
+    test_pages_in(tally, lab, NULL);
+    for (const char *const *language = translation_languages(); *language; language++)
+        test_pages_in(tally, lab, *language);
     test_file(tally, lab, starter,
               lab->kind->write_worksheet ? should_be_the_worksheet : should_fail);
     for (const char *const *suffix = lab->kind->suffixes + 1; *suffix; suffix++) {

@@ -115,7 +115,7 @@ static void show_max_memory(G_GNUC_UNUSED const Setting *setting, const Config *
 static char *read_policy(G_GNUC_UNUSED const Setting *setting, Str text,
                          G_GNUC_UNUSED Config *config) {
     if (is_name(text, "noeviction")) return NULL;
-    return say("streamlab evicts no keys, so its only policy is noeviction");
+    return g_strdup("streamlab evicts no keys, so its only policy is noeviction");
 }
 
 static void show_policy(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED const Config *config,

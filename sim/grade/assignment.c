@@ -7,6 +7,7 @@
 #include "lab/catalog.h"
 #include "lab/kinds.h"
 #include "lab/load.h"
+#include "lab/translated.h"
 
 static void assignment_free(gpointer pointer) {
     Assignment *assignment = pointer;
@@ -144,7 +145,9 @@ const char *assignments_heading_of(const Assignments *assignments, const Source 
     const char *after_sign = source->text + strspn(source->text, "-# ");
     for (guint i = 0; after_sign > source->text && i < assignments->known->len; i++) {
         const char *name = assignments->known->pdata[i];
-        if (g_str_has_prefix(after_sign, name) && after_sign[strlen(name)] == '.') return name;
+        if (!g_str_has_prefix(after_sign, name)) continue;
+        gunichar next = g_utf8_get_char(after_sign + strlen(name)); /* a translation has its own */
+        if (next == '.' || (next > 0x7f && g_unichar_ispunct(next))) return name;
     }
     return NULL;
 }
@@ -152,12 +155,7 @@ const char *assignments_heading_of(const Assignments *assignments, const Source 
 bool assignment_is_starter(const Assignment *assignment, const Source *source) {
     /* A predict lab's starter depends on the seed that it names. */
     const char *seed = strstr(source->text, "seed: ");
-    g_autoptr(Source) starter =
-        assignment->lab ? lab_starter_like(assignment->lab, source->name,
-                                           seed ? g_ascii_strtoull(strchr(seed, ' '), NULL, 10) : 1)
-                        : NULL;
-    if (!starter) return false;
-    g_autofree char *theirs = assignment_essence(source);
-    g_autofree char *ours = assignment_essence(starter);
-    return strcmp(theirs, ours) == 0;
+    uint64_t number = seed ? g_ascii_strtoull(strchr(seed, ' '), NULL, 10) : 1;
+    return assignment->lab &&
+           translated_is_starter(assignment->lab, source, number, assignment_essence);
 }

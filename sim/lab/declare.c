@@ -1,6 +1,7 @@
 #include "lab/declare.h"
 
 #include "base/file.h"
+#include "base/retell.h"
 #include "lab/code.h"
 #include "lab/fields.h"
 #include "lab/kinds.h"
@@ -86,7 +87,7 @@ static void read_settings(lua_State *L, LabCode *code) {
 
 static Check *add_check(Lab *lab, const char *name, const char *title) {
     Check *check = g_new(Check, 1);
-    *check = (Check){.name = g_strdup(name), .title = g_strdup(title)};
+    *check = (Check){.name = g_strdup(name), .title = title ? say(title) : NULL};
     g_ptr_array_add(lab->checks, check);
     return check;
 }
@@ -180,8 +181,19 @@ static const LabKind *read_kind(lua_State *L) {
     return kind;
 }
 
+static void translate(Lab *lab) {
+    retell_in_place(&lab->title);
+    for (char **hint = lab->hints; *hint; hint++) retell_in_place(hint);
+    for (size_t i = lab->code->own_checks; i < lab->checks->len; i++) {
+        Check *check = lab->checks->pdata[i];
+        retell_in_place(&check->title);
+        retell_in_place(&check->hint);
+    }
+}
+
 int declare_lab(lua_State *L) {
     Lab *lab = lua_touserdata(L, 1);
+    retell_for_lab(lab->folder);
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
     fields_allow(L,
                  (const char *[]){"title",     "kind",     "version", "hints",       "setting",
@@ -207,5 +219,6 @@ int declare_lab(lua_State *L) {
     read_checks(L, lab);
     if (lab->kind->has_sections) read_sections(L, lab);
     read_hidden(L, lab);
+    translate(lab);
     return 0;
 }

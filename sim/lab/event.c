@@ -1,5 +1,6 @@
 #include "lab/event.h"
 
+#include "base/translation.h"
 #include "lab/step_text.h"
 
 const char *const event_kinds[] = {
@@ -96,7 +97,9 @@ static void push_name(lua_State *L, const Step *step) {
 
 static void push_text(lua_State *L, const Step *step) {
     GString *text = g_string_truncate(vm_of(L)->stage->scratch, 0);
+    const char *language = translation_switch(NULL); /* a lab's code reads English */
     step_append_text(text, step);
+    translation_switch(language);
     push_unless_empty(L, str_of_buffer(text));
 }
 

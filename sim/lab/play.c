@@ -1,6 +1,7 @@
 #include "lab/play.h"
 
 #include "base/diff.h"
+#include "base/retell.h"
 #include "base/text.h"
 #include "lab/code.h"
 #include "lab/event.h"
@@ -100,6 +101,7 @@ static void add_failure(lua_State *L, Run *run, size_t check) {
     text_append_short(message, api_check_str(L, blame - 1), 1000);
     *failure = (Failure){
         .check = check, .message = g_string_free(message, FALSE), .step = run->world->steps};
+    retell_in_place(&failure->message);
     if (lua_isnil(L, blame)) return;
 
     failure->job = blamed_text(L, blame, "job");
@@ -166,9 +168,13 @@ static void compare_outcome(const Lab *lab, Run *run) {
     g_autoptr(GString) diff = g_string_new(NULL);
     diff_append(diff, (Str){lab->expected->text, lab->expected->length}, str_of(run->outcome));
     if (diff->len == 0) return;
+    g_autofree char *expected = retell(lab->expected->text);
+    g_autofree char *outcome = retell(run->outcome);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    diff_append(shown, str_of(expected), str_of(outcome));
     Failure failure = {.check = CHECK_STORY,
                        .message = say("The outcome differs (- is expected, + is yours)."),
-                       .diff = g_strdup(diff->str),
+                       .diff = g_strdup(shown->len ? shown->str : diff->str),
                        .step = run->world->steps};
     g_array_append_val(run->failures, failure);
 }
@@ -176,6 +182,7 @@ static void compare_outcome(const Lab *lab, Run *run) {
 void play_lab(Playing *playing) {
     Stage *stage = playing->stage;
     const Lab *lab = playing->target->lab;
+    retell_for_lab(lab->folder);
     if (lab->kind->before_play && !lab->kind->before_play(playing)) return;
     bool ended = stage_guard(stage, play, playing) && !world_is_over(stage->world);
     if (status_of(stage->error) == STATUS_BROKEN) return;

@@ -1,5 +1,7 @@
 #include "lab/step_text.h"
 
+#include "base/retell.h"
+
 typedef struct {
     const char *text, *sentence;
 } Wording;
@@ -70,9 +72,20 @@ static Wording wording_of(const Step *step) {
     return step->kind == STEP_FAULT ? by_fault[step->fault] : by_kind[step->kind];
 }
 
+void step_append_own_text(GString *out, const Step *step) {
+    if (step->kind == STEP_EFFECT || step->kind == STEP_NOTE)
+        retell_append(out, step->text);
+    else if (step->text.length)
+        g_string_append_len(out, step->text.data, (gssize)step->text.length);
+}
+
 void step_append_text(GString *out, const Step *step) {
     const char *text = wording_of(step).text;
-    if (text) say_to(out, text, PLACE(text, step->text), STEP_PLACES(step, step->action));
+    if (step->kind == STEP_EFFECT || step->kind == STEP_NOTE) {
+        step_append_own_text(out, step);
+    } else if (text) {
+        say_to(out, text, PLACE(text, step->text), STEP_PLACES(step, step->action));
+    }
 }
 
 const char *step_sentence(const Step *step) {

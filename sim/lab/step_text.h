@@ -16,3 +16,6 @@ const char *step_sentence(const Step *step);
 #define STEP_PLACES(step, action_name)                                                             \
     PLACE_DURATION(time, (step)->ms), PLACE(ms, (step)->ms), PLACE(action, action_name),           \
         PLACE(writes, (step)->lost_writes)
+
+/* step->text alone. A lab's own words come in the reader's language. */
+void step_append_own_text(GString *out, const Step *step);

@@ -69,7 +69,8 @@ Vm *program_take(Program *program, Stage *stage) {
         *vm = (Vm){.program = program,
                    .arena = arena,
                    .usage = arena_usage(arena),
-                   .raised = g_string_new(NULL)};
+                   .raised = g_string_new(NULL),
+                   .raised_as_shown = g_string_new(NULL)};
         *vm->usage = (Usage){.alarm = alarm_budget, .context = vm};
     }
     vm->stage = stage;

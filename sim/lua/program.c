@@ -11,6 +11,7 @@ static void vm_free(void *data) {
     Vm *vm = data;
     arena_free(vm->arena);
     g_string_free(vm->raised, TRUE);
+    g_string_free(vm->raised_as_shown, TRUE);
     g_free(vm);
 }
 

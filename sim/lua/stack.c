@@ -37,12 +37,14 @@ static G_GNUC_NORETURN void raise_kept(lua_State *L, const char *advice) {
 
 void api_raise(lua_State *L, GError *error) {
     g_string_assign(vm_of(L)->raised, error->message);
+    g_string_assign(vm_of(L)->raised_as_shown, error->message);
     g_error_free(error);
     raise_kept(L, NULL);
 }
 
 int api_raise_sentence(lua_State *L, const char *advice, const char *sentence,
                        const Place *places) {
-    say_append(g_string_truncate(vm_of(L)->raised, 0), sentence, places);
+    say_append_english(g_string_truncate(vm_of(L)->raised, 0), sentence, places);
+    say_append(g_string_truncate(vm_of(L)->raised_as_shown, 0), sentence, places);
     raise_kept(L, advice);
 }

@@ -1,6 +1,8 @@
 #include "lua/stage.h"
 
+#include "base/retell.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "lua/advice.h"
 #include "lua/watchdog.h"
 #include "world/plan.h"
@@ -146,20 +148,34 @@ static const char *take_position(Stage *stage, const Program *program, const cha
     return end + 2;
 }
 
-/* The message is in stage->scratch. */
-static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread) {
-    if (!thread) stage_stop(stage, STATUS_BROKEN, stage->scratch->str);
+/* Lua's own errors and a student's stay as they are. */
+static void translate_error(const Vm *vm, const char *message) {
+    size_t length = strlen(message);
+    if (vm->raised->len && g_str_has_suffix(message, vm->raised->str))
+        g_string_prepend_len(vm->raised_as_shown, message, (gssize)(length - vm->raised->len));
+    else if (vm->program->role == ROLE_LAB)
+        retell_append(g_string_truncate(vm->raised_as_shown, 0), str_of(message));
+    else
+        g_string_assign(vm->raised_as_shown, message);
+}
+
+/* The message is in stage->scratch, in English, by which the advice is chosen. If it is translated
+ * already, that is in the thread's raised_as_shown. */
+static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread, bool is_translated) {
     const Program *program = vm_of(thread)->program;
     locate(stage, thread);
     const char *message = take_position(stage, program, stage->scratch->str);
     if (!stage->error_source) stage->error_source = program->source;
 
+    const Vm *vm = vm_of(thread);
+    if (!is_translated) translate_error(vm, message);
+    const char *shown = vm->raised_as_shown->str;
+
     g_clear_error(&stage->error);
     bool has_no_verdict =
         program->role == ROLE_LAB || (program->role == ROLE_STUDENT && stage->timed_out);
     fail_at(&stage->error, has_no_verdict ? STATUS_BROKEN : STATUS_WRONG, stage->error_source,
-            stage->error_line, "{message}", PLACE(message, message));
-    const Vm *vm = vm_of(thread);
+            stage->error_line, "{message}", PLACE(message, shown));
     bool is_ours = vm->advice && g_str_has_suffix(message, vm->raised->str);
     const char *advice = advice_for(
         (Mishap){message, is_ours ? vm->advice : NULL, stage->error_source, stage->error_line});
@@ -169,13 +185,16 @@ static G_GNUC_NORETURN void blame(Stage *stage, lua_State *thread) {
         stage->error->message = g_strconcat(bare, "\n", said, NULL);
         g_free(bare);
     }
-    escape(stage, str_of(message));
+    escape(stage, str_of(shown));
 }
 
 void stage_blame_sentence(Stage *stage, bool ran_away, const char *sentence, const Place *places) {
     stage->ran_away = ran_away;
     say_append(g_string_truncate(stage->scratch, 0), sentence, places);
-    blame(stage, stage->running);
+    if (!stage->running) stage_stop(stage, STATUS_BROKEN, stage->scratch->str);
+    g_string_assign(vm_of(stage->running)->raised_as_shown, stage->scratch->str);
+    say_append_english(g_string_truncate(stage->scratch, 0), sentence, places);
+    blame(stage, stage->running, true);
 }
 
 /* The text of an error that is not itself text: what its __tostring returns, or else the `err` of
@@ -203,8 +222,9 @@ void stage_stop_on_error(Stage *stage, lua_State *thread) {
     if (vm_of(thread)->usage->exhausted) budget_spend_instructions(thread, 0);
     lua_State *holder =
         lua_isstring(thread, -1) ? thread : describe_in_new_coroutine(stage, thread);
-    Str message = str_of(SENTENCE("error() was called with something that is not a message"));
+    Str message =
+        str_of(translation_of(SENTENCE("error() was called with something that is not a message")));
     if (lua_isstring(holder, -1)) message.data = lua_tolstring(holder, -1, &message.length);
     text_append_short(g_string_truncate(stage->scratch, 0), message, 600);
-    blame(stage, thread);
+    blame(stage, thread, false);
 }

@@ -20,7 +20,8 @@ typedef struct {
     int64_t held_bytes; /* how much of the arena the world has been told of */
 
     /* The last error that C raised here, and what to advise if nothing catches it, or NULL. */
-    GString *raised;
+    GString *raised;          /* in English, since the program may catch it */
+    GString *raised_as_shown; /* in the reader's language */
     const char *advice;
 } Vm;
 

@@ -116,6 +116,13 @@ static bool is_command(const Step *step) {
     return step->kind == STEP_COMMAND || step->kind == STEP_REPLY;
 }
 
+static bool has_full_stop(const char *text) {
+    static const char *const stops[] = {".", "!", "?", "。", "！", "？"};
+    for (size_t i = 0; i < G_N_ELEMENTS(stops); i++)
+        if (g_str_has_suffix(text, stops[i])) return true;
+    return false;
+}
+
 void story_append_sentence(GString *out, const Step *step) {
     size_t start = out->len;
     g_autofree char *actor =
@@ -123,15 +130,19 @@ void story_append_sentence(GString *out, const Step *step) {
     if (is_command(step)) {
         append_command_sentence(out, step, actor);
     } else {
-        g_autofree char *text = shortened(step->text, TEXT_MOST);
+        g_autoptr(GString) own = g_string_new(NULL);
+        step_append_own_text(own, step);
+        g_autofree char *text = shortened(str_of_buffer(own), TEXT_MOST);
         g_autofree char *call = step->kind == STEP_SERVICE ? action_name(step) : g_strdup("");
         g_autofree char *action = shortened(step->action, TEXT_MOST);
         say_to(out, step_sentence(step), PLACE(actor, actor), PLACE(call, call), PLACE(text, text),
                STEP_PLACES(step, action));
     }
     /* A sentence that ends in a reply or a text may have its full stop already. */
-    if (out->len > start && step->kind != STEP_PRINT && !strchr(".!?", out->str[out->len - 1]))
-        g_string_append_c(out, '.');
+    if (out->len > start && step->kind != STEP_PRINT && !has_full_stop(out->str)) {
+        g_autofree char *bare = g_strdup(out->str + start);
+        say_to(g_string_truncate(out, start), "{sentence}.", PLACE(sentence, bare));
+    }
     if (step->kind == STEP_FAULT && step->change_count)
         change_text_append_sentences(g_string_append_c(out, ' '), step, actor);
 }

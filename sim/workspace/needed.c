@@ -5,6 +5,7 @@
 #include "explore/verdict.h"
 #include "lab/code.h"
 #include "lab/load.h"
+#include "lab/translated.h"
 
 #define LUA_COMMENT "(?s)--\\[(=*)\\[.*?\\]\\1\\]|--[^\\n]*"
 /* require "name", or "name.lua" anywhere. */
@@ -61,6 +62,8 @@ char **needed_files(const Lab *lab, GError **error) {
     for (guint i = 0; i < names->len; i++)
         if (!add_those_named_in(names, lab, names->pdata[i], error)) return NULL;
     g_ptr_array_add(names, g_strdup("README.md"));
+    translated_add_pages(names, lab, "README.md");
+    translated_add_catalogues(names, lab);
     if (lab->kind->has_story) g_ptr_array_add(names, g_strdup("expected.txt"));
     for (const char *const *suffix = lab->kind->suffixes; *suffix; suffix++) {
         g_autofree char *starter = g_strconcat("starter", *suffix, NULL);

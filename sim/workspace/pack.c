@@ -6,10 +6,12 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "explore/verdict.h"
 #include "lab/code.h"
 #include "lab/edition.h"
 #include "lab/load.h"
+#include "lab/translated.h"
 #include "workspace/needed.h"
 #include "workspace/solution.h"
 
@@ -38,8 +40,10 @@ static bool copy_file(Lab *lab, const char *name, const char *copy, GError **err
     g_autofree char *from = g_build_filename(lab->folder, name, NULL);
     g_autofree char *to = g_build_filename(copy, name, NULL);
     g_autofree char *starter = lab_starter_path(lab);
+    const char *language = translation_switch(NULL); /* a pack is the same whoever makes it */
     g_autoptr(Source) source =
         strcmp(from, starter) == 0 ? lab_starter(lab, 1, error) : lab_read(lab, name, error);
+    translation_switch(language);
     return source && is_free_to_give(lab, source, error) &&
            file_create(to, source_bytes(source), error);
 }
@@ -60,6 +64,10 @@ static bool copy_solutions(const Lab *lab, const char *copy, GError **error) {
         g_autofree char *name = g_build_filename("solutions", strrchr(*path, '/') + 1, NULL);
         if (!copy_as_it_is(lab, name, copy, error)) return false;
     }
+    g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
+    translated_add_pages(pages, lab, SOLUTION_FILE);
+    for (guint i = 0; i < pages->len; i++)
+        if (!copy_as_it_is(lab, pages->pdata[i], copy, error)) return false;
     return copy_as_it_is(lab, SOLUTION_FILE, copy, error);
 }
 

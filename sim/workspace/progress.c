@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "lab/load.h"
 #include "lab/predict.h"
+#include "lab/translated.h"
 #include "workspace/workspace.h"
 
 enum { MOST_PACKAGE_DEPTH = 8 };
@@ -88,8 +89,7 @@ static bool recall(const Target *target, uint64_t seed, size_t schedules, Mark *
 static bool is_untouched(Lab *lab, const Source *answer) {
     uint64_t seed = 1;
     predict_read_seed(answer, &seed);
-    g_autoptr(Source) starter = lab_starter_like(lab, answer->name, seed);
-    return starter && strcmp(starter->text, answer->text) == 0;
+    return translated_is_starter(lab, answer, seed, NULL);
 }
 
 /* An answer that has to be checked. */

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "lab/target.h"
+#include "lab/translated.h"
 
 #define ANSWER_LINK "^\\[[^]]*\\]\\((solutions/[^/)]+)(\\.\\w+)\\)\\s*$"
 
@@ -29,7 +30,7 @@ static bool append_answer(GString *page, const Lab *lab, const GMatchInfo *link,
 }
 
 char *solution_page(const Lab *lab, const char *answer_name, GError **error) {
-    g_autoptr(Source) source = lab_read(lab, SOLUTION_FILE, error);
+    g_autoptr(Source) source = translated_page(lab, SOLUTION_FILE, error);
     if (!source) return NULL;
     g_autoptr(GRegex) regex = g_regex_new(ANSWER_LINK, 0, 0, NULL);
     g_autoptr(GString) page = g_string_new(NULL);

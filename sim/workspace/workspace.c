@@ -6,6 +6,7 @@
 #include "lab/catalog.h"
 #include "lab/languages.h"
 #include "lab/load.h"
+#include "lab/translated.h"
 
 /* Both paths are canonical. */
 static void append_way(GString *out, const char *from, const char *to) {
@@ -96,12 +97,6 @@ static const char *suffix_for(const Lab *lab, const char *stem, Wishes wishes, G
     return lab_suffix(lab);
 }
 
-static Source *starter_in(Lab *lab, const char *suffix, uint64_t seed, GError **error) {
-    if (strcmp(suffix, lab_suffix(lab)) == 0) return lab_starter(lab, seed, error);
-    g_autofree char *name = g_strconcat("starter", suffix, NULL);
-    return lab_read(lab, name, error);
-}
-
 static bool add_lab(const char *workspace, const char *folder, Wishes wishes,
                     WorkspaceChanges *changes, GError **error) {
     g_autoptr(Lab) lab = lab_load(folder, error);
@@ -112,9 +107,9 @@ static bool add_lab(const char *workspace, const char *folder, Wishes wishes,
     g_autofree char *answer = g_strconcat(stem, suffix, NULL);
     changes->labs++;
     return (!is_lacking(handout, changes) ||
-            add(handout, lab_read(lab, "README.md", error), changes, error)) &&
+            add(handout, translated_page(lab, "README.md", error), changes, error)) &&
            (!is_lacking(answer, changes) ||
-            add(answer, starter_in(lab, suffix, wishes.seed, error), changes, error));
+            add(answer, translated_starter(lab, suffix, wishes.seed, error), changes, error));
 }
 
 bool workspace_complete(const char *workspace, const char *course, const char *suffix,

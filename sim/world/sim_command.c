@@ -9,7 +9,7 @@ static bool read_duration(const Str *words, size_t count, int64_t *ms) {
 }
 
 static const char *need_replica(const World *world) {
-    return world->replica ? NULL : SENTENCE("there is no replica; SIM REPLICA 50ms adds one");
+    return world->replica ? NULL : "there is no replica; SIM REPLICA 50ms adds one";
 }
 
 /* Reads the words as the fault that they ask for. Returns what is wrong with them, or NULL. */
@@ -19,26 +19,25 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
     if (str_is(verb, "ADVANCE")) {
         fault->kind = FAULT_FREEZE;
         if (!read_duration(words, count, &fault->ms))
-            return SENTENCE("SIM ADVANCE takes one duration, such as 5000, 5s, 2m or 1h");
-        return world->now_ms + fault->ms > LIMIT_CLOCK_MS ? SENTENCE("the clock cannot go that far")
-                                                          : NULL;
+            return "SIM ADVANCE takes one duration, such as 5000, 5s, 2m or 1h";
+        return world->now_ms + fault->ms > LIMIT_CLOCK_MS ? "the clock cannot go that far" : NULL;
     }
     if (str_is(verb, "CLOCK")) {
         fault->kind = FAULT_CLOCK;
         if (count != 3 || !text_to_duration(words[2], &fault->ms))
-            return SENTENCE("SIM CLOCK takes one signed duration, such as -5s or +200");
+            return "SIM CLOCK takes one signed duration, such as -5s or +200";
         bool too_far =
             world_wall_ms(world) + fault->ms < 0 || world->skew_ms + fault->ms > LIMIT_CLOCK_MS;
-        return too_far ? SENTENCE("the clock cannot go that far") : NULL;
+        return too_far ? "the clock cannot go that far" : NULL;
     }
     if (str_is(verb, "CRASH")) {
-        if (count != 3) return SENTENCE("SIM CRASH takes the name of one client");
+        if (count != 3) return "SIM CRASH takes the name of one client";
         g_autofree char *name = g_strndup(words[2].data, words[2].length);
         *fault = (Fault){.kind = FAULT_CRASH, .ms = -1};
         *victim = world_find_actor(world, name);
         Client *named = *victim ? NULL : server_find_client(world->server, name);
         if (named) *victim = ((Link *)client_owner(named))->actor;
-        return *victim ? NULL : SENTENCE("no client has that name");
+        return *victim ? NULL : "no client has that name";
     }
     if (count == 2 && (str_is(verb, "RESTART") || str_is(verb, "POWERCUT"))) {
         fault->kind = str_is(verb, "RESTART") ? FAULT_KILL : FAULT_POWERCUT;
@@ -47,21 +46,21 @@ static const char *understand(World *world, const Str *words, size_t count, Faul
     if (str_is(verb, "HOLD")) {
         fault->kind = FAULT_HOLD_REPLICA;
         if (!read_duration(words, count, &fault->ms) || fault->ms == 0)
-            return SENTENCE("SIM HOLD takes one duration, such as 300ms or 5s");
+            return "SIM HOLD takes one duration, such as 300ms or 5s";
         return need_replica(world);
     }
     if (count == 2 && str_is(verb, "FAILOVER")) {
         fault->kind = FAULT_FAILOVER;
         return need_replica(world);
     }
-    return SENTENCE("SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART, POWERCUT, "
-                    "REPLICA lag, HOLD duration or FAILOVER");
+    return "SIM takes ADVANCE duration, CLOCK duration, CRASH client, RESTART, POWERCUT, "
+           "REPLICA lag, HOLD duration or FAILOVER";
 }
 
 static const char *set_replica(World *world, const Str *words, size_t count) {
     int64_t lag_ms;
     if (!read_duration(words, count, &lag_ms))
-        return SENTENCE("SIM REPLICA takes the replica's lag, such as 0, 50ms or 2s");
+        return "SIM REPLICA takes the replica's lag, such as 0, 50ms or 2s";
     world_set_replica(world, lag_ms);
     return NULL;
 }

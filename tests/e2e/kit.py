@@ -13,6 +13,8 @@ SANITIZED = bool(os.environ.get("SANITIZE"))
 
 # A sanitizer's report must not pass for "the work under test is wrong".
 os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
+# The tests read English, whatever the locale of whoever runs them.
+os.environ["STREAMLAB_LANG"] = "en"
 
 
 def streamlab(*args, status=0, cwd=ROOT, stdin="", env=None):

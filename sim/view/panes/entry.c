@@ -1,4 +1,5 @@
 /* The selected entry: its fields, and its whole life, the part still to come included. */
+#include "lab/step_text.h"
 #include "view/panes/panes.h"
 
 enum { FIELD_HEIGHT = 21, EVENT_HEIGHT = 42 };
@@ -55,10 +56,12 @@ static Sign tell(const Frame *frame, const EntryEvent *event) {
                                             : scene_say(scene, "a client");
     if (!change && event->step->kind == STEP_FAULT)
         return (Sign){ICON_BOLT, INK_WRONG, part_sentence(frame, event->step)};
+    g_autoptr(GString) effect = g_string_new(NULL);
+    step_append_own_text(effect, event->step);
     if (!change)
         return (Sign){ICON_DOT, INK_DONE,
                       scene_say(scene, "{actor}: {effect}", PLACE(actor, actor),
-                                PLACE(effect, scene_safe(scene, event->step->text, 120)))};
+                                PLACE(effect, scene_safe(scene, str_of_buffer(effect), 120)))};
     Sign sign = signs[change->kind];
     if (change->kind == CHANGE_CLAIMED && change->previous.length)
         sign.word = SENTENCE("claimed by {consumer} from {previous}");

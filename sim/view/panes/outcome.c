@@ -1,5 +1,6 @@
 /* A lab's outcome so far, beside its expected.txt. Both are sorted by business key, so they are
  * walked together, and equal lines share a row. */
+#include "base/retell.h"
 #include "view/panes/panes.h"
 
 enum { LINE = 18, MOST_LINES = 400, WRAPPED_LINES = 4, LINE_CHARACTERS = 400, SIGN_WIDTH = 20 };
@@ -10,7 +11,7 @@ typedef struct {
 
 /* Pairing takes quadratic time, so only a list that stands alone is taken whole. */
 static char **split(const char *text, bool is_paired) {
-    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_autofree char *trimmed = g_strchomp(retell(text));
     return g_strsplit(trimmed, "\n", is_paired ? MOST_LINES : 0);
 }
 

@@ -5,6 +5,7 @@
 #include "lab/catalog.h"
 #include "lab/edition.h"
 #include "lab/load.h"
+#include "lab/translated.h"
 #include "web/engine/request.h"
 #include "workspace/needed.h"
 #include "workspace/solution.h"
@@ -12,8 +13,8 @@
 
 static json_t *describe_lab(const char *folder, GError **error) {
     g_autoptr(Lab) lab = lab_load(folder, error);
-    g_autoptr(Source) handout = lab ? lab_read(lab, "README.md", error) : NULL;
-    g_autoptr(Source) starter = handout ? lab_starter(lab, 1, error) : NULL;
+    g_autoptr(Source) handout = lab ? translated_page(lab, "README.md", error) : NULL;
+    g_autoptr(Source) starter = handout ? translated_starter(lab, lab_suffix(lab), 1, error) : NULL;
     if (!starter) return NULL;
     g_autofree char *answer = lab_answer_name(lab);
     return json_pack("{so so ss so ss ss so sb sb sb sb}", "name", json_safe(lab->name), "title",
@@ -36,7 +37,11 @@ json_t *answer_catalog(G_GNUC_UNUSED const json_t *request, GError **error) {
 
 static void add_solution(json_t *files, const Lab *lab) {
     g_auto(GStrv) paths = lab_files(lab, "solutions");
+    g_autoptr(GPtrArray) pages = g_ptr_array_new_with_free_func(g_free);
+    translated_add_pages(pages, lab, SOLUTION_FILE);
     json_array_append_new(files, json_string(SOLUTION_FILE));
+    for (guint i = 0; i < pages->len; i++)
+        json_array_append_new(files, json_string(pages->pdata[i]));
     for (char **path = paths; *path; path++)
         if (file_has_suffix(*path, lab_suffix(lab)))
             json_array_append_new(files, json_sprintf("solutions%s", strrchr(*path, '/')));
@@ -57,7 +62,9 @@ json_t *answer_lab_files(const json_t *request, GError **error) {
 json_t *answer_starter(const json_t *request, GError **error) {
     g_autoptr(Lab) lab = lab_open(request_text(request, "lab"), error);
     g_autoptr(Source) starter =
-        lab ? lab_starter(lab, (uint64_t)request_number(request, "seed"), error) : NULL;
+        lab ? translated_starter(lab, lab_suffix(lab), (uint64_t)request_number(request, "seed"),
+                                 error)
+            : NULL;
     return starter ? json_string(starter->text) : NULL;
 }
 
