@@ -1,19 +1,27 @@
 #include "base/translation.h"
 
-#include "base/file.h"
 #include "base/kit.h"
 
 static bool is_chosen;
 static const char *chosen;
 
+/* The page's own words are for its script. */
+#define PAGE_FILE "page.po"
+
+/* The names in a folder. file.h has more, but it has messages too, and so needs this file. */
+static char **names_in(const char *path) {
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (*name != '.') g_strv_builder_add(names, name);
+    return g_strv_builder_end(names);
+}
+
 const char *const *translation_languages(void) {
     static char **names;
-    if (names) return (const char *const *)names;
-    g_autofree char *home = kit_path("assets/po");
-    names = file_list(home);
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = *name;
-        *name = g_path_get_basename(path);
+    if (!names) {
+        g_autofree char *home = kit_path("assets/po");
+        names = names_in(home);
     }
     return (const char *const *)names;
 }
@@ -65,9 +73,11 @@ static const Po *read_once(const char *path) {
     if (po) return po;
     g_hash_table_insert(read, g_strdup(path), po = po_new());
     po_add_file(po, path);
-    g_auto(GStrv) files = file_list(path);
-    for (char **file = files; *file; file++)
-        if (file_has_suffix(*file, ".po")) po_add_file(po, *file);
+    g_auto(GStrv) files = names_in(path);
+    for (char **name = files; *name; name++) {
+        g_autofree char *file = g_build_filename(path, *name, NULL);
+        if (g_str_has_suffix(file, ".po") && strcmp(*name, PAGE_FILE) != 0) po_add_file(po, file);
+    }
     return po;
 }
 
