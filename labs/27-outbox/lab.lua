@@ -73,6 +73,8 @@ return {
     { name = "every XADD is lost", jobs = 2, faults = { "lose-request during XADD times 5" } },
     { name = "a rush while the relay is down", jobs = 30, gap = { 0, 0 },
       faults = { "crash relay before XADD restart 5s" } },
+    { name = "the relay is back just as time runs out", jobs = 1, gap = { 0, 0 }, silence = 120000,
+      faults = { "crash relay before unsent restart 180s" } },
   },
 
   figures = figures,

@@ -46,7 +46,8 @@ local function backlog_bounded()
     end
     local ends_step = not events[i + 1] or events[i + 1].step ~= event.step
     if count > figures.most_waiting and ends_step then
-      return say("{count} entries were waiting for the group mail.", { count = count }), event
+      return say("{count} entries were waiting for the group mail.", { count = count }),
+        { step = event.step, stream = "jobs", id = event.id, because = sim.events("deleted") }
     end
   end
 end

@@ -87,6 +87,15 @@ local function settle(ending, latest)
   while is_anyone_working() and sim.elapsed() < latest do sim.sleep(250) end
 end
 
+-- Whether a crashed actor's downtime ends in this very ms, so that it may have yet to start.
+local function is_restart_due()
+  local now = sim.elapsed()
+  for _, setback in ipairs(sim.setbacks()) do
+    if setback.fault == "crash" and setback.time < now and setback.ends == now then return true end
+  end
+  return false
+end
+
 local insist_on_ending = insist.on_only "goal deadline after_pauses goes_on restart settle"
 
 -- The end of a play function, once the last job is in. Faults can strike until the goal holds; then
@@ -103,7 +112,9 @@ function cast.finish(ending)
   await(ending, since)
   local calm_from = sim.elapsed()
   sim.calm()
-  if sim.elapsed() > calm_from then since = sim.elapsed() end -- an outage has only just ended
+  if sim.elapsed() > calm_from or is_restart_due() then -- an outage has only just ended
+    since = sim.elapsed()
+  end
   for _, name in ipairs(ending.restart or {}) do
     if sim.state(name) == "crashed" then
       sim.restart(name)
