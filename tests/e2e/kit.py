@@ -1,4 +1,5 @@
 """What every end-to-end test needs: the program under test and a way to run it."""
+import json
 import os
 import re
 import subprocess
@@ -18,16 +19,22 @@ os.environ["STREAMLAB_LANG"] = "en"
 
 
 def streamlab(*args, status=0, cwd=ROOT, stdin="", env=None):
-    """Runs the program, asserts its exit status, and returns the finished process."""
+    """Runs the program, asserts its exit status (None: 0 or 1), and returns the process."""
     done = subprocess.run([PROGRAM, *map(str, args)], cwd=cwd, input=stdin, encoding="utf-8",
                           capture_output=True, env={**os.environ, **(env or {})}, timeout=1200)
-    assert done.returncode == status, done.stdout[-3000:] + done.stderr[-3000:]
+    assert done.returncode in ((0, 1) if status is None else (status,)), \
+        done.stdout[-3000:] + done.stderr[-3000:]
     return done
 
 
 def without_echo(message):
     """An error quotes the line that it is about, so words found there prove nothing."""
     return re.sub(r"(?m)^ *\d+ \| .*$", "", message)
+
+
+def verdict_of(lab, answer, *options):
+    """What `check --json` says, whether the answer passes or fails."""
+    return json.loads(streamlab("check", lab, answer, "--json", *options, status=None).stdout)
 
 
 def write(path, text):

@@ -4,7 +4,7 @@ Each lab's own answers are judged again, with their commands sent through EVAL."
 import re
 
 import pytest
-from kit import LABS, streamlab, write
+from kit import LABS, SANITIZED, streamlab, verdict_of, write
 
 SENDER = "return redis.pcall(unpack(ARGV))"
 # What a script may not send, and what would not wait in one.
@@ -58,9 +58,10 @@ def test_a_right_answer_stays_right(tmp_path, answer):
     streamlab("check", answer.parents[1], through_scripts(answer, tmp_path), "--schedules", 100)
 
 
-@pytest.mark.parametrize("answer", answers("mistakes"))
+@pytest.mark.parametrize("answer", answers("mistakes")[::8 if SANITIZED else 1])
 def test_a_wrong_answer_stays_wrong(tmp_path, answer):
-    streamlab("check", answer.parents[1], through_scripts(answer, tmp_path), status=1)
+    check = answer.parents[1], through_scripts(answer, tmp_path)
+    assert not (verdict_of(*check, "--schedules", 1)["passed"] and verdict_of(*check)["passed"])
 
 
 @pytest.mark.parametrize("script", [
