@@ -6,6 +6,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 
 from connection import Connection
 from session import SETTINGS, RealRedis, duration_ms
@@ -86,14 +87,18 @@ class ReplicatedRedis(RealRedis):
 
     def __init__(self, resp: int = 0) -> None:
         self.proxy: Proxy | None = None
+        self.replicas = ExitStack()  # closes each, even one that never got to follow
         self.lag_ms = self.held_until_ms = 0
         super().__init__(resp)
 
     def close(self) -> None:
-        if self.proxy:
-            self.proxy.close()
-            self.proxy.replica.close()
-        super().close()
+        with self.replicas:
+            if self.proxy:
+                self.proxy.close()
+            super().close()
+
+    def new_replica(self) -> RealRedis:
+        return self.replicas.enter_context(closing(RealRedis()))
 
     def set_time(self, ms: int) -> None:
         super().set_time(ms)
@@ -145,17 +150,17 @@ class ReplicatedRedis(RealRedis):
             self.drop(name)
         for part in ("server", "control", "folder", "path", "clock"):
             vars(self)[part], vars(dead)[part] = vars(dead)[part], vars(self)[part]
-        dead.close()
+        self.replicas.close()
         self.control.ask(b"REPLICAOF", b"NO", b"ONE")
         self.keys_may_expire = True
         self.control.ask(b"SCAN", b"0", b"COUNT", b"1000000")  # removes the keys that have expired
-        self.connect(RealRedis())
+        self.connect(self.new_replica())
 
     def simulate(self, verb: bytes, argument: bytes) -> None:
         if verb == b"REPLICA":
             self.lag_ms = duration_ms(argument)
             if not self.proxy:
-                self.connect(RealRedis())
+                self.connect(self.new_replica())
         elif verb == b"HOLD":
             self.held_until_ms = max(self.held_until_ms, self.now_ms + duration_ms(argument))
         elif verb == b"FAILOVER" and self.proxy:

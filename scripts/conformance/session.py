@@ -3,6 +3,7 @@ import mmap
 import os
 import re
 import shutil
+import signal
 import socket
 import struct
 import subprocess
@@ -49,9 +50,12 @@ class Session(ABC):
     def after(self, words: list[bytes]) -> None:
         """Waits for whatever a command, here in capitals, left running in the background."""
 
-    def close(self) -> None:
+    def kill(self) -> None:
         self.server.kill()
         self.server.wait()
+
+    def close(self) -> None:
+        self.kill()
         self.control.sock.close()
         for name in list(self.clients):
             self.drop(name)
@@ -154,7 +158,7 @@ class RealRedis(Session):
             [self.program, "--port", "0", "--unixsocket", "sock",
              "--logfile", "log", "--enable-debug-command", "yes", "--hz", "100",
              "--crash-log-enabled", "no", *settings],  # writing that log can hang
-            stdout=subprocess.DEVNULL,
+            stdout=subprocess.PIPE, start_new_session=True,  # both for `kill`
             cwd=self.path, env={**os.environ, "LD_PRELOAD": str(self.path / "clock.so"),
                                 "ORACLE_CLOCK": str(self.path / "clock")})
         while self.server.poll() is None:
@@ -174,6 +178,13 @@ class RealRedis(Session):
         sock = socket.socket(socket.AF_UNIX)
         sock.connect(str(self.path / "sock"))
         return sock
+
+    def kill(self) -> None:
+        """Redis saves in a child process, which would live on and write in its folder. They share
+        a pipe, which ends once they are all dead."""
+        if self.server.returncode is None:
+            os.killpg(self.server.pid, signal.SIGKILL)
+            self.server.communicate()
 
     def close(self) -> None:
         super().close()
