@@ -114,10 +114,18 @@ static void set_alarm(Replica *replica) {
 
 /* Leaving. */
 
+/* Only a CONFIG SET moves no offset. Redis does not send it, so it must delay nothing: it takes
+ * effect as soon as the writes before it have arrived. */
+static bool is_setting(const Replica *replica) {
+    const Shipment *last = replica->on_the_way.tail ? replica->on_the_way.tail->data : NULL;
+    return server_offset(replica->world->server) == (last ? last->offset : replica->link.applied);
+}
+
 static void ship(Replica *replica, Keyspace *copy, const Str *words, size_t count, int64_t at_ms) {
     World *world = replica->world;
+    int64_t lag_ms = !copy && is_setting(replica) ? 0 : replica->lag_ms;
     Shipment *shipment = g_malloc(sizeof *shipment + words_size(words, count));
-    *shipment = (Shipment){.due_ms = world->now_ms + replica->lag_ms,
+    *shipment = (Shipment){.due_ms = world->now_ms + lag_ms,
                            .offset = server_offset(world->server),
                            .changes = server_changes(world->server),
                            .copy = copy,
