@@ -63,6 +63,7 @@ class Generator:
         self.ids: dict[str, list[str]] = {}
         self.key, self.now_ms, self.counter = "s", START_MS, 0
         self.in_multi: set[str] = set()
+        self.senders = SENDERS
         self.ids_ran_out = False
         usual: list[tuple[Callable[[], str], float]] = [
             (self.xadd, 20), (self.xtrim, 2), (self.xdel, 4), (self.xrange, 3), (self.xread, 4),
@@ -330,7 +331,7 @@ class Generator:
             f"ZREMRANGEBYRANK {scores} {self.index()} {self.index()}|PUBSUB CHANNELS n*")
 
     def script(self) -> str:
-        body = self.pick(SENDERS)
+        body = self.pick(self.senders)
         if self.chance(0.3):
             return "SCRIPT " + self.pick([f'LOAD "{body}"', f'LOAD "{body}"', "FLUSH", "KILL",
                                           f"EXISTS {sha1(body)} none"])
@@ -338,7 +339,7 @@ class Generator:
         return f'EVAL "return {self.pick(LUA_FORMS).strip().format(*values)}" 1 k 5'
 
     def through_script(self, command: str) -> str:
-        body, read_only = self.pick(SENDERS), self.maybe(0.1, "_RO")
+        body, read_only = self.pick(self.senders), self.maybe(0.1, "_RO")
         return self.pick([f'EVAL{read_only} "{body}" 0 {command}',
                           f"EVALSHA{read_only} {sha1(body)} 0 {command}"])
 

@@ -4,6 +4,9 @@ from generate import Generator
 # What a failover has left, asked at once, before later commands cover it up.
 SURVEY = ["DBSIZE", *(f"XINFO STREAM {key} FULL COUNT 0" for key in "stu"), "GET k", "PTTL k",
           "LRANGE l 0 -1", "HGETALL hash", "ZRANGE z 0 -1 WITHSCORES"]
+# `maxmemory` goes by a script's first line.
+DECLARED_SENDERS = [f"#!lua{flags}\\nreturn redis.call(unpack(ARGV))"
+                    for flags in ("", " flags=allow-oom")]
 
 
 class FailoverGenerator(Generator):
@@ -13,6 +16,7 @@ class FailoverGenerator(Generator):
         self.steps_back = False
         self.agenda: list[str] = []
         self.is_full = False
+        self.senders = self.senders + DECLARED_SENDERS
         self.makers.append(self.wait)
         self.weights.append(sum(self.weights) / 25)
 

@@ -35,13 +35,9 @@ Str reply_take(Str *rest) {
     return (Str){start, (size_t)(rest->data - start)};
 }
 
-void reply_pin_to_resp2(GString *out, size_t at, size_t end) {
-    for (Str rest = {out->str + at, end - at}; rest.length;) {
-        char *type = out->str + (rest.data - out->str);
-        ReplyItem item = reply_next(&rest);
-        if (reply_has_items(item.type)) *type = REPLY_ARRAY;
-        if (item.type == REPLY_DOUBLE || item.type == REPLY_VERBATIM) *type = REPLY_BULK;
-    }
+void reply_pin(GString *out, size_t at, size_t end, bool resp3) {
+    for (Str rest = {out->str + at, end - at}; rest.length; reply_next(&rest))
+        out->str[rest.data - out->str] |= resp3 ? REPLY_PINNED_TO_RESP3 : REPLY_PINNED_TO_RESP2;
 }
 
 static void show_item(GString *out, Str *rest, size_t indent, bool resp3);
@@ -88,6 +84,7 @@ static void show_items(GString *out, Str *rest, const ReplyItem *list, size_t in
 
 static void show_item(GString *out, Str *rest, size_t indent, bool resp3) {
     ReplyItem item = reply_next(rest);
+    resp3 = reply_is_in_resp3(&item, resp3);
     char number[INT_TEXT_MAX];
     if (item.count) {
         show_items(out, rest, &item, indent, resp3);

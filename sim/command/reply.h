@@ -22,14 +22,20 @@ typedef enum {
     REPLY_PUSH,
 } ReplyType;
 
+/* An item is shown in the protocol that its client speaks by then, unless it is pinned to one. */
+enum { REPLY_PINNED_TO_RESP2 = 1 << 5, REPLY_PINNED_TO_RESP3 = 1 << 6 };
+enum { REPLY_PINS = REPLY_PINNED_TO_RESP2 | REPLY_PINNED_TO_RESP3 };
+
 typedef struct {
     ReplyType type;
+    int pin;
     int64_t integer;
     Str text;
     size_t count;
 } ReplyItem;
 
-/* Each item is a type byte and 32 bits of length or count, then its text or its 64-bit integer. */
+/* Each item is a byte of type and pin, 32 bits of length or count, then its text or its 64-bit
+ * integer. */
 enum { REPLY_HEAD = 5 };
 
 static inline char *reply_put(GString *out, ReplyType type, size_t size, size_t body) {
@@ -94,7 +100,8 @@ static inline bool reply_has_items(ReplyType type) {
 
 /* Takes one item off the front of `rest`, which must not be empty. */
 static inline ReplyItem reply_next(Str *rest) {
-    ReplyItem item = {.type = (ReplyType)rest->data[0]};
+    ReplyItem item = {.type = (ReplyType)(rest->data[0] & ~REPLY_PINS),
+                      .pin = rest->data[0] & REPLY_PINS};
     uint32_t size;
     memcpy(&size, rest->data + 1, sizeof size);
     item.count = reply_has_items(item.type) ? size : 0;
@@ -113,5 +120,9 @@ void reply_show(GString *out, Str reply);
 /* The same for redis-cli -3, which tells maps, sets and doubles apart. */
 void reply_show_resp3(GString *out, Str reply);
 
-/* Gives the items between these bytes the types that RESP2 has for them. */
-void reply_pin_to_resp2(GString *out, size_t at, size_t end);
+/* Pins the items between these bytes to RESP3 or to RESP2. */
+void reply_pin(GString *out, size_t at, size_t end, bool resp3);
+
+static inline bool reply_is_in_resp3(const ReplyItem *item, bool client_speaks_resp3) {
+    return item->pin ? item->pin == REPLY_PINNED_TO_RESP3 : client_speaks_resp3;
+}

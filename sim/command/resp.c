@@ -175,6 +175,7 @@ void resp_encode(GString *out, Str replies, bool resp3) {
     while (replies.length > 0) {
         ReplyItem item = reply_next(&replies);
         char *at = buffer_extend(out, item.text.length + most_framing);
-        out->len = (size_t)((resp3 ? put_resp3(at, &item) : put_resp2(at, &item)) - out->str);
+        at = reply_is_in_resp3(&item, resp3) ? put_resp3(at, &item) : put_resp2(at, &item);
+        out->len = (size_t)(at - out->str);
     }
 }

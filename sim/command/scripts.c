@@ -1,5 +1,7 @@
 /* EVAL, EVALSHA and SCRIPT. A script's commands run one after another with nothing between them,
  * as EXEC's do, and as with EXEC an error undoes nothing. command/script/ runs the Lua. */
+#include "command/scripts.h"
+
 #include "base/limits.h"
 #include "base/words.h"
 #include "command/call.h"
@@ -106,6 +108,10 @@ static Script *load(Call *call, Str body, bool evictable) {
     return script;
 }
 
+static bool declares_growth(ScriptFlags flags) {
+    return flags.is_declared && !flags.no_writes && !flags.allows_oom;
+}
+
 /* Running. */
 
 typedef struct {
@@ -186,11 +192,12 @@ static void evaluate(Call *call, Script *script, size_t key_count, bool is_read_
         return;
     }
     bool lacks_memory = !script->flags.allows_oom && memory_is_full(server);
-    if (lacks_memory && script->flags.is_declared && !script->flags.no_writes) {
-        call_fail(call, ERROR_OUT_OF_MEMORY);
+    /* Only inside EXEC: elsewhere the server has refused the command already. */
+    if (lacks_memory && declares_growth(script->flags)) {
+        call_fail(call, "OOM allow-oom flag is not set on the script, can not run it when used "
+                        "memory > 'maxmemory'");
         return;
     }
-    if (!client->transaction.executing) client->transaction.earlier_offset = client->write_offset;
     script_cache_note_use(server->scripts, script);
     ScriptBudget budget = budget_for(client);
     Evaluation evaluation = {{.code = script->code,
@@ -238,6 +245,18 @@ static void evalsha(Call *call) {
         evaluate(call, script, key_count, str_is(call->words[0], "EVALSHA_RO"));
     else
         call_fail(call, ERROR_NO_SCRIPT);
+}
+
+bool script_would_grow(const Server *server, const Command *command, const Str *words) {
+    if (!(command->flags & COMMAND_RUNS_SCRIPT)) return false;
+    Str body = words[1];
+    if (command->run == evalsha) {
+        const Script *script = server->scripts ? script_cache_find(server->scripts, body) : NULL;
+        return script && declares_growth(script->flags);
+    }
+    g_autoptr(GString) ignored = g_string_new(NULL); /* the error comes when the script runs */
+    ScriptFlags flags;
+    return read_shebang(&(Call){.out = ignored}, &body, &flags) && declares_growth(flags);
 }
 
 /* SCRIPT. */

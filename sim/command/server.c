@@ -5,6 +5,7 @@
 #include "command/monitor.h"
 #include "command/pubsub.h"
 #include "command/run.h"
+#include "command/scripts.h"
 #include "command/select.h"
 #include "command/statistics.h"
 #include "command/transaction.h"
@@ -189,9 +190,11 @@ static char *describe_unknown(const Str *words, size_t count) {
 
 /* A transaction that has begun runs to its end, so EXEC is judged by what it has queued. A replay
  * repeats what was allowed at the time. */
-static bool lacks_memory(const Client *client, const Command *command) {
+static bool lacks_memory(const Client *client, const Command *command, const Str *words) {
     if (client->transaction.executing) return false;
-    if (transaction_would_grow(client, command)) return memory_is_full(client->server);
+    if (transaction_would_grow(client, command) ||
+        script_would_grow(client->server, command, words))
+        return memory_is_full(client->server);
     return memory_refuses(client->server, command);
 }
 
@@ -213,7 +216,7 @@ static char *check(const Client *client, const Str *words, size_t count, const C
     }
     if (client->transaction.open && command->flags & COMMAND_NO_MULTI)
         return g_strdup("ERR Command not allowed inside a transaction");
-    if (client->server->config.max_memory && lacks_memory(client, command))
+    if (client->server->config.max_memory && lacks_memory(client, command, words))
         return g_strdup(ERROR_OUT_OF_MEMORY);
     /* In RESP2 a reply could not be told from a message. */
     if (client->subscriptions && !client->resp3 && !(command->flags & COMMAND_SUBSCRIBED)) {

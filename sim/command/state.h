@@ -60,7 +60,7 @@ typedef struct {
     bool open;               /* between MULTI and EXEC */
     bool refused;            /* a command could not be queued */
     bool executing;          /* nothing blocks meanwhile */
-    bool grows;              /* a queued command has COMMAND_GROWS */
+    bool grows;              /* a queued command might add data */
     uint64_t earlier_offset; /* the client's `write_offset` as execution began */
     GPtrArray *queued;
     GHashTable *watches;

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "command/run.h"
+#include "command/scripts.h"
 #include "command/watch.h"
 
 typedef struct {
@@ -20,7 +21,8 @@ void transaction_queue(Client *client, const Command *command, const Str *words,
     Queued *queued = g_malloc(sizeof *queued + words_size(words, count));
     *queued = (Queued){command, count};
     words_place(queued->words, words, count);
-    client->transaction.grows |= (command->flags & COMMAND_GROWS) != 0;
+    client->transaction.grows |=
+        command->flags & COMMAND_GROWS || script_would_grow(client->server, command, words);
     g_ptr_array_add(client->transaction.queued, queued);
     reply_text(client->inbox, REPLY_STATUS, STR("QUEUED"));
 }
@@ -41,7 +43,6 @@ static void exec(Call *call) {
         transaction->earlier_offset = call->client->write_offset;
         reply_array(call->out, transaction->queued->len);
         size_t unpinned = call->out->len;
-        bool began_in_resp3 = call->client->resp3;
         for (guint i = 0; i < transaction->queued->len && !client_reply_overflows(call->client);
              i++) {
             const Queued *queued = transaction->queued->pdata[i];
@@ -49,10 +50,10 @@ static void exec(Call *call) {
             bool was_resp3 = call->client->resp3;
             call->wrote |= client_run(call->client, queued->command, queued->words, queued->count);
             /* A HELLO changes the protocol for what follows, and not for the replies before it. */
-            if (call->client->resp3 && !was_resp3) reply_pin_to_resp2(call->out, unpinned, start);
-            if (!call->client->resp3 && began_in_resp3)
-                reply_pin_to_resp2(call->out, start, call->out->len);
-            if (call->client->resp3 || began_in_resp3) unpinned = call->out->len;
+            if (call->client->resp3 != was_resp3) {
+                reply_pin(call->out, unpinned, start, was_resp3);
+                unpinned = start;
+            }
         }
     }
     transaction_end(call->client);

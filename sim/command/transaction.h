@@ -8,5 +8,5 @@ void transaction_queue(Client *client, const Command *command, const Str *words,
 void transaction_refuse(Client *client, const Command *command, const char *error);
 /* Forgets what is queued and what is watched. */
 void transaction_end(Client *client);
-/* Whether the command is an EXEC that would run one with COMMAND_GROWS. */
+/* Whether the command is an EXEC that would run one that might add data. */
 bool transaction_would_grow(const Client *client, const Command *command);

@@ -57,10 +57,10 @@ static void empty_inboxes(Player *player, GString *out) {
 }
 
 /* Moves the reply that starts at byte `start` of the inbox to `out`. */
-static void take_reply(Actor *actor, size_t start, bool resp3, GString *out) {
+static void take_reply(Actor *actor, size_t start, GString *out) {
     Str rest = {actor->link.inbox->str + start, actor->link.inbox->len - start};
     Str reply = reply_take(&rest);
-    if (out) show(out, reply, resp3);
+    if (out) show(out, reply, speaks_resp3(actor));
     g_string_erase(actor->link.inbox, (gssize)start, (gssize)reply.length);
 }
 
@@ -105,7 +105,7 @@ static void end_wait_as_recorded(Actor *actor, const TranscriptLine *line, GStri
     while (timed_out && actor->state == ACTOR_WAITING && !world_is_over(actor->world))
         timed_out = world_fire_next(actor->world);
     if (actor->link.inbox->len > start)
-        take_reply(actor, start, speaks_resp3(actor), out);
+        take_reply(actor, start, out);
     else if (out)
         g_string_append(out, "(blocked)\n");
 }
@@ -116,12 +116,8 @@ static void send_command(Actor *actor, const TranscriptLine *line, GString *out)
         client_set_resp3(actor->link.client);
     }
     size_t start = actor->link.inbox->len;
-    bool spoke_resp3 = speaks_resp3(actor);
     bool is_answered = world_command(actor, line->words, line->word_count);
-    /* A transaction that changes the protocol has replies in both. */
-    if (is_answered)
-        take_reply(actor, start,
-                   speaks_resp3(actor) || (spoke_resp3 && str_is(line->words[0], "EXEC")), out);
+    if (is_answered) take_reply(actor, start, out);
     if (!is_answered || str_is(line->words[0], "SUBSCRIBE") || str_is(line->words[0], "PSUBSCRIBE"))
         end_wait_as_recorded(actor, line, out);
 }

@@ -151,6 +151,22 @@ def test_hello_switches_protocol_in_mid_pipeline(server):
         client.send(command + b"\r\n").expect(reply)
 
 
+def test_each_reply_of_a_transaction_is_in_the_protocol_of_its_moment(server):
+    reads = b"GET k\r\nXREAD STREAMS s 0\r\nHGETALL h\r\n"
+    replies = {2: b"$-1\r\n*-1\r\n*0\r\n", 3: b"_\r\n_\r\n%0\r\n"}
+    greeting = {2: b"*14\r\n", 3: b"%7\r\n"}
+    for first, *later in [(2, 3), (3, 2), (2, 3, 2), (3, 2, 3)]:
+        client = server.raw().send(b"HELLO %d\r\n" % first)
+        client.read_until(b"modules\r\n*0\r\n")
+        client.send(b"MULTI\r\n" + reads + b"".join(b"HELLO %d\r\n" % v + reads for v in later))
+        count = 3 + 4 * len(later)
+        client.send(b"EXEC\r\n").expect(b"+OK\r\n" + b"+QUEUED\r\n" * count + b"*%d\r\n" % count)
+        client.expect(replies[first])
+        for version in later:
+            client.expect(greeting[version]).read_until(b"modules\r\n*0\r\n")
+            client.expect(replies[version])
+
+
 def test_quit_and_half_close_get_their_replies(server):
     assert server.raw().send(b"PING\r\nQUIT\r\nSET k v\r\n").rest() == b"+PONG\r\n+OK\r\n"
     assert server.redis.get("k") is None
