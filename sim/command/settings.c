@@ -131,7 +131,7 @@ static char *read_databases(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED 
 
 static void show_databases(G_GNUC_UNUSED const Setting *setting, G_GNUC_UNUSED const Config *config,
                            GString *text) {
-    g_string_append(text, "1");
+    g_string_append_printf(text, "%d", DATABASES);
 }
 
 static const Setting settings[] = {

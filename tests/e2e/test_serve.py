@@ -85,7 +85,7 @@ def test_what_test_harnesses_send(server):
     assert client.info()["blocked_clients"] == 0
     assert client.info()["redis_version"] == "8.8.0"
     assert client.command()["xadd"]["arity"] == -5
-    assert client.config_get("databases") == {"databases": "1"}
+    assert client.config_get("databases") == {"databases": "16"}
     assert client.client_info()["id"] == client.client_id()
 
 
