@@ -72,13 +72,17 @@ void text_append_short(GString *out, Str bytes, size_t most) {
     if (characters > most) g_string_append(g_string_truncate(out, cut), "...");
 }
 
-void text_append_argument(GString *out, const char *argument) {
-    bool is_plain = true;
-    for (const char *at = argument; *at; at++)
+void text_append_shell_word(GString *out, const char *word) {
+    bool is_plain = *word != '\0';
+    for (const char *at = word; *at; at++)
         is_plain &= g_ascii_isalnum(*at) || strchr("-_./", *at) || (unsigned char)*at >= 0x80;
+    g_autofree char *quoted = g_shell_quote(word);
+    text_append_safe(g_string_append_c(out, ' '), str_of(is_plain ? word : quoted));
+}
+
+void text_append_argument(GString *out, const char *argument) {
     g_autofree char *path = g_strconcat(argument[0] == '-' ? "./" : "", argument, NULL);
-    g_autofree char *quoted = g_shell_quote(path);
-    text_append_safe(g_string_append_c(out, ' '), str_of(is_plain ? path : quoted));
+    text_append_shell_word(out, path);
 }
 
 size_t text_columns(Str text) {

@@ -19,6 +19,8 @@ void text_append_short(GString *out, Str bytes, size_t most);
 
 /* A space, then a path or a name as an argument that a shell will read back. */
 void text_append_argument(GString *out, const char *argument);
+/* The same for any word, which may be an option. */
+void text_append_shell_word(GString *out, const char *word);
 
 /* How many terminal columns safe text takes: two for a Chinese character. */
 size_t text_columns(Str text);

@@ -15,6 +15,7 @@ extern const Verb verb_run;
 extern const Verb verb_view;
 extern const Verb verb_check;
 extern const Verb verb_solution;
+extern const Verb verb_probe;
 extern const Verb verb_test;
 extern const Verb verb_console;
 extern const Verb verb_serve;
@@ -23,9 +24,9 @@ extern const Verb verb_new;
 extern const Verb verb_pack;
 
 static const Verb *const verbs[] = {
-    &verb_overview, &verb_start, &verb_show,     &verb_hint, &verb_run,
-    &verb_view,     &verb_check, &verb_solution, &verb_test, &verb_console,
-    &verb_serve,    &verb_grade, &verb_new,      &verb_pack, NULL,
+    &verb_overview, &verb_start,    &verb_show,  &verb_hint, &verb_run,     &verb_view,
+    &verb_check,    &verb_solution, &verb_probe, &verb_test, &verb_console, &verb_serve,
+    &verb_grade,    &verb_new,      &verb_pack,  NULL,
 };
 
 static void print_help(void) {

@@ -29,5 +29,10 @@ const LabKind lab_kinds[] = {
      .has_sections = true,
      .before_play = sections_plan,
      .after_judges = sections_explain},
+    {.name = "worker", /* see brought.h */
+     .suffixes = LIST(".py"),
+     .functions = LIST("play", "outcome"),
+     .is_program = true,
+     .is_explored = true},
     {0},
 };

@@ -57,6 +57,7 @@ void lab_free(Lab *lab) {
     g_ptr_array_unref(lab->checks);
     g_strfreev(lab->hints);
     g_free(lab->title);
+    json_decref(lab->brought);
     g_free(lab->name);
     g_free(lab->folder);
     g_free(lab);

@@ -1,6 +1,8 @@
 /* A lab: its folder, and what its lab.lua declares. docs/writing-a-lab.md describes both. */
 #pragma once
 
+#include <jansson.h>
+
 #include "base/source.h"
 #include "lab/kind.h"
 #include "world/fault.h"
@@ -25,6 +27,7 @@ struct Lab {
     GPtrArray *checks; /* of Check */
     Source *expected;  /* expected.txt, or NULL */
     bool is_packed;    /* it is the students' edition: see edition.h */
+    json_t *brought;   /* the worker that it was made for (brought.h), or NULL */
     LabCode *code;
 };
 

@@ -42,7 +42,7 @@ static void declare(Stage *stage, void *context) {
 
 static bool load(Lab *lab, lua_CFunction run_file, GError **error) {
     LabCode *code = lab->code;
-    if (!(code->source = lab_read(lab, "lab.lua", error))) return false;
+    if (!code->source && !(code->source = lab_read(lab, "lab.lua", error))) return false;
     code->program = api_new_program(code->source, ROLE_LAB);
     code->program->prepare = run_file;
 
@@ -74,4 +74,10 @@ Lab *lab_load(const char *folder, GError **error) {
 
 Lab *lab_load_without_hidden(const char *folder, GError **error) {
     return load_with(folder, prepare, true, error);
+}
+
+Lab *lab_load_source(const char *folder, Source *source, GError **error) {
+    g_autoptr(Lab) lab = lab_new(folder);
+    lab->code->source = source;
+    return load(lab, prepare, error) ? g_steal_pointer(&lab) : NULL;
 }

@@ -16,7 +16,8 @@ Target *target_new(TargetKind kind, Lab *lab, Source *source) {
     const Language *language = language_of(source->name);
     if (language) {
         target->guest = language->open();
-        *target->guest = (Guest){language, source, .services = lab->code->services};
+        *target->guest =
+            (Guest){language, source, .services = lab->code->services, .brought = lab->brought};
     } else {
         target->program = api_new_program(source, ROLE_STUDENT);
         target->program->services = lab->code->services;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "lab/brought.h"
 #include "lab/catalog.h"
 #include "lab/code.h"
 #include "lab/languages.h"
@@ -18,7 +19,8 @@ static char *default_answer(const Lab *lab) {
 }
 
 Target *target_open_lab(const char *name, const char *file, GError **error) {
-    g_autoptr(Lab) lab = lab_open(name, error);
+    g_autoptr(Lab) lab =
+        file && brought_is_description(name) ? brought_load(name, error) : lab_open(name, error);
     if (!lab) return NULL;
     g_autofree char *path = file ? g_strdup(file) : default_answer(lab);
     g_autoptr(Source) source = source_read(path, LIMIT_ANSWER_BYTES, error);
@@ -78,6 +80,7 @@ char *target_token(const Target *target, const Schedule *schedule) {
 }
 
 char *target_command(const Target *target, const char *verb, const char *token) {
+    if (target->lab && target->lab->brought) return brought_command(target->lab, verb, token);
     GString *command = g_string_new("streamlab");
     text_append_argument(command, verb);
     g_autofree char *lab = target->lab ? lab_argument(target->lab) : NULL;

@@ -2,6 +2,8 @@
  * stage like any answer. lab/languages.c has the table of such languages. */
 #pragma once
 
+#include <jansson.h>
+
 #include "base/source.h"
 
 typedef struct Stage Stage;
@@ -25,6 +27,7 @@ struct Guest {
     const Language *language;
     const Source *source;
     char **services; /* the names of those that it may call, or NULL */
+    json_t *brought; /* for a worker that knows nothing of streamlab, its description */
 
     /* The file at that path from the program's folder, for the caller to free, or NULL. Without
      * this function the files are those on the disk. */

@@ -100,6 +100,7 @@ static void send_setup(Host *host, const Guest *guest, const OsSandbox *sandbox)
                                    "most_steps", (json_int_t)LIMIT_PYTHON_STEPS_AT_ONCE,
                                    "memory_bytes", (json_int_t)LIMIT_PYTHON_MEMORY_BYTES,
                                    "cpu_seconds", (json_int_t)LIMIT_PYTHON_CPU_S);
+    if (guest->brought) json_object_set(setup, "brought", guest->brought);
     g_autofree char *text = json_dumps(setup, 0);
     order(host, (Record){ORDER_SETUP, .payload = str_of(text)}, sandbox->files);
     peer_put(host, (Record){ORDER_FILTER, .payload = str_of_buffer(sandbox->host_calls)});

@@ -208,6 +208,10 @@ static void append_score(GString *out, const Verdict *verdict, bool colour) {
         append_said(out, colour ? GREEN : NULL, "PASS");
     else
         append_said(out, colour ? RED : NULL, "FAIL");
+    if (!verdict->max_score) {
+        append_said(out, NULL, "  {file}\n", PLACE(file, verdict->target->source->name));
+        return;
+    }
     append_said(
         out, NULL,
         verdict->is_unscored

@@ -14,6 +14,7 @@ import warnings
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+import brought
 import clock
 import confine
 import network
@@ -27,8 +28,8 @@ import wire
 fork, kill, waitpid, getpid, leave_now = os.fork, os.kill, os.waitpid, os.getpid, os._exit
 control = socket.socket(fileno=wire.descriptor)
 
-OWN_MODULES = ("clock confine host loops network process services student threads waiting "
-               "wire").split()
+OWN_MODULES = ("brought clock confine host loops network process services student threads "
+               "waiting wire").split()
 ACT_WHEN_IMPORTED = ("antigravity", "this", "idlelib", "turtledemo", "test")
 
 
@@ -107,6 +108,7 @@ def live(code: CodeType | BaseException) -> NoReturn:
     sys.argv = [student.main_file, *map(str, start["arguments"])]
     if isinstance(code, BaseException):
         student.fail(code)
+    brought.begin_life()
     module = sys.modules["__main__"] = ModuleType("__main__")
     module.__file__ = student.main_file
     status, line = None, 0
@@ -117,7 +119,7 @@ def live(code: CodeType | BaseException) -> NoReturn:
         line = [number for frame, number in traceback.walk_tb(request.__traceback__)
                 if frame.f_code.co_filename == student.main_file][-1]
     except BaseException as error:
-        student.fail(error)
+        process.die_of(error)
     try:
         if not status:
             threads.join_all()
@@ -176,6 +178,8 @@ def main() -> None:
     student.most_steps = setup["most_steps"]
     student.install()
     services.install(setup["services"])
+    if "brought" in setup:
+        brought.install(setup["brought"])
     code: CodeType | BaseException
     try:
         with warnings.catch_warnings():

@@ -34,7 +34,7 @@ def _connect_in_the_clear(loop: object, *arguments: Any, **named: Any) -> Any:
 def _report_or_fail(loop: object, context: dict[str, Any]) -> None:
     """An exception in a student's task that nobody awaits is as uncaught as any other."""
     error = context.get("exception")
-    if isinstance(error, Exception) and student.frames_of(error):
+    if isinstance(error, Exception) and student.frames_of(error) and not student.may_give_up:
         student.fail(error)
     _report(loop, context)
 

@@ -55,12 +55,22 @@ output, errors = Output(), Output()
 def leave(status: object, line: int | None = None) -> NoReturn:
     output.finish()
     errors.finish()
+    if student.may_give_up:
+        status = 0
     if isinstance(status, int) and status:
         student.stop(f"the worker exited with status {status}.", line)
     if status:
         student.stop(f"the worker exited with the message: {status}", line)
     wire.end_life(b"X")
     raise AssertionError
+
+
+def die_of(error: BaseException) -> NoReturn:
+    """Nobody has caught an exception in the main thread."""
+    if not student.may_give_up:
+        student.fail(error)
+    errors.write(f"{type(error).__name__}: {error}\n")
+    leave(1)
 
 
 def _set_handler(number: int, handler: object) -> object:

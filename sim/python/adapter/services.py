@@ -47,7 +47,7 @@ def _result(inbox: wire.Inbox) -> Any:
     return tuple(results) if len(results) > 1 else results[0] if results else None
 
 
-def _blocking(name: str) -> Callable[..., Any]:
+def blocking(name: str) -> Callable[..., Any]:
     def service(*arguments: object, key: object = None) -> Any:
         with _begin(name, arguments, key) as call:
             waiting.wait(call.inbox.has_ended)
@@ -56,7 +56,7 @@ def _blocking(name: str) -> Callable[..., Any]:
     return service
 
 
-def _awaitable(name: str) -> Callable[..., Any]:
+def awaitable(name: str) -> Callable[..., Any]:
     async def service(*arguments: object, key: object = None) -> Any:
         import asyncio
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
@@ -81,7 +81,7 @@ def _module(title: str, services: dict[str, Callable[..., Any]]) -> ModuleType:
 
 
 def install(names: list[str]) -> None:
-    module = _module("streamlab", {name: _blocking(name) for name in names})
-    vars(module).update(aio=_module("streamlab.aio", {name: _awaitable(name) for name in names}),
+    module = _module("streamlab", {name: blocking(name) for name in names})
+    vars(module).update(aio=_module("streamlab.aio", {name: awaitable(name) for name in names}),
                         name=lambda: process.name, stopping=lambda: waiting.is_stopping,
                         __path__=[])

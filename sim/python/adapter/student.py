@@ -7,7 +7,7 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
@@ -20,6 +20,9 @@ main_file = ""
 most_steps = 0
 files: set[str] = set()
 modules: dict[str, tuple[CodeType, bool]] = {}  # each one's code, and whether it is a package
+rewrite: Callable[[str, ast.AST], None] | None = None  # may change a file before it is compiled
+# A supervised worker that has lost a connection may die of it, as it would in production.
+may_give_up = False
 # Where a thread or a task was started, for one that has no frame in the student's file.
 started_at = contextvars.ContextVar("started_at", default=0)
 
@@ -28,8 +31,8 @@ def line() -> int:
     """The innermost line of the student's own file that is running."""
     frame: FrameType | None = sys._getframe(1)
     while frame:
-        if frame.f_code.co_filename == main_file:
-            return frame.f_lineno or 0
+        if frame.f_code.co_filename == main_file and frame.f_lineno:
+            return frame.f_lineno
         frame = frame.f_back
     return started_at.get()
 
@@ -87,6 +90,8 @@ def compile_file(name: str, text: bytes, package: str = "") -> tuple[CodeType, l
     linecache.cache[name] = (len(source), None, source.splitlines(True), name)
     tree = ast.parse(source, name)
     _count_steps(tree)
+    if rewrite:
+        rewrite(name, tree)
     return compile(tree, name, "exec", dont_inherit=True), _imported_by(tree, package)
 
 
@@ -126,6 +131,10 @@ def _advice(error: BaseException) -> list[str]:
         return ["The worker is out of memory. Does a list or a string grow without end?"]
     if isinstance(error, PermissionError):
         return ["In a lab a worker has no files and starts no process. Keep its state in Redis."]
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, KeyError) and frames and frames[-1].f_locals.get("self") is os.environ:
+        return ["The worker gets none of your environment variables. 'streamlab probe' takes them "
+                "as --env NAME=VALUE."]
     if isinstance(error, KeyError) and error.args and isinstance(error.args[0], str):
         if error.args[0].isupper():
             return ["In a lab the only environment variables are REDIS_URL and TZ."]

@@ -86,7 +86,7 @@ def _run(thread: Any, strand: waiting.Strand, line: int) -> None:
     except SystemExit:
         pass
     except BaseException as error:
-        if threading.excepthook is _private.__excepthook__:
+        if threading.excepthook is _private.__excepthook__ and not student.may_give_up:
             student.fail(error)
         threading.excepthook(_private.ExceptHookArgs([*sys.exc_info(), thread]))
     del _private._active[strand.ident]

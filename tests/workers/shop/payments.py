@@ -1,0 +1,2 @@
+def publish(*, order):
+    raise SystemExit("the real publish was called")
