@@ -14,6 +14,9 @@ const kit = Object.entries(contents.kit).map(
 );
 const simulator = new NodeSimulator(WORK, Object.fromEntries(kit));
 
+/** A lab's first solution and first mistake get the whole search, and its other answers this. */
+const SHORT_SEARCH = process.env.WHOLE_SEARCH ? undefined : 200;
+
 async function assertSameRun(words: string[], files: Files = {}): Promise<Ending> {
   const expected = native(words, folderWith(files));
   const { value, printed } = await simulator.ask({ kind: "verb", fields: { words }, files });
@@ -30,10 +33,20 @@ async function assertSameRun(words: string[], files: Files = {}): Promise<Ending
 }
 
 /** The failure's replay is compared too, step for step. */
-async function assertSameVerdict(lab: string, file: string, answer: Files[string]) {
+async function assertSameVerdict(
+  lab: string,
+  file: string,
+  answer: Files[string],
+  schedules?: number,
+) {
   const files = { [file]: answer };
-  const checking = native(["check", lab, file, "--json"], folderWith(files));
-  const { value, error } = await simulator.ask({ kind: "check", fields: { lab, file }, files });
+  const budget = schedules ? ["--schedules", String(schedules)] : [];
+  const checking = native(["check", lab, file, "--json", ...budget], folderWith(files));
+  const { value, error } = await simulator.ask({
+    kind: "check",
+    fields: { lab, file, schedules },
+    files,
+  });
   const { stdout, stderr } = await checking;
   if (!value) return assert.equal(`${error}\n`, stderr);
   assert.deepEqual(value.verdict, JSON.parse(stdout));
@@ -57,9 +70,13 @@ for (const lab of contents.labs) {
     ([path]) =>
       /^(starter\.|solutions\/|mistakes\/)/.test(path) && extname(path) === extname(lab.answerFile),
   );
+  const firsts = ["solutions/", "mistakes/"].map(
+    (folder) => answers.find(([path]) => path.startsWith(folder))?.[0],
+  );
   for (const [path, answer] of answers)
     test(`${lab.name}/${path}`, async () => {
-      const verdict = await assertSameVerdict(lab.name, lab.answerFile, answer);
+      const schedules = firsts.includes(path) ? undefined : SHORT_SEARCH;
+      const verdict = await assertSameVerdict(lab.name, lab.answerFile, answer, schedules);
       if (path.startsWith("solutions/")) assert.ok(verdict?.passed);
     });
 }

@@ -40,7 +40,8 @@ static json_t *describe_story(const Verdict *verdict, guint check) {
 json_t *answer_check(const json_t *request, GError **error) {
     g_autoptr(Target) target =
         target_open_lab(request_text(request, "lab"), request_text(request, "file"), error);
-    g_autoptr(Verdict) verdict = target ? verdict_reach(target, 1, 0, error) : NULL;
+    size_t schedules = (size_t)request_number(request, "schedules");
+    g_autoptr(Verdict) verdict = target ? verdict_reach(target, 1, schedules, error) : NULL;
     if (!verdict) return NULL;
     json_t *stories = json_array();
     for (guint i = 0; i < verdict->results->len; i++)

@@ -136,7 +136,7 @@ export interface Requests {
   labFiles: [{ lab: string }, string[]];
   starter: [{ lab: string; seed: number }, string];
   decode: [{ file: string }, { text: string; isExact: boolean }];
-  check: [{ lab: string; file: string }, Checked];
+  check: [{ lab: string; file: string; schedules?: number }, Checked];
   verb: [{ words: string[] }, { status: number }];
   consoleOpen: [{ lab?: string; example?: string }, ConsoleState];
   consoleType: [{ line: string }, ConsoleState];
