@@ -16,6 +16,7 @@ SAYERS = {name: places for places, names in {
           "grade_note scene_say",
     (2,): "fail_with refuse_field raise_with_advice gradebook_tell markup_say append_said",
     (3,): "answer_refuse refuse",
+    (2, 3): "part_counted",
     (4,): "fail_at",
     (1, 2): "say_for_count sayForCount",
 }.items() for name in names.split()}

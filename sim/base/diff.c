@@ -146,8 +146,8 @@ void diff_append_at(GString *out, Str expected, Str actual, int first_line) {
         append_context(out, &texts, blocks[i].to.expected, shown);
     }
     if (end.expected < expected_lines->len || end.actual < actual_lines->len)
-        g_string_append_printf(out, "   ... and more (%u lines expected, %u found)\n",
-                               expected_lines->len, actual_lines->len);
+        say_to(out, "   ... and more ({expected} lines expected, {found} found)\n",
+               PLACE(expected, expected_lines->len), PLACE(found, actual_lines->len));
 }
 
 void diff_append(GString *out, Str expected, Str actual) {

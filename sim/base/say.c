@@ -23,6 +23,10 @@ const char *say_for_count(size_t count, const char *one, const char *many) {
     return count == 1 ? one : many;
 }
 
+const char *say_between_items(void) {
+    return translation_of(SENTENCE(", "));
+}
+
 /* The place that the text names, if it begins with "{name}". */
 static const Place *place_at(const char *text, const Place *places) {
     for (const Place *place = places; *text == '{' && place->name; place++)

@@ -36,6 +36,9 @@ Place place_size(const char *name, uint64_t size);
 /* The sentence that suits the count: say_for_count(n, "{count} entry", "{count} entries"). */
 const char *say_for_count(size_t count, const char *one, const char *many);
 
+/* What stands between the items of a list: a comma and a space, in English. */
+const char *say_between_items(void);
+
 /* say(sentence, places...) returns new text, and say_to(out, sentence, places...) appends it. */
 #define say(...) say_new(SENTENCE_AND_PLACES(__VA_ARGS__))
 #define say_to(out, ...) say_append(out, SENTENCE_AND_PLACES(__VA_ARGS__))

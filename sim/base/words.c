@@ -1,5 +1,7 @@
 #include "base/words.h"
 
+#include "base/say.h"
+
 /* What the backslash before `*at` stands for inside double quotes. */
 static char unescape(const char **at, const char *end) {
     static const char letters[] = "nrtab", controls[] = "\n\r\t\a\b";
@@ -21,9 +23,9 @@ static const char *copy_quoted(const char **at, const char *end, char **out) {
         if (c == '\\' && *at < end && (quote == '"' || **at == '\'')) c = unescape(at, end);
         *(*out)++ = c;
     }
-    if (*at == end) return "unbalanced quote: it is opened and never closed";
+    if (*at == end) return SENTENCE("unbalanced quote: it is opened and never closed");
     if (++*at < end && !g_ascii_isspace(**at))
-        return "unbalanced quote: a space must follow the closing quote";
+        return SENTENCE("unbalanced quote: a space must follow the closing quote");
     return NULL;
 }
 

@@ -6,10 +6,19 @@
 
 #include "base/os.h"
 #include "base/text.h"
+#include "base/translation.h"
 
 /* GLib answers --help through g_print, and would then exit 0 whatever became of the text. */
 static void print_help_and_exit(const char *help) {
-    fputs(help, stdout);
+    /* GLib's own words would need a generated locale. */
+    static const char *const its_words[] = {SENTENCE("Usage:\n"), SENTENCE("Help Options:\n"),
+                                            SENTENCE("Application Options:\n"),
+                                            SENTENCE("Show help options\n")};
+    GString *text = g_string_new(help);
+    for (size_t i = 0; i < G_N_ELEMENTS(its_words); i++)
+        g_string_replace(text, its_words[i], translation_of(its_words[i]), 1);
+    fputs(text->str, stdout);
+    g_string_free(text, TRUE);
     exit(cli_finish(STATUS_OK, NULL));
 }
 

@@ -4,12 +4,24 @@
 #include "base/limits.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "cli/cli.h"
+#include "lab/translated.h"
+
+/* A new lab has each page once, in its author's language. A translation left beside it would still
+ * be shown after the page had been rewritten. */
+static bool is_translation(const char *path) {
+    return g_regex_match_simple("\\.\\w+\\.md$", path, 0, 0);
+}
 
 static bool copy_file(const char *from, const char *to, const char *name, GError **error) {
+    g_autofree char *page =
+        file_has_suffix(from, ".md") ? translation_page_name(from, translation_language()) : NULL;
+    if (page && file_name_is_taken(page)) from = page;
     g_autoptr(Source) source = source_read(from, LIMIT_SCRIPT_BYTES, error);
     if (!source) return false;
-    g_autoptr(GString) text = g_string_new(source->text);
+    Str whole = translated_without_origin(source);
+    g_autoptr(GString) text = g_string_new_len(whole.data, (gssize)whole.length);
     g_string_replace(text, "NN-name", name, 0);
     return file_create(to, str_of_buffer(text), error);
 }
@@ -21,6 +33,7 @@ static bool copy_folder(const char *from, const char *to, const char *name, GErr
                          PLACE(folder, from));
     if (!file_make_folder(to, error)) return false;
     for (char **path = paths; *path; path++) {
+        if (is_translation(*path)) continue;
         g_autofree char *copy = g_build_filename(to, strrchr(*path, '/') + 1, NULL);
         bool is_folder = g_file_test(*path, G_FILE_TEST_IS_DIR);
         if (!(is_folder ? copy_folder : copy_file)(*path, copy, name, error)) return false;

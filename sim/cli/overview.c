@@ -2,6 +2,7 @@
 #include "cli/overview.h"
 
 #include "base/text.h"
+#include "base/translation.h"
 #include "cli/cli.h"
 #include "lab/catalog.h"
 
@@ -27,6 +28,12 @@ static void append_mark(GString *out, Mark mark) {
     cli_append_mark(out, mark.kind == MARK_PASSES, text);
 }
 
+static const char *kind_as_shown(const LabKind *kind) {
+    static const char *const names[] = {SENTENCE("code"), SENTENCE("type"), SENTENCE("predict"),
+                                        SENTENCE("break"), NULL};
+    return g_strv_contains(names, kind->name) ? translation_of(kind->name) : kind->name;
+}
+
 void overview_append_table(GString *out, const GArray *standings) {
     bool in_workspace = progress_is_in_workspace(standings);
     const Standing *next = in_workspace ? progress_next(standings, 0) : NULL;
@@ -39,7 +46,7 @@ void overview_append_table(GString *out, const GArray *standings) {
     for (const Standing *one = first; one < end; one++) {
         g_string_append(out, one == next ? "> " : "  ");
         append_cell(out, one->name, name_columns);
-        append_cell(out, one->lab ? one->lab->kind->name : "", KIND_COLUMNS);
+        append_cell(out, one->lab ? kind_as_shown(one->lab->kind) : "", KIND_COLUMNS);
         append_cell(out, one->lab ? one->lab->title : "", MIN(title_columns, TITLE_COLUMNS));
         if (in_workspace || !one->lab) append_mark(out, one->mark);
         while (out->str[out->len - 1] == ' ') g_string_truncate(out, out->len - 1);
@@ -72,7 +79,7 @@ void overview_append_next(GString *out, const Standing *next) {
         advise(out, "streamlab check", argument, SENTENCE("see what is wrong"));
     } else {
         advise(out, "streamlab show", argument, SENTENCE("read the handout"));
-        advise(out, "edit", next->answer, SENTENCE("write your answer"));
+        advise(out, translation_of(SENTENCE("edit")), next->answer, SENTENCE("write your answer"));
         advise(out, "streamlab check", argument,
                SENTENCE("get the verdict; with --watch, on every save"));
         advise(out, "streamlab hint", argument, SENTENCE("if you are stuck"));

@@ -69,17 +69,27 @@ static void test_figure(const GMatchInfo *match, const Vocabulary *words, const 
     }
 }
 
+static char *section_of(const Source *handout, const Vocabulary *words) {
+    g_autofree char *pattern =
+        g_strdup_printf("(?ms)^## (?:%s)\\n(.*?)(?=^## |\\z)", words->heading);
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, handout->text, 0, 0);
+    return g_strdup(parts[0] && parts[1] ? parts[1] : "");
+}
+
 void test_figures(Tally *tally, const Lab *lab, const char *language) {
     const GArray *figures = lab->code->bounds.figures;
     g_autofree char *file = translation_page_name("README.md", language);
     g_autoptr(Source) handout = figures ? lab_read(lab, file, NULL) : NULL;
     if (!handout) return;
+    /* A private lab's README.md may itself be in any language. */
     Vocabulary words = words_in(language);
-    g_autofree char *judging =
-        g_strdup_printf("(?ms)^## (?:%s)\\n(.*?)(?=^## |\\z)", words.heading);
+    g_autofree char *section = section_of(handout, &words);
+    for (size_t i = 0; !language && !*section && translation_languages()[i]; i++) {
+        words = words_in(translation_languages()[i]);
+        g_free(section);
+        section = section_of(handout, &words);
+    }
     g_autofree char *figure_pattern = g_strdup_printf(FIGURE, words.between);
-    g_auto(GStrv) parts = g_regex_split_simple(judging, handout->text, 0, 0);
-    const char *section = parts[0] && parts[1] ? parts[1] : "";
     g_autofree bool *is_stated = g_new0(bool, figures->len + 1);
     g_autoptr(GRegex) regex = g_regex_new(figure_pattern, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;

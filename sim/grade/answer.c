@@ -260,7 +260,7 @@ static void note_files(Answer *answer, const Search *search, const char *sentenc
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < MIN(files->len, MOST_LISTED); i++) {
         g_autofree char *path = shown_path(files->pdata[i]);
-        g_string_append_printf(list, "%s%s", i ? ", " : "", path);
+        g_string_append_printf(list, "%s%s", i ? say_between_items() : "", path);
     }
     if (files->len > MOST_LISTED) g_string_append_printf(list, " (+%u)", files->len - MOST_LISTED);
     g_autofree char *name =

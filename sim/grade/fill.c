@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/translation.h"
 #include "grade/roster_columns.h"
 #include "report/grade_files.h"
 
@@ -11,7 +12,8 @@ static int points_of(const Gradebook *book, const Column *column) {
 }
 
 static const char *source_of(const Gradebook *book, const Column *column) {
-    if (column->lab == COLUMN_TOTAL && book->labs->len > 1) return SENTENCE("the total");
+    if (column->lab == COLUMN_TOTAL && book->labs->len > 1)
+        return translation_of(SENTENCE("the total"));
     return ((GradedLab *)book->labs->pdata[column->lab == COLUMN_TOTAL ? 0 : column->lab])->name;
 }
 

@@ -216,7 +216,7 @@ static Grade *grade_of_tasks(const Task *tasks, size_t count, const Grading *gra
         if (count == 1 || grade->state == GRADE_BROKEN) return grade;
         g_ptr_array_add(grades, grade);
         agree &= grade->score != SCORE_BLANK && grade->score == ((Grade *)grades->pdata[0])->score;
-        g_string_append_printf(scores, "%s%s ", i ? ", " : "", grade->submitted);
+        g_string_append_printf(scores, "%s%s ", i ? say_between_items() : "", grade->submitted);
         if (grade->score == SCORE_BLANK)
             g_string_append_printf(scores, "(%s)", grade_state_names[grade->state]);
         else

@@ -1,6 +1,7 @@
 #include "lab/sections.h"
 
 #include "base/text.h"
+#include "base/translation.h"
 #include "lab/answer.h"
 #include "lab/code.h"
 #include "transcript/lookalike.h"
@@ -25,7 +26,7 @@ typedef struct {
 } Reading;
 
 static bool refuse_choice(const Reading *reading, const char *sentence, char **choices) {
-    g_autofree char *list = g_strjoinv(", ", choices);
+    g_autofree char *list = g_strjoinv(say_between_items(), choices);
     return answer_refuse(reading->run, reading->answer, reading->line, sentence,
                          PLACE(choices, list));
 }
@@ -100,7 +101,7 @@ static GArray *read_answer(const Target *target, Run *run) {
             continue;
         const char *problem = lookalike_mend(line, plain);
         bool read = problem ? answer_refuse(run, target->source, reading.line, "{problem}.",
-                                            PLACE(problem, problem))
+                                            PLACE(problem, translation_of(problem)))
                     : plain->str[0] == '[' ? read_heading(&reading, plain->str)
                                            : read_fault(&reading, plain->str);
         if (!read) return NULL;

@@ -6,15 +6,19 @@
 
 #define ORIGIN_MARK "<!-- from sha256:"
 
+Str translated_without_origin(const Source *page) {
+    const char *end = g_strrstr(page->text, "\n" ORIGIN_MARK);
+    if (!end) return (Str){page->text, page->length};
+    while (end > page->text && end[-1] == '\n') end--;
+    return (Str){page->text, (size_t)(end + 1 - page->text)};
+}
+
 Source *translated_page(const Lab *lab, const char *name, GError **error) {
     g_autofree char *translated = translation_page_name(name, translation_language());
     if (!translation_language() || !file_is_in(lab->folder, translated))
         return lab_read(lab, name, error);
     g_autoptr(Source) page = lab_read(lab, translated, error);
-    const char *end = page ? g_strrstr(page->text, "\n" ORIGIN_MARK) : NULL;
-    if (!end) return g_steal_pointer(&page);
-    while (end > page->text && end[-1] == '\n') end--;
-    return source_new(page->name, (Str){page->text, (size_t)(end + 1 - page->text)}, error);
+    return page ? source_new(page->name, translated_without_origin(page), error) : NULL;
 }
 
 static void add_if_there(GPtrArray *names, const Lab *lab, char *taken) {

@@ -4,7 +4,10 @@
 
 #include "lab/lab.h"
 
-/* "README.md" or "SOLUTION.md", without the last line that says what it was translated from. */
+/* A page without the last line that says what it was translated from. */
+Str translated_without_origin(const Source *page);
+
+/* "README.md" or "SOLUTION.md", without that line. */
 Source *translated_page(const Lab *lab, const char *name, GError **error);
 
 /* Adds the name of each translation that the lab has of that page, in any language. */

@@ -148,11 +148,24 @@ static const char *take_position(Stage *stage, const Program *program, const cha
     return end + 2;
 }
 
+/* luaL_argerror puts our reason in brackets, after Lua's own words. */
+static bool translate_bad_argument(GString *out, const char *message) {
+    const char *open = strstr(message, " (");
+    if (!open || !g_str_has_suffix(open, ")")) return false;
+    g_autofree char *reason = g_strndup(open + 2, strlen(open) - 3);
+    const char *translated = translation_of(reason);
+    if (translated != reason)
+        g_string_printf(out, "%.*s (%s)", (int)(open - message), message, translated);
+    return translated != reason;
+}
+
 /* Lua's own errors and a student's stay as they are. */
 static void translate_error(const Vm *vm, const char *message) {
     size_t length = strlen(message);
     if (vm->raised->len && g_str_has_suffix(message, vm->raised->str))
         g_string_prepend_len(vm->raised_as_shown, message, (gssize)(length - vm->raised->len));
+    else if (translate_bad_argument(vm->raised_as_shown, message))
+        return;
     else if (vm->program->role == ROLE_LAB)
         retell_append(g_string_truncate(vm->raised_as_shown, 0), str_of(message));
     else

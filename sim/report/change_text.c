@@ -2,6 +2,7 @@
 
 #include "base/say.h"
 #include "base/text.h"
+#include "base/translation.h"
 
 enum { MOST_BATCHES = 5, NAME_MOST = 24 };
 
@@ -133,7 +134,7 @@ static char *entries_text(const Batch *batch, bool names_stream) {
 static void append_changes(GString *out, const Step *step, const char *actor) {
     Batches all = {0};
     for (size_t i = 0; i < step->change_count; i++) add_change(&all, &step->changes[i]);
-    const char *separator = actor ? " " : "; ";
+    const char *separator = actor ? " " : translation_of(SENTENCE("; "));
     for (size_t i = 0; i < all.count; i++) {
         const Batch *batch = &all.batches[i];
         const Wording *wording =

@@ -1,6 +1,7 @@
 /* The page that a student gets: the points of every check, and for each failure its story and the
  * command that replays it. It shows nothing about any classmate. */
 #include "base/source.h"
+#include "base/translation.h"
 #include "report/grade_files.h"
 #include "report/markup.h"
 
@@ -105,7 +106,8 @@ static void append_summary(GString *out, const Grade *grade) {
     g_autoptr(GString) failed = g_string_new(NULL);
     for (guint i = 0; i < grade->checks->len; i++)
         if (check_failed(check_at(grade, i)))
-            g_string_append_printf(failed, "%s%s", failed->len ? "; " : "",
+            g_string_append_printf(failed, "%s%s",
+                                   failed->len ? translation_of(SENTENCE("; ")) : "",
                                    check_at(grade, i)->title);
     say_to(out,
            grade->state == GRADE_MISSING ? SENTENCE("{lab}: no answer was found. ")

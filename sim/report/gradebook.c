@@ -1,17 +1,20 @@
 #include "report/gradebook.h"
 
 #include "base/kit.h"
+#include "base/say.h"
 #include "base/text.h"
 
+/* Pages translate these, and the notices' kinds. CSV and JSON do not. */
 const char *const grade_state_names[GRADE_STATES] = {
-    [GRADE_CHECKED] = "graded",        [GRADE_MISSING] = "missing", [GRADE_DOUBLED] = "doubled",
-    [GRADE_UNREADABLE] = "unreadable", [GRADE_STOPPED] = "stopped", [GRADE_BROKEN] = "broken"};
+    [GRADE_CHECKED] = SENTENCE("graded"),  [GRADE_MISSING] = SENTENCE("missing"),
+    [GRADE_DOUBLED] = SENTENCE("doubled"), [GRADE_UNREADABLE] = SENTENCE("unreadable"),
+    [GRADE_STOPPED] = SENTENCE("stopped"), [GRADE_BROKEN] = SENTENCE("broken")};
 const char *const platform_names[PLATFORMS] = {
     [PLATFORM_NONE] = "none", [PLATFORM_CANVAS] = "canvas", [PLATFORM_MOODLE] = "moodle"};
-const char *const notice_kind_names[NOTICE_KINDS] = {[NOTICE_UNFILLED] = "not filled in",
-                                                     [NOTICE_STRAY] = "no student's",
-                                                     [NOTICE_CAUTION] = "caution",
-                                                     [NOTICE_DONE] = "done"};
+const char *const notice_kind_names[NOTICE_KINDS] = {[NOTICE_UNFILLED] = SENTENCE("not filled in"),
+                                                     [NOTICE_STRAY] = SENTENCE("no student's"),
+                                                     [NOTICE_CAUTION] = SENTENCE("caution"),
+                                                     [NOTICE_DONE] = SENTENCE("done")};
 
 static void check_clear(gpointer pointer) {
     GradedCheck *check = pointer;

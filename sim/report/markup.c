@@ -4,6 +4,7 @@
 #include "base/kit.h"
 #include "base/limits.h"
 #include "base/source.h"
+#include "base/translation.h"
 
 void markup_add(GString *out, const char *format, ...) {
     va_list arguments;
@@ -45,6 +46,11 @@ char *markup_load_template(GError **error) {
 void markup_add_page(GString *out, const char *template, const char *title, const char *body) {
     /* One pass over the template, so that a "{{body}}" in someone's name is never expanded. */
     for (const char *at = template; *at;) {
+        if (g_str_has_prefix(at, "{{language}}")) {
+            g_autofree char *tag = g_strdup(translation_language() ? translation_language() : "en");
+            markup_add(out, "%s", g_strdelimit(tag, "_", '-'));
+            at += strlen("{{language}}");
+        }
         bool is_title = g_str_has_prefix(at, "{{title}}"),
              is_body = g_str_has_prefix(at, "{{body}}");
         if (is_title) markup_add(out, "%s", title);

@@ -1,6 +1,7 @@
 /* The teacher's page: what to look at before the grades go out, how the class did, and what to
  * teach again. It holds no script, so it reads the same from a mail or an archive. */
 #include "base/kit.h"
+#include "base/translation.h"
 #include "report/grade_files.h"
 #include "report/markup.h"
 
@@ -168,7 +169,7 @@ static void append_table(GString *out, const char *title, const char *remark, co
 static void append_flag(GString *rows, const Student *student, const Grade *grade, const char *tag,
                         const char *text) {
     markup_add(rows, "<tr><td><span class=\"tag %s\">%s</span><td class=\"who\">",
-               grade->score == SCORE_BLANK ? "bad" : "warn", tag);
+               grade->score == SCORE_BLANK ? "bad" : "warn", translation_of(tag));
     append_link(rows, student, grade->lab->name);
     markup_add(rows, "<td class=\"lab\">%s<td class=\"message\">%s</td>\n", grade->lab->name, text);
 }
@@ -189,7 +190,7 @@ static void append_notices(GString *rows, const Gradebook *book, NoticeKind kind
         const Notice *notice = &g_array_index(book->notices, Notice, i);
         if (notice->kind == kind)
             markup_add(rows, "<tr><td><span class=\"tag %s\">%s</span><td colspan=\"3\">%s\n", tone,
-                       notice_kind_names[kind], notice->text);
+                       translation_of(notice_kind_names[kind]), notice->text);
     }
 }
 
@@ -259,8 +260,8 @@ static void append_students(GString *out, const Gradebook *book) {
         const GradedLab *lab = book->labs->pdata[i];
         markup_add(rows, "<th class=\"number\">%s <small>/ %d</small>", lab->name, lab->max_score);
     }
-    markup_add(rows, "<th class=\"number\">%s <small>/ %d</small>\n", SENTENCE("Total"),
-               gradebook_max_total(book));
+    markup_add(rows, "<th class=\"number\">%s <small>/ %d</small>\n",
+               translation_of(SENTENCE("Total")), gradebook_max_total(book));
     for (guint i = 0; i < book->students->len; i++) append_student(rows, student_at(book, i));
     append_table(out, SENTENCE("Students"), SENTENCE("each links to its feedback page"), NULL,
                  rows);

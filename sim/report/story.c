@@ -2,6 +2,7 @@
 
 #include "base/say.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "command/reply.h"
 #include "lab/step_text.h"
 #include "report/change_text.h"
@@ -193,7 +194,9 @@ static void append_result(GString *out, const Step *step) {
     if (step->change_count) {
         change_text_append_row(out, step);
         g_autofree char *error = error_within(step);
-        if (error) say_to(g_string_append(out, "; "), "error: {reply}", PLACE(reply, error));
+        if (error)
+            say_to(g_string_append(out, translation_of(SENTENCE("; "))), "error: {reply}",
+                   PLACE(reply, error));
     } else {
         g_autofree char *reply = step->reply.length ? reply_text_of(step) : say("waits");
         g_string_append(out, reply);

@@ -1,5 +1,6 @@
 #include "transcript/transcript.h"
 
+#include "base/translation.h"
 #include "transcript/recorded.h"
 
 struct Player {
@@ -127,7 +128,7 @@ static bool is_only(const TranscriptLine *line, const char *word) {
 }
 
 bool player_send(Player *player, const TranscriptLine *line, GString *out, GError **error) {
-    if (line->problem) return refuse(player, line, line->problem, error);
+    if (line->problem) return refuse(player, line, translation_of(line->problem), error);
     World *world = player->world;
     Actor *actor = world_actor(world, line->client);
     actor_attach(actor, &driver, player);

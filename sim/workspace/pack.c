@@ -103,7 +103,8 @@ static void report_lab(const Lab *lab, const char *copy, GString *report) {
     for (char **path = paths; *path; path++) {
         g_autofree char *name = g_path_get_basename(*path);
         if (!file_is_in(copy, name) && strcmp(name, EDITION_FILE) != 0)
-            g_string_append_printf(left_out, "%s%s", left_out->len ? ", " : "", name);
+            g_string_append_printf(left_out, "%s%s", left_out->len ? say_between_items() : "",
+                                   name);
     }
     say_to(report,
            left_out->len ? SENTENCE("Packed {lab}, without {files}.\n")

@@ -170,7 +170,7 @@ bool fault_parse(Str text, Fault *fault, GError **error) {
     if (!problem) return true;
     const char *names[FAULT_KINDS + 1] = {NULL};
     for (size_t i = 0; i < FAULT_KINDS; i++) names[i] = kinds[i].name;
-    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    g_autofree char *list = g_strjoinv(say_between_items(), (char **)names);
     g_autofree char *cause = say(problem, PLACE(kinds, list));
     text.length = MIN(text.length, 200);
     return fail_with(error, STATUS_USAGE, "'{text}' is not a fault: {cause}.", PLACE(text, text),

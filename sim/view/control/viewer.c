@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "base/translation.h"
 
 /* At normal speed: how long an entry travels, and how long a step then rests. */
 enum { MOVE_MS = 560, REST_MS = 900, QUIET_REST_MS = 500, READING_MS_PER_BYTE = 32 };
@@ -243,7 +244,7 @@ void viewer_submit(Viewer *viewer) {
     g_auto(Words) words = {0};
     const char *problem = words_split(&words, str_of(typed), true);
     if (problem) {
-        notify(viewer, say("That cannot be sent: {cause}.", PLACE(cause, problem)));
+        notify(viewer, say("That cannot be sent: {cause}.", PLACE(cause, translation_of(problem))));
         return;
     }
     fork_here(viewer, FAULT_DO, 0, typed);
