@@ -136,7 +136,8 @@ static const char *read_up_to(Str text, size_t end, Fault *fault) {
     *fault = (Fault){.actor = "", .action = "", .command = "", .nth = 1};
     Str command =
         end < text.length ? text_trim((Str){text.data + end + 1, text.length - end - 1}) : STR("");
-    fault->command = intern(command);
+    /* What is interned is never freed, so the command waits until this reading has proved right. */
+    fault->command = command.length && command.data[0] ? "to come" : "";
     FaultParser parser = {0};
     const char *problem = words_split(&parser.words, (Str){text.data, end}, true);
     while (fault->kind < FAULT_KINDS && !accept(&parser, kinds[fault->kind].name)) fault->kind++;
@@ -145,6 +146,7 @@ static const char *read_up_to(Str text, size_t end, Fault *fault) {
         problem = fault->kind < FAULT_KINDS ? read_rest(&parser, fault)
                                             : SENTENCE("it must start with one of {kinds}");
     if (!problem) problem = text_problem(&parser.words, command);
+    fault->command = problem ? "" : intern(command);
     words_clear(&parser.words);
     return problem;
 }
