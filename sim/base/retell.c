@@ -23,6 +23,7 @@ typedef struct {
     const char *translated;
     Str names[MOST_PLACES], values[MOST_PLACES];
     Telling *best;
+    bool opens_with_place;
 } Fitting;
 
 static char *lab_folder;
@@ -57,6 +58,8 @@ static void offer(Fitting *fitting, size_t count, size_t accounted) {
             if (!inner->text) return;
             value = str_of(inner->text);
             accounted += inner->accounted;
+        } else if (i == 0 && fitting->opens_with_place && memchr(value.data, ' ', value.length)) {
+            return;
         }
         g_string_append_len(out, value.data, (gssize)value.length);
         at += place.length;
@@ -112,7 +115,7 @@ static const Telling *tell(Reteller *reteller, Str english) {
             const char *message = po->with_places->pdata[n];
             if (!may_fit(message, key)) continue;
             Fitting fitting = {reteller, g_hash_table_lookup(po->translations, message),
-                               .best = &best};
+                               .best = &best, .opens_with_place = *message == '{'};
             fit(&fitting, message, english, 0, 0);
         }
     }

@@ -5,7 +5,8 @@
  *     "m01 was not sent."  fits  "{job} was not {what}."  and becomes  "{job} 未{*what}。"
  *
  * A place with a star holds words that are translated in their turn, and the message fits only if
- * they can be. Of several that fit, the one that accounts for the most text is taken. */
+ * they can be. Of several that fit, the one that accounts for the most text is taken. A plain
+ * place that opens a message is one word, or "{job} {what}" would fit all that ends in "sent". */
 #pragma once
 
 #include "base/str.h"
