@@ -15,6 +15,7 @@ from session import SETTINGS, RealRedis, duration_ms
 PATIENT = b"""repl-timeout 2000000000 repl-ping-replica-period 2000000000 repl-rdb-channel no
     repl-diskless-sync-delay 0""".split()
 REAL_PATIENCE_S = 20
+GETACK = b"*3\r\n$8\r\nREPLCONF\r\n$6\r\nGETACK\r\n$1\r\n*\r\n"
 
 
 def figure(redis: RealRedis, name: str) -> str:
@@ -62,7 +63,9 @@ class Proxy:
     def take(self, due_ms: int) -> None:
         """Holds all that the primary has sent since the last call."""
         if length := offset(self.primary) - self.taken:
-            self.held.append((due_ms, self.up.recv(length, socket.MSG_WAITALL)))
+            part = self.up.recv(length, socket.MSG_WAITALL)
+            # A WAIT asks for a report. The proxy makes those unasked, so no write waits behind it.
+            self.held.append((0 if part == GETACK else due_ms, part))
             self.taken += length
 
     def release(self, now_ms: int) -> None:

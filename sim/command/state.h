@@ -60,7 +60,8 @@ typedef struct {
     bool open;               /* between MULTI and EXEC */
     bool refused;            /* a command could not be queued */
     bool executing;          /* nothing blocks meanwhile */
-    bool grows;              /* a queued command might add data */
+    bool is_weighed;         /* a queued command might add data */
+    bool grows;              /* and the transaction could still run when that was queued */
     uint64_t earlier_offset; /* the client's `write_offset` as execution began */
     GPtrArray *queued;
     GHashTable *watches;

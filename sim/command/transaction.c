@@ -21,9 +21,14 @@ void transaction_queue(Client *client, const Command *command, const Str *words,
     Queued *queued = g_malloc(sizeof *queued + words_size(words, count));
     *queued = (Queued){command, count};
     words_place(queued->words, words, count);
-    client->transaction.grows |=
-        command->flags & COMMAND_GROWS || script_would_grow(client->server, command, words);
-    g_ptr_array_add(client->transaction.queued, queued);
+    Transaction *transaction = &client->transaction;
+    /* Redis no longer counts the commands of a transaction that it knows will not run. */
+    if (!transaction->is_weighed &&
+        (command->flags & COMMAND_GROWS || script_would_grow(client->server, command, words))) {
+        transaction->is_weighed = true;
+        transaction->grows = !transaction->refused && !watch_is_tripped(transaction);
+    }
+    g_ptr_array_add(transaction->queued, queued);
     reply_text(client->inbox, REPLY_STATUS, STR("QUEUED"));
 }
 
