@@ -1,7 +1,7 @@
 /* This copy of streamlab: its version, and where its own files are. */
 #pragma once
 
-#define KIT_VERSION "1.0.0"
+#define KIT_VERSION "2.0.0~dev"
 
 /* The path of "labs", "assets/icon.png" and the like, in the checkout or once installed, whatever
  * the working directory. The caller frees it. */

@@ -53,7 +53,7 @@ static void finish(Po *po, Message *message) {
 }
 
 static void read_line(Po *po, Message *message, char *line) {
-    if (message->open == message->translated && *line != '"') finish(po, message);
+    if (message->open && message->open == message->translated && *line != '"') finish(po, message);
     if (g_str_has_prefix(line, "#,")) message->is_fuzzy |= strstr(line, "fuzzy") != NULL;
     if (g_str_has_prefix(line, "msgid "))
         message->open = message->english;

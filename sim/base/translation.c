@@ -85,7 +85,7 @@ const char *translation_of(const char *sentence) {
     static const char *language;
     static const Po *po;
     if (!translation_language()) return sentence;
-    if (language != chosen) {
+    if (!po || language != chosen) {
         g_autofree char *home = kit_path("assets/po");
         g_autofree char *folder = g_build_filename(home, chosen, NULL);
         po = read_once(folder);

@@ -3,6 +3,7 @@
 unsigned database_enter(Server *server, unsigned number) {
     unsigned former = server->database;
     if (number == former) return former;
+    g_assert(server->databases); /* SELECT has made them */
     server->databases[former] = (Database){server->waiters, server->watched};
     server->database = number;
     server->keyspace = keyspace_database(server->first_keyspace, number);

@@ -174,7 +174,7 @@ static void lindex(Call *call) {
         (value && !call_int(call, 2, &index)))
         return;
     Span span = companion_span(index, index, companion_length(value));
-    if (span.count)
+    if (value && span.count)
         reply_bulk(call->out, list_at(value->list, span.first));
     else
         reply_nil(call->out);
