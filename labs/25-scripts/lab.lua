@@ -90,6 +90,8 @@ return {
     { name = "a dead worker", jobs = 1, pages = { 1 }, faults = { "crash during write_page" } },
     { name = "a crash after the XACK", jobs = 1, pages = { 1 }, faults = { "crash after XACK" } },
     { name = "a crash before the XACK", jobs = 1, pages = { 1 }, faults = { "crash before XACK" } },
+    -- Enough for one of the three workers to file more reports than it may send texts.
+    { name = "many short reports", jobs = 3 * figures.texts + 6, pages = { 1 } },
   },
 
   figures = figures,

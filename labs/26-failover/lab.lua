@@ -106,6 +106,9 @@ return {
       faults = { "hold-replica before XADD for 5s", "failover after ship" } },
     { name = "an XACK is undone", jobs = 1, lag = 50, faults = { "failover after XACK" } },
     { name = "a failover after the XADD", jobs = 1, faults = { "failover after XADD" } },
+    { name = "the shop restarts while the replica is behind", jobs = 1,
+      faults = { "hold-replica before XADD for 5s", "crash after XADD restart 1500ms",
+        "failover after confirm" } },
   },
 
   figures = figures,

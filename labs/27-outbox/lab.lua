@@ -75,11 +75,13 @@ return {
       faults = { "crash relay before XADD restart 5s" } },
     { name = "the relay is back just as time runs out", jobs = 1, gap = { 0, 0 }, silence = 120000,
       faults = { "crash relay before unsent restart 180s" } },
+    { name = "a long backlog", jobs = 40, gap = { 0, 0 },
+      faults = { "crash relay before XADD restart 60s" } },
   },
 
   figures = figures,
   ranges = {
-    jobs = { 1, 30, open = true },
+    jobs = { 1, 40, open = true },
     gap = { 0, 3000, each = true, open = true },
     silence = { 0, 120000, open = true },
     refused = { 0, 6, open = true },
