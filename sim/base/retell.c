@@ -42,7 +42,16 @@ static bool ends_at(Str text, size_t length) {
     return length && text.data[length] == ' ' && strchr(".?!", text.data[length - 1]);
 }
 
+static bool is_plain_word(Str text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!g_ascii_isalpha(text.data[i])) return false;
+    return true;
+}
+
 static void offer(Fitting *fitting, size_t count, size_t accounted) {
+    /* "{job} {what}" would fit any sentence that ends in "sent", so it takes only a name like m01.
+     */
+    bool is_wordless = accounted <= strlen(", ");
     g_autoptr(GString) out = g_string_new(NULL);
     for (const char *at = fitting->translated; *at;) {
         Str place = po_place_at(at);
@@ -59,6 +68,8 @@ static void offer(Fitting *fitting, size_t count, size_t accounted) {
             value = str_of(inner->text);
             accounted += inner->accounted;
         } else if (i == 0 && fitting->opens_with_place && memchr(value.data, ' ', value.length)) {
+            return;
+        } else if (is_wordless && is_plain_word(value)) {
             return;
         }
         g_string_append_len(out, value.data, (gssize)value.length);
@@ -81,6 +92,7 @@ static void fit(Fitting *fitting, const char *message, Str text, size_t count, s
     Str place = po_place_at(message);
     fitting->names[count] = po_place_name(place);
     for (size_t length = 0; ++fitting->reteller->tries < MOST_TRIES; length++) {
+        if (length < text.length && text.data[length] == ' ' && ends_at(text, length)) return;
         fitting->values[count] = (Str){text.data, length};
         fit(fitting, message + place.length, (Str){text.data + length, text.length - length},
             count + 1, accounted);
