@@ -1,12 +1,13 @@
 // What of a course goes into the site. Files are chosen by what students need, as `streamlab pack`
 // chooses them, and never by ruling out names.
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { Contents, Demo } from "../page/site.ts";
+import type { Contents, Demo, Translation } from "../page/site.ts";
 import { NodeSimulator, readTree } from "./in_node.ts";
 
 const LABS = resolve(import.meta.dirname, "../../../labs");
+const PO = resolve(import.meta.dirname, "../../../assets/po");
 
 /** The names of an enum of view/scene/, in order: INK_NOW_SOFT is "now-soft". */
 export function namesIn(header: string, prefix: string): string[] {
@@ -34,14 +35,27 @@ function describeDemo(path: string, script: string): Demo {
   return { name, title: title ?? name, about };
 }
 
+/** The translations of a PO file, by their English. Empty and fuzzy ones are left out. */
+function readPo(text: string): Record<string, string> {
+  const joined = (strings: string) =>
+    Array.from(strings.matchAll(/".*"/g), ([string]) => JSON.parse(string) as string).join("");
+  const sentences: Record<string, string> = {};
+  for (const entry of text.split(/\n\s*\n/)) {
+    const [english, translated] = entry.split(/^msg(?:id|str) /m).slice(1).map(joined);
+    if (english && translated && !/^#,.*fuzzy/m.test(entry)) sentences[english] = translated;
+  }
+  return sentences;
+}
+
 export async function gatherContents(work: string, course?: string): Promise<Contents> {
-  const all = readCourse(course);
+  const all = { ...readCourse(course), ...readTree(PO, "assets/po/") };
   const simulator = new NodeSimulator(work, all);
   const { labs } = await simulator.value("catalog", {});
   if (labs.length === 0) throw new Error(`${course} has no labs: no folder in it holds a lab.lua.`);
 
-  const shared = Object.keys(all).filter((path) => /^(lib|demos)\/[^/]*\.lua$/.test(path));
-  const paths = [...shared];
+  const shared = Object.keys(all).filter((path) => /^(lib|demos)\/[^/]*\.(lua|po)$/.test(path));
+  const catalogues = Object.keys(all).filter((path) => /^assets\/po\/\w+\/(?!page\.po)/.test(path));
+  const paths = [...shared, ...catalogues];
   for (const lab of labs) {
     if (course && !lab.isPacked)
       throw new Error(
@@ -60,11 +74,18 @@ export async function gatherContents(work: string, course?: string): Promise<Con
   const icons = namesIn("icons.h", "ICON").map(
     (name, i) => [name, catalog.look.icons[i]!] as const,
   );
+  const translations: Record<string, Translation> = {};
+  for (const language of readdirSync(PO).sort()) {
+    const translated = await new NodeSimulator(work, kit, language).value("catalog", {});
+    const sentences = readPo(all[`assets/po/${language}/page.po`]?.toString() ?? "");
+    translations[language] = { labs: translated.labs, sentences };
+  }
   return {
     ...catalog,
+    translations,
     icons: Object.fromEntries(icons),
     demos: shared
-      .filter((path) => path.startsWith("demos/"))
+      .filter((path) => /^demos\/.*\.lua$/.test(path))
       .map((path) => describeDemo(path, all[path]!.toString())),
     kit: Object.fromEntries(paths.map((path) => [path, all[path]!.toString("latin1")])),
     digest: paths.reduce((sum, path) => sum.update(all[path]!), digest).digest("hex"),

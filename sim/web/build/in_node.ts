@@ -21,11 +21,12 @@ export class NodeSimulator {
   readonly #module: WebAssembly.Module;
   readonly #createModule: CreateModule;
   readonly #kit: Files;
+  readonly #language: string;
   #rooms: Rooms = {};
   #simulator?: Simulator;
 
   /** `work` has what the linker wrote. Its script expects a worker's `self`. */
-  constructor(work: string, kit: Files) {
+  constructor(work: string, kit: Files, language = "en") {
     const script = readFileSync(join(work, "simulator.js"), "utf8");
     const load = runInThisContext(`(self) => {${script}\nreturn createModule}`) as (
       self: object,
@@ -33,6 +34,7 @@ export class NodeSimulator {
     this.#createModule = load({ location: { href: "" } });
     this.#module = new WebAssembly.Module(readFileSync(join(work, "simulator.wasm")));
     this.#kit = kit;
+    this.#language = language;
   }
 
   async ask<K extends Kind>(request: Request<K>): Promise<Reply<K>> {
@@ -40,6 +42,7 @@ export class NodeSimulator {
       createModule: this.#createModule,
       module: this.#module,
       kit: this.#kit,
+      language: this.#language,
       rooms: this.#rooms,
     });
     try {

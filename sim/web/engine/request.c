@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "base/translation.h"
 #include "web/engine/host.h"
 
 static json_t *answer_warm_up(G_GNUC_UNUSED const json_t *request, G_GNUC_UNUSED GError **error) {
@@ -71,6 +72,7 @@ const char *request_answer(void) {
     json_auto_t *request = json_loads(asked, 0, NULL);
     g_autoptr(GError) error = NULL;
     pulse_begin_request();
+    if (request_text(request, "language")) translation_choose(request_text(request, "language"));
     json_t *value = answer(request, &error);
     json_auto_t *reply =
         json_pack("{so* so*}", "value", value, "error", json_safe(error ? error->message : NULL));

@@ -5,7 +5,7 @@ import { download, element } from "./dom.ts";
 import { bytesOf, helper } from "./engine.ts";
 import { messageOf, toast } from "./notices.ts";
 import { say, sayForCount } from "./say.ts";
-import { contents } from "./site.ts";
+import { contents, isStarter } from "./site.ts";
 import { answerOf, replaceAnswer } from "./work.ts";
 
 const FOLDER = "streamlab";
@@ -22,7 +22,7 @@ export function downloadWork() {
     if (!lab.isPacked) continue;
     files[`${FOLDER}/${contents.courseFile}`] = strToU8(`${COURSE_FOLDER}\n`);
     for (const [path, text] of Object.entries(contents.kit))
-      if (path.startsWith(`${lab.name}/`))
+      if (!path.startsWith("assets/")) if (path.startsWith(`${lab.name}/`))
         files[`${FOLDER}/${COURSE_FOLDER}/${path}`] = bytesOf(text);
   }
   download("streamlab-work.zip", zipSync(files));
@@ -93,7 +93,7 @@ async function findAnswers(file: File): Promise<Map<Lab, Found>> {
       files: { [lab.answerFile]: content },
     });
     const other = found.get(lab);
-    if (text === lab.starter || !text.trim()) continue;
+    if (isStarter(lab, text) || !text.trim()) continue;
     if (other && other.text !== text)
       throw new Error(
         say(

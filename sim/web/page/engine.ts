@@ -3,7 +3,7 @@
 import type { Kind, News, Reply, Request, Requests, Rooms, Start } from "../worker/protocol.ts";
 import { download } from "./dom.ts";
 import { say } from "./say.ts";
-import { contents, program } from "./site.ts";
+import { contents, language, program } from "./site.ts";
 
 export class Cancelled extends Error {}
 
@@ -25,6 +25,7 @@ async function prepare() {
     module: await WebAssembly.compile(bytesOf(atob(program.wasm))),
     script: URL.createObjectURL(new Blob([program.worker], { type: "text/javascript" })),
     kit: Object.fromEntries(kit),
+    language,
   };
 }
 

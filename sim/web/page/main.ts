@@ -9,7 +9,7 @@ import { LabScreen } from "./lab.ts";
 import { readLink } from "./link.ts";
 import { banner, banners, toasts } from "./notices.ts";
 import { say } from "./say.ts";
-import { contents, findLab } from "./site.ts";
+import { contents, findLab, language, languages, languageTag } from "./site.ts";
 import { isSaving, storageEvents, write } from "./storage.ts";
 import { isDark, setDark } from "./theme.ts";
 import { openViewer } from "./viewer.ts";
@@ -17,6 +17,19 @@ import { hasUnsavedAnswer } from "./work.ts";
 
 const main = element("main");
 let leaving = new AbortController();
+
+/** Each language is named in itself, so that its readers can find it. */
+function languageMenu(): HTMLElement {
+  const nameOf = (name: string) =>
+    new Intl.DisplayNames(languageTag(name), { type: "language" }).of(name.split("_")[0]!) ?? name;
+  const choose = (name: string) => {
+    write("language", name);
+    location.reload();
+  };
+  return menu(nameOf(language), () =>
+    languages.map((name) => button(nameOf(name), () => choose(name))),
+  );
+}
 
 function header(): HTMLElement {
   const items = () => [
@@ -50,6 +63,7 @@ function header(): HTMLElement {
       tip: say("Such a zip, or one answer's file"),
     }),
     more,
+    languageMenu(),
     button(say("Light or dark"), () => setDark(!isDark()), {
       icon: "contrast",
       look: "bare plain",
@@ -168,6 +182,7 @@ function guardWork() {
   write("opened", String(Date.now()));
 }
 
+document.documentElement.lang = languageTag(language);
 document.body.append(header(), banners, main, toasts);
 guardWork();
 addEventListener("hashchange", route);

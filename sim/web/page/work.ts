@@ -1,6 +1,6 @@
 // The student's work: for each lab an answer, its earlier versions, and its last mark.
 import type { Lab, Verdict } from "../worker/protocol.ts";
-import { contents } from "./site.ts";
+import { contents, isStarter } from "./site.ts";
 import { hasUnsaved, read, readJson, write } from "./storage.ts";
 
 const MOST_VERSIONS = 30;
@@ -37,7 +37,7 @@ export function versionsOf(lab: Lab): Version[] {
 }
 
 export function keepVersion(lab: Lab, text: string) {
-  if (text === lab.starter) return;
+  if (isStarter(lab, text)) return;
   const others = versionsOf(lab).filter((version) => version.text !== text);
   const versions = [{ text, time: Date.now() }, ...others].slice(0, MOST_VERSIONS);
   write(`versions:${lab.answerFile}`, JSON.stringify(versions));
@@ -72,7 +72,7 @@ export function keepMark(lab: Lab, text: string, { passed, score, max_score: mos
 
 export function standingOf(lab: Lab): Standing {
   const text = answerOf(lab);
-  if (text === lab.starter) return "untouched";
+  if (isStarter(lab, text)) return "untouched";
   const kept = readJson<KeptMark>(`mark:${lab.answerFile}`);
   return kept?.text === text && kept.digest === contents.digest ? kept : "edited";
 }

@@ -168,7 +168,8 @@ export type Rooms = Record<number, number>;
 
 export interface Start {
   module: WebAssembly.Module;
-  kit: Files; // by their paths in labs/
+  kit: Files; // by their paths in labs/, or as assets/po/...
+  language: string;
   look: Look;
   rooms: Rooms;
 }

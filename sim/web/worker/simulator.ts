@@ -33,6 +33,7 @@ export interface Setting {
   createModule: CreateModule;
   module: WebAssembly.Module;
   kit: Files;
+  language?: string;
   rooms: Rooms;
   onProgress?: (schedules: number) => void;
   canvasCalls?: (memory: Memory) => WebAssembly.ModuleImports;
@@ -58,6 +59,7 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 export class Simulator {
   #exports!: Exports;
   #files!: FileSystem;
+  #language?: string;
   #printed: { isError: boolean; bytes: number[] }[] = [];
 
   static async start(setting: Setting): Promise<Simulator> {
@@ -84,8 +86,9 @@ export class Simulator {
       created.then(resolve, reject);
     });
     this.#files = FS;
+    this.#language = setting.language;
     for (const [name, content] of Object.entries(setting.kit)) {
-      const path = `/kit/labs/${name}`;
+      const path = name.startsWith("assets/") ? `/kit/${name}` : `/kit/labs/${name}`;
       FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
       FS.writeFile(path, content);
     }
@@ -136,7 +139,7 @@ export class Simulator {
   /** If this throws, the instance is of no more use. */
   ask<K extends Kind>({ kind, fields, files = {} }: Request<K>): Reply<K> {
     for (const [name, content] of Object.entries(files)) this.#files.writeFile(name, content);
-    const asked = new TextEncoder().encode(JSON.stringify({ kind, ...fields }) + "\0");
+    const asked = new TextEncoder().encode(JSON.stringify({ kind, language: this.#language, ...fields }) + "\0");
     const room = Number(this.#exports.requestRoom(asked.length));
     new Uint8Array(this.#exports.memory.buffer).set(asked, room);
     const reply = JSON.parse(this.#textAt(this.#exports.requestAnswer())) as Reply<K>;
