@@ -50,7 +50,11 @@ def program_catalogues(language: str) -> Iterator[tuple[Path, Messages]]:
         if messages:
             yield home / f"{folder.name}.po", messages
     web = ROOT / "sim" / "web"
-    yield home / "page.po", messages_in(sorted([*web.glob("page/*.ts"), *web.glob("worker/*.ts")]))
+    messages = messages_in(sorted([*web.glob("page/*.ts"), *web.glob("worker/*.ts")]))
+    for demo in sorted(ROOT.glob("labs/demos/*.lua")):  # the site lists their first lines
+        if heading := re.match(r"-- (.*?): (.*)", demo.read_text("utf-8")):
+            messages |= dict.fromkeys(heading.groups(), demo.name)
+    yield home / "page.po", messages
 
 
 def merge(messages: Messages, old: list[po.Entry], known: dict[str, po.Entry]) -> list[po.Entry]:

@@ -34,7 +34,8 @@ msgstr "多了 {place}"
 
 def update(*arguments):
     script = ROOT / "scripts" / "translate" / "update.py"
-    return subprocess.run([sys.executable, "-B", script, *arguments], capture_output=True, text=True)
+    command = [sys.executable, "-B", script, *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 def verdict(*arguments, env=None):
@@ -42,7 +43,6 @@ def verdict(*arguments, env=None):
         streamlab("check", *arguments, "--json", "--schedules", "12", status=1, env=env).stdout)
 
 
-@pytest.mark.skip(reason="some messages and pages are still to be translated")
 def test_everything_is_translated():
     for language in (ROOT / "assets" / "po").iterdir():
         result = update(language.name, "--check")

@@ -41,7 +41,10 @@ function readPo(text: string): Record<string, string> {
     Array.from(strings.matchAll(/".*"/g), ([string]) => JSON.parse(string) as string).join("");
   const sentences: Record<string, string> = {};
   for (const entry of text.split(/\n\s*\n/)) {
-    const [english, translated] = entry.split(/^msg(?:id|str) /m).slice(1).map(joined);
+    const [english, translated] = entry
+      .split(/^msg(?:id|str) /m)
+      .slice(1)
+      .map(joined);
     if (english && translated && !/^#,.*fuzzy/m.test(entry)) sentences[english] = translated;
   }
   return sentences;

@@ -22,8 +22,9 @@ export function downloadWork() {
     if (!lab.isPacked) continue;
     files[`${FOLDER}/${contents.courseFile}`] = strToU8(`${COURSE_FOLDER}\n`);
     for (const [path, text] of Object.entries(contents.kit))
-      if (!path.startsWith("assets/")) if (path.startsWith(`${lab.name}/`))
-        files[`${FOLDER}/${COURSE_FOLDER}/${path}`] = bytesOf(text);
+      if (!path.startsWith("assets/"))
+        if (path.startsWith(`${lab.name}/`))
+          files[`${FOLDER}/${COURSE_FOLDER}/${path}`] = bytesOf(text);
   }
   download("streamlab-work.zip", zipSync(files));
 }

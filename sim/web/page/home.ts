@@ -118,7 +118,7 @@ function lectures(): HTMLElement {
       "ul",
       "tiles",
       ...contents.demos.map(({ name, title, about }) =>
-        tile(`#/demo/${name}`, "play", title, about),
+        tile(`#/demo/${name}`, "play", say(title), say(about)),
       ),
       tile(
         "#/sandbox",

@@ -139,7 +139,9 @@ export class Simulator {
   /** If this throws, the instance is of no more use. */
   ask<K extends Kind>({ kind, fields, files = {} }: Request<K>): Reply<K> {
     for (const [name, content] of Object.entries(files)) this.#files.writeFile(name, content);
-    const asked = new TextEncoder().encode(JSON.stringify({ kind, language: this.#language, ...fields }) + "\0");
+    const asked = new TextEncoder().encode(
+      JSON.stringify({ kind, language: this.#language, ...fields }) + "\0",
+    );
     const room = Number(this.#exports.requestRoom(asked.length));
     new Uint8Array(this.#exports.memory.buffer).set(asked, room);
     const reply = JSON.parse(this.#textAt(this.#exports.requestAnswer())) as Reply<K>;
