@@ -54,26 +54,49 @@ static void style_word(const Page *page, GString *styled, const char *word, Styl
     }
 }
 
+/* Chinese has no spaces. A line may end between two wide characters, unless that parts a
+ * punctuation mark from its word. */
+static size_t word_length(const char *text) {
+    gunichar before = 0;
+    const char *at = text;
+    for (; *at && *at != ' '; before = g_utf8_get_char(at), at = g_utf8_next_char(at)) {
+        gunichar next = g_utf8_get_char(at);
+        bool opens = g_unichar_type(next) == G_UNICODE_OPEN_PUNCTUATION;
+        if (g_unichar_iswide(before) && g_unichar_type(before) != G_UNICODE_OPEN_PUNCTUATION &&
+            g_unichar_iswide(next) && (opens || !g_unichar_ispunct(next)))
+            break;
+    }
+    return (size_t)(at - text);
+}
+
+/* Nor does a line break after its punctuation stand for a space. */
+static bool ends_in_wide_mark(const GString *text) {
+    gunichar last = text->len ? g_utf8_get_char(g_utf8_prev_char(text->str + text->len)) : 0;
+    return g_unichar_iswide(last) && g_unichar_ispunct(last);
+}
+
 /* The text as lines of at most `columns`, each complete in its styles. */
 static char **fold(const Page *page, const char *text, size_t columns, bool bold) {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
     g_autoptr(GString) lines = g_string_new(NULL);
     g_autoptr(GString) styled = g_string_new(NULL);
     Style style = {.bold = bold};
     size_t used = 0;
     append_style(page, lines, style);
-    for (char **word = words; *word; word++) {
-        if (!**word) continue;
+    for (const char *at = text; at[strspn(at, " ")];) {
+        size_t gap = *at == ' ';
+        at += strspn(at, " ");
+        g_autofree char *word = g_strndup(at, word_length(at));
+        at += strlen(word);
         Style before = style;
-        style_word(page, g_string_truncate(styled, 0), *word, &style);
+        style_word(page, g_string_truncate(styled, 0), word, &style);
         size_t width = width_of(styled->str);
-        if (used && used + 1 + width > columns) {
+        if (used && used + gap + width > columns) {
             append_style(page, lines, (Style){0});
             append_style(page, g_string_append_c(lines, '\n'), before);
             used = 0;
         }
-        g_string_append_printf(lines, "%s%s", used ? " " : "", styled->str);
-        used += (used > 0) + width;
+        g_string_append_printf(lines, "%s%s", used && gap ? " " : "", styled->str);
+        used += (used ? gap : 0) + width;
     }
     append_style(page, lines, (Style){0});
     return g_strsplit(lines->str, "\n", -1);
@@ -120,7 +143,8 @@ static char **append_paragraph(const Page *page, char **line) {
     for (line++; *line && **line && !strchr("#|", **line) && !bullet_length(*line) &&
                  !starts_with(*line, "```");
          line++)
-        g_string_append_printf(text, " %s", *line);
+        g_string_append_printf(text, "%s%s", ends_in_wide_mark(text) ? "" : " ",
+                               *line + strspn(*line, " "));
     g_auto(GStrv) folded = fold(page, text->str, page->columns - MIN(margin, NARROWEST), false);
     for (char **row = folded; *row; row++) {
         if (row > folded) pad(g_string_append_c(page->out, '\n'), margin);

@@ -24,7 +24,8 @@ static void append_link(GString *out, const Student *student, const char *lab) {
 }
 
 static void open_section(GString *out, const char *title, const char *remark) {
-    markup_add(out, "<section><h2>%s <small>%s</small></h2>\n", title, remark);
+    markup_add(out, "<section><h2>%s <small>%s</small></h2>\n", translation_of(title),
+               translation_of(remark));
 }
 
 static gint compare_totals(gconstpointer a, gconstpointer b) {
@@ -32,7 +33,8 @@ static gint compare_totals(gconstpointer a, gconstpointer b) {
 }
 
 static void append_figure(GString *out, const char *title, double value, int most) {
-    markup_add(out, "<div><dt>%s</dt><dd>%g", title, (double)(int64_t)(value * 10 + 0.5) / 10);
+    markup_add(out, "<div><dt>%s</dt><dd>%g", translation_of(title),
+               (double)(int64_t)(value * 10 + 0.5) / 10);
     if (most) markup_add(out, " <small>/ %d</small>", most);
     markup_add(out, "</dd></div>");
 }

@@ -19,22 +19,23 @@ const main = element("main");
 let leaving = new AbortController();
 
 /** Each language is named in itself, so that its readers can find it. */
-function languageMenu(): HTMLElement {
+function otherLanguages(look?: string): HTMLElement[] {
   const nameOf = (name: string) =>
     new Intl.DisplayNames(languageTag(name), { type: "language" }).of(name.split("_")[0]!) ?? name;
   const choose = (name: string) => {
     write("language", name);
     location.reload();
   };
-  return menu(nameOf(language), () =>
-    languages.map((name) => button(nameOf(name), () => choose(name))),
-  );
+  return languages
+    .filter((name) => name !== language)
+    .map((name) => button(nameOf(name), () => choose(name), { look }));
 }
 
 function header(): HTMLElement {
   const items = () => [
     button(say("Download my work"), downloadWork),
     button(say("Load my work"), chooseWorkToLoad),
+    ...otherLanguages(),
   ];
   const more = menu(say("My work"), items);
   more.classList.add("phone-only");
@@ -63,7 +64,7 @@ function header(): HTMLElement {
       tip: say("Such a zip, or one answer's file"),
     }),
     more,
-    languageMenu(),
+    ...otherLanguages(look),
     button(say("Light or dark"), () => setDark(!isDark()), {
       icon: "contrast",
       look: "bare plain",
