@@ -67,9 +67,8 @@ static void offer(Fitting *fitting, size_t count, size_t accounted) {
             if (!inner->text) return;
             value = str_of(inner->text);
             accounted += inner->accounted;
-        } else if (i == 0 && fitting->opens_with_place && memchr(value.data, ' ', value.length)) {
-            return;
-        } else if (is_wordless && is_plain_word(value)) {
+        } else if ((i == 0 && fitting->opens_with_place && memchr(value.data, ' ', value.length)) ||
+                   (is_wordless && is_plain_word(value))) {
             return;
         }
         g_string_append_len(out, value.data, (gssize)value.length);
