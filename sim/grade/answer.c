@@ -62,6 +62,7 @@ static char *folder_of(const File *file) {
 static const char *suffix_of(const File *file, const Assignment *assignment) {
     g_autofree char *name = g_ascii_strdown(base_name(file), -1);
     const char *best = assignment->suffixes[0], *place = name;
+    g_assert(best);
     for (const char *const *suffix = assignment->suffixes; *suffix; suffix++) {
         const char *found = g_strrstr(place, *suffix);
         if (found && !g_ascii_isalpha(found[strlen(*suffix)])) best = *suffix, place = found;
