@@ -38,6 +38,7 @@ static int sim_spawn(lua_State *L) {
     else
         serialise_data(L, 3, bytes);
     if (!program) {
+        g_assert(stage->guest); /* the student's file is in another language */
         stage->guest->language->spawn(stage->guest, stage, name, str_of_buffer(bytes));
         return 0;
     }
