@@ -1,4 +1,5 @@
-/* Whether a student's prediction says the same as a reply. Only the values count: see reply_values.h. */
+/* Whether a student's prediction says the same as a reply. Only the values count: see
+ * reply_values.h. */
 #pragma once
 
 #include "base/str.h"
