@@ -290,7 +290,7 @@ ERRORS = [
      "w.py:3: bad argument to picky: it takes nothing"),
     ("streamlab.echo(r)", "w.py:2: TypeError: a service takes"),
     ("streamlab.echo(2 ** 80)", "w.py:2: a service cannot take this"),
-    ("import os\nos.environ['REDIS_HOST']", "the only environment variables are"),
+    ("import os\nos.environ['REDIS_HOST']", "gets none of your environment variables"),
     ("input()", "w.py:2: input cannot be used"),
     ("import signal\nsignal.alarm(1)", "w.py:3: signal.alarm cannot be used"),
     ("import select\nselect.select([0], [], [])", "w.py:3: select can only wait for sockets"),
