@@ -92,10 +92,11 @@ return {
     { name = "a crash before the XACK", jobs = 1, pages = { 1 }, faults = { "crash before XACK" } },
     -- Enough for one of the three workers to file more reports than it may send texts.
     { name = "many short reports", jobs = 3 * figures.texts + 6, pages = { 1 } },
+    { name = "a pause in the heartbeat that finds the cache empty", jobs = 1, pages = { 20 },
+      faults = { "cue after write_page: operator", "pause after XPENDING 3 for 12s" } },
   },
 
   figures = figures,
-  schedules = 1000,
   ranges = {
     jobs = { 1, 6, open = true },
     length = { 1, 30, each = true },
