@@ -1,7 +1,7 @@
 # Compiling, testing and linting. Run it through the Makefile, from the top of the checkout.
 
 BUILD  ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 PYTHON ?= /usr/bin/python3
 
 CORE_PACKAGES := glib-2.0 jansson libxxhash libzip libedit libseccomp
