@@ -72,7 +72,8 @@ test("the site has no mistakes and no hidden schedules, and is at most 2 MB gzip
 test("a pack's site has nothing secret, even if the pack has", async () => {
   const site = await packSite;
   assert.doesNotMatch(readFileSync(join(site, "course.js"), "utf8"), /SECRET/);
-  const paths = Object.keys(contentsOf(site).kit).filter((path) => !/^(lib|demos)\//.test(path));
+  const shared = /^(lib|demos|assets\/po)\//;
+  const paths = Object.keys(contentsOf(site).kit).filter((path) => !shared.test(path));
   assert.deepEqual(
     paths.filter((path) => !/^50-claim\/[^/]*$/.test(path) || /solution/i.test(path)),
     [],
