@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from rig import BUILD, LABS, print_table, scratch, streamlab, timed
 
@@ -69,8 +70,8 @@ def timings(folder: Path) -> Iterator[tuple[str, float]]:
 
 
 def measure() -> None:
-    with scratch() as folder:
-        os.environ["XDG_CACHE_HOME"] = str(folder / "cache")  # no verdict is known yet
+    # With a cache of its own, no verdict is known yet.
+    with scratch() as folder, patch.dict(os.environ, XDG_CACHE_HOME=str(folder / "cache")):
         rows = ((verb, f"{seconds:.3f} s") for verb, seconds in timings(folder))
         print_table(("Verb", "Time"), rows)
 
