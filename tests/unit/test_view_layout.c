@@ -96,8 +96,8 @@ static void check_target(Shaper *shaper, const char *what, const char *file, int
         g_autoptr(Scene) scene = layout_scene(viewer, &shaper->measurer, size[0], size[1], 1);
         g_autofree char *problem = inspect(shaper, scene);
         if (problem)
-            fail_msg("%s --step %zu --size %dx%d --zoom %d: %s", what, viewer->step, size[0],
-                     size[1], viewer->zoom, problem);
+            fail_msg("%s --step %zu --size %dx%d --zoom %d: %s", what ? what : "the sandbox",
+                     viewer->step, size[0], size[1], viewer->zoom, problem);
     }
 }
 
