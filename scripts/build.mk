@@ -1,7 +1,7 @@
 # Compiling, testing and linting. Run it through the Makefile, from the top of the checkout.
 
 BUILD  ?= build
-CFLAGS ?= -O3 -g
+CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 
 CORE_PACKAGES := glib-2.0 jansson libxxhash libzip libedit libseccomp
@@ -17,10 +17,16 @@ override CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
                    $(if $(FUZZ),-fsanitize=fuzzer-no-link)
 endif
 
-# A command passes through a dozen small files, and gcc can inline across them. The objects hold
-# ordinary code too, so that the unit tests link quickly.
+# A command passes through many small functions, so gcc is told to inline more than it would. Its
+# path only just fits in the instruction cache, so it gets no padding. Vector instructions would
+# read an ID whole just after it was written in halves, which stalls the processor.
+COMMAND_PATH := --param max-inline-insns-auto=200 --param max-inline-insns-single=400 \
+                --param inline-unit-growth=150 -fno-align-jumps -fno-align-loops -fno-tree-vectorize
+
+# Those functions are in a dozen files, and gcc can inline across them. The objects hold ordinary
+# code too, so that the unit tests link quickly.
 WHOLE_PROGRAM := $(if $(SANITIZE)$(findstring clang,$(shell $(CC) --version)),,\
-                 -flto=auto -ffat-lto-objects)
+                 -flto=auto -ffat-lto-objects $(COMMAND_PATH))
 
 # Commands fill many small structs, for which x86's "rep stos" is slow to start.
 TUNING := -fno-plt $(if $(and $(WHOLE_PROGRAM),$(findstring x86_64,$(shell $(CC) -dumpmachine))),\

@@ -115,7 +115,7 @@ $(WORK)/include/made:
 	@touch $(@D)/jansson_private_config.h $@
 
 # Our own code: all of it, but for what needs a terminal, a window, a socket or another process.
-NATIVE_ONLY := sim/base/os%.c sim/grade/% sim/serve/% sim/python/% sim/report/csv.c \
+NATIVE_ONLY := sim/base/os_linux.c sim/grade/% sim/serve/% sim/python/% sim/report/csv.c \
                sim/view/painter/% sim/view/window/% sim/view/export/% sim/web/port/% \
                $(patsubst %,sim/cli/%.c,main view_main console grade serve view)
 SOURCES := $(filter-out $(NATIVE_ONLY),$(wildcard sim/*/*.c sim/*/*/*.c))

@@ -13,7 +13,7 @@ local function play(stream, worker, add)
       sent[#sent + 1] = entry.fields.n
       redis.call("XACK", stream, "mail", entry.id)
     end
-    print(stream .. ": sent " .. table.concat(sent, " "))
+    print(sim.say("{stream}: sent {jobs}", { stream = stream, jobs = table.concat(sent, " ") }))
   end)
   for n = 1, 10 do
     sim.sleep(100)

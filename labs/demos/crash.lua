@@ -9,7 +9,7 @@ local function worker()
     if #entries == 0 then from = ">" end
     for _, entry in ipairs(entries) do
       sim.sleep(400)
-      print(sim.name() .. " sent the " .. entry.fields.mail)
+      print(sim.say("{actor} sent the {mail}", { actor = sim.name(), mail = entry.fields.mail }))
       redis.call("XACK", "jobs", "mail", entry.id)
     end
   end
@@ -26,9 +26,9 @@ sim.sleep(600)
 sim.crash("alice")
 sim.sleep(3000)
 sim.note("Redis does not deliver a pending entry again. It only remembers who has it.")
-print("pending " .. redis.call("XPENDING", "jobs", "mail")[1])
+print(sim.say("pending {count}", { count = redis.call("XPENDING", "jobs", "mail")[1] }))
 
 sim.restart("alice")
 sim.sleep(2000)
 sim.note("A worker that restarts and reads from 0 gets back what it was holding.")
-print("pending " .. redis.call("XPENDING", "jobs", "mail")[1])
+print(sim.say("pending {count}", { count = redis.call("XPENDING", "jobs", "mail")[1] }))

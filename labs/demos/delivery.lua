@@ -7,7 +7,8 @@ local function worker(group, work_ms)
       "COUNT", 1, "BLOCK", 0, "STREAMS", "jobs", ">")
     for _, entry in ipairs(redis.entries(reply)) do
       sim.sleep(work_ms)
-      print(sim.name() .. " (" .. group .. ") has done " .. entry.fields.order)
+      print(sim.say("{actor} ({group}) has done {order}",
+        { actor = sim.name(), group = group, order = entry.fields.order }))
       redis.call("XACK", "jobs", group, entry.id)
     end
   end
@@ -28,4 +29,4 @@ end
 sim.sleep(1500)
 
 sim.note("Acknowledging removes nothing from the stream.")
-print("length " .. redis.call("XLEN", "jobs"))
+print(sim.say("length {count}", { count = redis.call("XLEN", "jobs") }))

@@ -8,7 +8,7 @@ end
 
 local function send(entry)
   sim.sleep(300)
-  print(sim.name() .. " sent the " .. entry.fields.mail)
+  print(sim.say("{actor} sent the {mail}", { actor = sim.name(), mail = entry.fields.mail }))
   redis.call("XACK", "jobs", "mail", entry.id)
 end
 
@@ -26,7 +26,7 @@ redis.call("XADD", "jobs", "*", "mail", "invoice")
 sim.sleep(50)
 sim.note("Redis has answered an XADD, an XACK and a read that the replica does not have yet.")
 redis.call("SIM", "FAILOVER")
-print("entries " .. redis.call("XLEN", "jobs"))
+print(sim.say("entries {count}", { count = redis.call("XLEN", "jobs") }))
 
 sim.sleep(500)
 sim.spawn("bob", function()
@@ -37,6 +37,6 @@ sim.sleep(1000)
 sim.note("The invoice is gone, and the welcome went twice. With WAIT, a producer can find out.")
 
 redis.call("XADD", "jobs", "*", "mail", "invoice")
-print("replicas that have it " .. redis.call("WAIT", 1, 1000))
+print(sim.say("replicas that have it {count}", { count = redis.call("WAIT", 1, 1000) }))
 redis.call("SIM", "FAILOVER")
-print("entries " .. redis.call("XLEN", "jobs"))
+print(sim.say("entries {count}", { count = redis.call("XLEN", "jobs") }))

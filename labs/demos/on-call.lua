@@ -10,14 +10,19 @@ for n, name in ipairs { "pod-1", "pod-2" } do
 end
 sim.sleep(5000)
 for _, consumer in ipairs(redis.map(redis.call("XINFO", "CONSUMERS", "mails", "senders"))) do
-  print(consumer.name .. ": idle " .. consumer.idle .. " ms, pending " .. consumer.pending)
+  print(sim.say("{name}: idle {idle} ms, pending {pending}", consumer))
+end
+
+local function delete(consumer)
+  local count = redis.call("XGROUP", "DELCONSUMER", "mails", "senders", consumer)
+  print(sim.say("dropped with {consumer}: {count}", { consumer = consumer, count = count }))
 end
 
 sim.note("DELCONSUMER answers with the number of pending entries that it has dropped.")
-print("dropped with pod-1: " .. redis.call("XGROUP", "DELCONSUMER", "mails", "senders", "pod-1"))
+delete("pod-1")
 sim.sleep(1000)
 
 sim.note("Claim first, and there is nothing to drop.")
 redis.call("XCLAIM", "mails", "senders", "pod-3", 5000, ids[2])
 sim.sleep(1000)
-print("dropped with pod-2: " .. redis.call("XGROUP", "DELCONSUMER", "mails", "senders", "pod-2"))
+delete("pod-2")

@@ -1,4 +1,4 @@
--- Two workers on one stream reorder an account's events. A stream for each worker does not.
+-- Ordering: two workers on one stream reorder an account's events. A stream for each does not.
 --   streamlab view labs/demos/ordering.lua
 
 local EVENTS = {
@@ -11,7 +11,8 @@ local function work(stream)
     local entry = redis.entries(redis.call("XREADGROUP", "GROUP", "bank", sim.name(),
       "COUNT", 1, "BLOCK", 0, "STREAMS", stream, ">"))[1]
     sim.sleep(entry.fields.kind == "deposit" and 900 or 200)
-    print(stream .. ": account " .. entry.fields.account .. ", " .. entry.fields.kind)
+    print(sim.say("{stream}: account {account}, {kind}",
+      { stream = stream, account = entry.fields.account, kind = entry.fields.kind }))
     redis.call("XACK", stream, "bank", entry.id)
   end
 end
@@ -19,7 +20,8 @@ end
 local function produce(stream_of)
   for _, event in ipairs(EVENTS) do
     sim.sleep(50)
-    redis.call("XADD", stream_of(event), "*", redis.flatten(event))
+    redis.call("XADD", stream_of(event), "*", "job", event.kind .. "-" .. event.account,
+      redis.flatten(event))
   end
   sim.sleep(2000)
 end

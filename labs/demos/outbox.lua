@@ -1,4 +1,4 @@
--- An outbox turns a lost message into a repeated one, which a key makes harmless.
+-- An outbox: a lost message becomes a repeated one, which a key makes harmless.
 --   streamlab view labs/demos/outbox.lua
 
 redis.call("XGROUP", "CREATE", "orders", "depot", "$", "MKSTREAM")
@@ -8,14 +8,15 @@ sim.spawn("depot", function()
     local entry = redis.entries(redis.call("XREADGROUP", "GROUP", "depot", "depot",
       "COUNT", 1, "BLOCK", 0, "STREAMS", "orders", ">"))[1]
     local key = entry.fields.key
-    print((is_shipped[key] and "the depot skips a repeat of " or "the depot ships ") .. key)
+    print(sim.say(is_shipped[key] and "the depot skips a repeat of {key}"
+      or "the depot ships {key}", entry.fields))
     is_shipped[key] = true
     redis.call("XACK", "orders", "depot", entry.id)
   end
 end)
 
 sim.spawn("shop", function()
-  print("the database has order-1")
+  print(sim.say("the database has order-1"))
   sim.sleep(500)
   redis.call("XADD", "orders", "*", "key", "order-1")
 end)
@@ -24,11 +25,11 @@ sim.crash("shop")
 sim.note("The shop died between its commit and its XADD. Nothing says that an entry is owed.")
 
 sim.sleep(1000)
-print("the database has order-2, and its row in the outbox")
+print(sim.say("the database has order-2, and its row in the outbox"))
 sim.spawn("relay", function()
   redis.call("XADD", "orders", "*", "key", "order-2")
   sim.sleep(500)
-  print("the relay marks the row of order-2")
+  print(sim.say("the relay marks the row of order-2"))
 end)
 sim.sleep(250)
 sim.crash("relay")

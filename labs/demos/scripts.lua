@@ -1,4 +1,4 @@
--- A heartbeat in two commands steals an entry back. In one script it cannot.
+-- Scripts: a heartbeat in two commands steals an entry back. In one script it cannot.
 --   streamlab view labs/demos/scripts.lua
 
 local HEARTBEAT = [[
@@ -11,7 +11,7 @@ local HEARTBEAT = [[
 
 -- One worker takes a report and stalls, another claims it, and the first wakes.
 local function play(first, second, heartbeat)
-  local id = redis.call("XADD", "jobs", "*", "pages", 30)
+  local id = redis.call("XADD", "jobs", "*", "job", "for-" .. first)
   sim.spawn(first, function()
     redis.call("XREADGROUP", "GROUP", "reports", sim.name(), "STREAMS", "jobs", ">")
     heartbeat(id)
@@ -20,7 +20,8 @@ local function play(first, second, heartbeat)
   sim.spawn(second, function() redis.call("XCLAIM", "jobs", "reports", sim.name(), 5000, id) end)
   sim.sleep(1500)
   local pending = redis.pending(redis.call("XPENDING", "jobs", "reports", id, id, 1))[1]
-  print(second .. " claimed it, and now it belongs to " .. pending.consumer)
+  print(sim.say("{claimer} claimed it, and now it belongs to {owner}",
+    { claimer = second, owner = pending.consumer }))
   redis.call("XACK", "jobs", "reports", id)
 end
 

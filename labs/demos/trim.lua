@@ -11,8 +11,8 @@ end
 sim.spawn("alice", function()
   for _, entry in ipairs(redis.entries(
     redis.call("XREADGROUP", "GROUP", "mail", "alice", "STREAMS", "jobs", "0"))) do
-    local body = entry.fields and "still has its body" or "is pending, but its body is gone"
-    print(entry.id .. " " .. body)
+    print(sim.say(entry.fields and "{id} still has its body"
+      or "{id} is pending, but its body is gone", entry))
     redis.call("XACK", "jobs", "mail", entry.id)
   end
   redis.call("XREADGROUP", "GROUP", "mail", "alice", "COUNT", 6, "STREAMS", "jobs", ">")
@@ -23,12 +23,12 @@ sim.crash("alice")
 
 sim.note("MAXLEN ~ 5 removes whole nodes only, so it leaves more than 5.")
 redis.call("XTRIM", "jobs", "MAXLEN", "~", 5)
-print("length after MAXLEN ~ 5: " .. redis.call("XLEN", "jobs"))
+print(sim.say("length after MAXLEN ~ 5: {count}", { count = redis.call("XLEN", "jobs") }))
 sim.sleep(500)
 
 sim.note("An exact trim cuts inside a node.")
 redis.call("XTRIM", "jobs", "MAXLEN", 5)
-print("length after MAXLEN 5: " .. redis.call("XLEN", "jobs"))
+print(sim.say("length after MAXLEN 5: {count}", { count = redis.call("XLEN", "jobs") }))
 sim.sleep(500)
 
 sim.note("Five of alice's six pending entries have lost their bodies.")

@@ -4,7 +4,7 @@
 local function send(reply)
   for _, entry in ipairs(redis.entries(reply)) do
     sim.sleep(700)
-    print(sim.name() .. " sent the " .. entry.fields.mail)
+    print(sim.say("{actor} sent the {mail}", { actor = sim.name(), mail = entry.fields.mail }))
     redis.call("XACK", "jobs", "mail", entry.id)
   end
 end
@@ -37,4 +37,4 @@ sim.sleep(1000)
 sim.note("What a dead worker was holding stays pending, and its idle time grows.")
 sim.sleep(5000)
 sim.note("After 5 s of idle time any live worker can claim it, so it is not lost.")
-print("pending " .. redis.call("XPENDING", "jobs", "mail")[1])
+print(sim.say("pending {count}", { count = redis.call("XPENDING", "jobs", "mail")[1] }))

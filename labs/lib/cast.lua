@@ -1,7 +1,7 @@
 -- Starting the student's actors, and bringing a run to its end.
 local insist = require "insist"
 
-local cast = { names = sim.table(4, 0) }
+local cast = { names = sim.table(4, 0) } -- an empty list, with room for four
 
 -- Starts the student's file under a name. Further arguments reach it as `...`.
 function cast.start(name, ...)
@@ -38,12 +38,16 @@ cast.pending = sim.pending
 function cast.is_drained(stream, group)
   if cast.pending(stream, group) > 0 then return false end
   for _, info in ipairs(redis.map(sim.peek("XINFO", "GROUPS", stream))) do
-    if info.name == group then return info.lag == 0 end
+    if info.name == group then
+      if info.lag then return info.lag == 0 end
+      -- After a deletion, Redis may not know the lag.
+      return not sim.peek("XRANGE", stream, "(" .. info["last-delivered-id"], "+", "COUNT", 1)[1]
+    end
   end
   return false
 end
 
-local function last_fault(after_pauses)
+local function last_fault(ending)
   local time, has_started = 0, {}
   for _, event in ipairs(sim.events("fault", "start")) do
     -- A poisoned job can fail for ever, which must not put off the deadline for ever.
@@ -53,8 +57,9 @@ local function last_fault(after_pauses)
       has_started[event.actor] = true
     end
   end
-  for _, setback in ipairs(after_pauses and sim.setbacks() or {}) do
-    if setback.fault == "pause" then time = math.max(time, setback.ends) end
+  local counts_from_end = { pause = ending.after_pauses, crash = ending.after_downtime }
+  for _, setback in ipairs(next(counts_from_end) and sim.setbacks() or {}) do
+    if counts_from_end[setback.fault] then time = math.max(time, setback.ends) end
   end
   return time
 end
@@ -65,7 +70,7 @@ local function await(ending, since)
   local began = sim.elapsed()
   while not goal() do
     local now = sim.elapsed()
-    if now >= since + deadline then since = math.max(since, last_fault(ending.after_pauses)) end
+    if now >= since + deadline then since = math.max(since, last_fault(ending)) end
     if now >= since + deadline then return false end
     sim.sleep(math.min(250 + (now - began) // 8, since + deadline - now))
   end
@@ -96,13 +101,15 @@ local function is_restart_due()
   return false
 end
 
-local insist_on_ending = insist.on_only "goal deadline after_pauses goes_on restart settle"
+local insist_on_ending =
+  insist.on_only "goal deadline after_downtime after_pauses goes_on restart settle"
 
 -- The end of a play function, once the last job is in. Faults can strike until the goal holds; then
 -- comes the calm, in which the actors named in `restart` come back if they are down. The run ends
 -- `settle` ms after the goal holds, or `deadline` ms after the last job, fault or restart. With
--- `after_pauses`, a pause counts from its end and not from its start. With `goes_on`, it does not
--- wait for a service call in progress, since the play function will.
+-- `after_pauses`, a pause counts from its end and not from its start; with `after_downtime`, so
+-- does a crash. With `goes_on`, it does not wait for a service call in progress, since the play
+-- function will.
 function cast.finish(ending)
   insist.on(ending, "goal", "function")
   insist.on(ending, "deadline", "number")
@@ -121,7 +128,7 @@ function cast.finish(ending)
       since = sim.elapsed()
     end
   end
-  cast.deadline = ending.deadline
+  cast.deadline = ending.deadline -- for the messages in check.lua
   if await(ending, since) then
     settle(ending, since + ending.deadline)
     await(ending, since)

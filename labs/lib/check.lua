@@ -3,6 +3,7 @@
 local cast = require "cast"
 local ledger = require "ledger"
 local insist = require "insist"
+local prose = require "prose"
 local say = require "say"
 
 local check = {}
@@ -66,9 +67,27 @@ local function last_handled(entry, group, step)
   return last_handled(entry, group, event.step - 1)
 end
 
-local function fate_of_entry(entry, group)
+-- The last time since this event that others of the group's pending entries were handed out again.
+-- Recovery that stops short of an entry shows there.
+local function last_recovery(since)
+  local last
+  for _, event in ipairs(sim.events("claimed", "redelivered")) do
+    if event.step > since.step and event.stream == since.stream and event.group == since.group then
+      last = event
+    end
+  end
+  return last
+end
+
+local function fate_of_entry(entry, group, is_copy)
   local event = last_handled(entry, group)
-  if not event then return "No worker ever read it." end
+  if not event then
+    local removal = check.last(entry, nil, "trimmed", "deleted")
+    if not removal then
+      return is_copy and "No worker read it there." or "No worker ever read it."
+    end
+    return say("{actor} removed that entry from {stream} before anyone had read it.", removal)
+  end
   local places = { actor = event.actor, owner = event.consumer or event.actor }
   if LAST_SEEN[event.kind] then return say(LAST_SEEN[event.kind], places) end
   if event.deliveries == 0 then
@@ -76,7 +95,7 @@ local function fate_of_entry(entry, group)
   end
   local sentence = is_down(event.actor) and "It is still pending for {owner}, who is dead."
     or "It is still pending for {owner}."
-  return say(sentence, places), { actor = places.owner }
+  return say(sentence, places), { actor = places.owner, because = { last_recovery(event) } }
 end
 
 -- Where a job that was never done has got to, and what to add to its blame. Where other groups
@@ -88,9 +107,11 @@ function check.whereabouts(job, group)
   end
   local copy = table.remove(ledger.forwarded(job))
   if not copy then return fate_of_entry(job, group) end
-  local fate, details = fate_of_entry(copy)
-  return say("{actor} forwarded it to {stream}, as {id}.", copy) .. " " .. fate,
-    { stream = copy.stream, id = copy.id, actor = details and details.actor, because = { copy } }
+  local fate, details = fate_of_entry(copy, nil, true)
+  details = details or { because = {} }
+  table.insert(details.because, copy)
+  details.stream, details.id = copy.stream, copy.id
+  return prose.join(say("{actor} forwarded it to {stream}, as {id}.", copy), fate), details
 end
 
 -- The time by which something that became due at `from` must be done, if it gets `ms`. A fault
@@ -140,7 +161,7 @@ function check.nothing_lost(options)
         local reason, details = why(job)
         local blame = check.blame(job)
         for name, value in pairs(details or {}) do blame[name] = value end
-        return say(sentence, places) .. " " .. reason, blame
+        return prose.join(say(sentence, places), reason), blame
       end
     end
     if options.within then return first_late(what, options.within, options.except) end
@@ -167,6 +188,12 @@ local function why_twice(job, again, first)
   local places = { first = first.actor, again = again.actor }
   local is_same = again.actor == first.actor
   if ledger.crashes(first.step, again.step, first.actor) > 0 then
+    local ack = check.last(older, again.step, "acked")
+    if ack and ack.actor == first.actor and ack.step > first.step
+      and ledger.crashes(first.step, ack.step, first.actor) == 0 then
+      return say("{first} did it, and acknowledged it before crashing. {again} then did it again.",
+        places)
+    end
     return say(is_same and "{first} did it and crashed. Restarted, {again} then did it again."
       or "{first} did it and crashed. {again} then did it again.", places)
   end
@@ -200,7 +227,7 @@ function check.no_effect_twice(options)
         local again, first = ledger.repeated(job, what, options.excuses)
         if again then
           local message = say("{job} was {what} twice.", { job = job.key, what = what })
-          return message .. " " .. why(job, again, first), check.blame(job, again, first)
+          return prose.join(message, why(job, again, first)), check.blame(job, again, first)
         end
       end
     end
@@ -224,9 +251,10 @@ function check.order_per_key(options)
             check.blame(job, event, earlier.effects[what][1])
         end
       elseif earlier and event.step < earlier.effects[what][1].step then
+        local added_elsewhere = job.stream ~= earlier.stream and check.last(job, nil, "added")
         return say("{job} was {what} before {earlier}, which was added first.",
           { job = job.key, what = what, earlier = earlier.key }),
-          check.blame(earlier, earlier.effects[what][1], event)
+          check.blame(earlier, earlier.effects[what][1], event, added_elsewhere or nil)
       end
       if event then latest[key] = job end
     end
@@ -361,7 +389,8 @@ function check.no_busy_polling(options)
   local defaults = {
     name = "no-busy-polling",
     title = "an idle worker waits",
-    hint = "BLOCK takes milliseconds, as does Lua's sim.sleep. Python's time.sleep takes seconds.",
+    hint = "BLOCK takes milliseconds, as does Lua's sim.sleep. Python's time.sleep takes seconds. "
+      .. "If the waits are right, does the worker keep going over what is already done?",
   }
   return check.new(defaults, options, function()
     for _, name in ipairs(cast.names) do
@@ -387,7 +416,10 @@ function check.commands(options)
   return check.new({}, options, function()
     for _, event in ipairs(list(table.unpack(options.commands))) do
       local message = rule(event.words, event)
-      if message then return options.wrong and event.actor .. " " .. message or message, event end
+      if message and options.wrong then
+        return say("{actor} {did_wrong}", { actor = event.actor, did_wrong = message }), event
+      end
+      if message then return message, event end
     end
   end)
 end
@@ -406,6 +438,31 @@ function check.largest_count(options)
       elseif count > most then
         return say("{actor} read with COUNT {count}.", { actor = event.actor, count = count })
       end
+    end,
+  }.judge)
+end
+
+local TRIMMING = { "XADD", "XTRIM", "EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT" }
+
+-- XADD with MAXLEN 0 is let off: it is a way to make an empty stream, and any harm shows at once.
+local function is_plain_add(words)
+  return (check.option(words, "MAXLEN") or "0") == "0" and not check.option(words, "MINID")
+end
+
+-- Nobody trims options.stream or lets it expire, even with a limit that no run is long enough to
+-- reach. options.commands may name more commands that must not be sent to it.
+function check.never_trimmed(options)
+  local stream = need(options, "stream", "string")
+  local commands = { table.unpack(options.commands or {}) }
+  table.move(TRIMMING, 1, #TRIMMING, #commands + 1, commands)
+  local defaults = { name = "never-trimmed", title = "the stream keeps its entries" }
+  return check.new(defaults, options, check.commands {
+    commands = commands,
+    by_words = true,
+    broken = function(words, event)
+      if words[2] ~= stream or event.command == "XADD" and is_plain_add(words) then return end
+      return say("{actor}'s {command} can remove entries from {stream}, which must keep them all.",
+        { actor = event.actor, command = event.command, stream = stream })
     end,
   }.judge)
 end

@@ -25,6 +25,7 @@ local function take_queued(sent, added)
     local event = table.remove(sent)
     if event.command == "MULTI" then queued = {} else queued[#queued + 1] = event end
   end
+  -- One EXEC can add several entries, so keep what is left of the last MULTI.
   sent.queued = queued[1] and queued or sent.queued or {}
   for i, event in ipairs(sent.queued) do
     if event.words[2] == added.stream then return table.remove(sent.queued, i).words end

@@ -4,6 +4,7 @@
 local check = require "check"
 local insist = require "insist"
 local ledger = require "ledger"
+local prose = require "prose"
 local say = require "say"
 
 local dead = {}
@@ -81,7 +82,7 @@ function dead.nothing_lost(policy, options)
         if not letter_of[job] then
           local why = has_partial_letter(policy, job) and "The copy there lacks some of its fields."
             or check.whereabouts(job)
-          return say("{job} was not {what}, and is not in {stream}.", places) .. " " .. why,
+          return prose.join(say("{job} was not {what}, and is not in {stream}.", places), why),
             check.blame(job)
         elseif not failures[job.key] then
           return say("{job} was copied to {stream} without a single attempt.", places),

@@ -11,6 +11,12 @@ local jobs = sim.table(USUAL_JOBS, 0)
 local by_key, by_id = sim.table(0, USUAL_JOBS), sim.table(0, USUAL_JOBS)
 local ledger = { jobs = jobs }
 
+-- The values burst, customers, silence, steady and pace count only in a lab that has `ranges`. One
+-- without may be older than they are, and mean something else by those names.
+local function if_ours(value)
+  return value and sim.has_ranges() and value
+end
+
 local function blank_job(n)
   local key = (n < 10 and "m0" or "m") .. n
   return { n = n, key = key, fields = { job = key, to = "" }, effects = sim.table(0, 1), id = nil }
@@ -26,7 +32,7 @@ for n = 1, USUAL_JOBS do blanks[n] = blank_job(n) end
 function ledger.new(more)
   local n = #jobs + 1
   local job = blanks[n] or blank_job(n)
-  local customers = sim.run().customers or 9000
+  local customers = if_ours(sim.run().customers) or 9000
   job.fields.to = "user" .. draw("to", n, 1000, 999 + customers) .. "@example.com"
   local key = job.key
   if more then more(job) end
@@ -78,18 +84,24 @@ function ledger.keep_coming(stream, run, more)
 end
 
 -- Adds jobs until there are run.jobs, each after a pause from run.gap, which a cue can cut short.
--- One of them, often the first or the last, has run.silence ms added to its pause. Then it
--- keeps them coming, if run.steady is set.
+-- With run.burst, so many come in one ms, and only the first of them has a pause. One job, often
+-- the first or the last, has run.silence ms added to its pause. Then it keeps them coming, if
+-- run.steady is set.
 function ledger.produce(stream, run, more)
-  local first, silence = #jobs + 1, run.silence or 0
+  local first, silence = #jobs + 1, if_ours(run.silence) or 0
   local after_silence = silence > 0 and first <= run.jobs
     and draw("silence", 0, first, run.jobs, true)
+  local burst = if_ours(run.burst) or 1
   for n = first, run.jobs do
     local gap = ledger.draw("gap", n, run.gap or insist.on(run, "gap", "table"))
-    sim.wait(n == after_silence and gap + silence or gap)
+    if n == after_silence then
+      sim.wait(gap + silence)
+    elseif (n - first) % burst == 0 then
+      sim.wait(gap)
+    end
     ledger.add(stream, more)
   end
-  ledger.keep_coming(stream, run, more)
+  if if_ours(run.steady) then ledger.keep_coming(stream, run, more) end
 end
 
 -- Adds `count` jobs, and leaves them pending as if a consumer of that name had read them and died.
@@ -159,12 +171,12 @@ end
 
 -- In a service: the outside world has seen `what` ("sent") done for the job.
 function ledger.record(job, what)
-  local events = job.effects[what]
+  local events, places = job.effects[what], { job = job.key, what = what }
   if events then
-    events[#events + 1] = effect(say("{job} {what} again", { job = job.key, what = what }), job.key)
+    events[#events + 1] = effect(say("{job} {what} again", places), job.key)
   else
     if not next(job.effects) then reached = reached + 1 end
-    job.effects[what] = { effect(job.key .. " " .. what, job.key) }
+    job.effects[what] = { effect(say("{job} {what}", places), job.key) }
   end
 end
 
@@ -180,7 +192,7 @@ ledger.paces = { one_of = { "least", "ends", "most" } }
 
 -- How long the service for `what` takes over this job.
 function ledger.duration(job, what, least, most)
-  local pace = sim.run().pace
+  local pace = if_ours(sim.run().pace)
   if pace == "least" then return least end
   if pace == "most" then return most end
   return draw(what, job.n, least, most, pace == "ends")

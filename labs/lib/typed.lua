@@ -1,4 +1,5 @@
 -- For type labs: what the student's commands replied, and what they left behind.
+local prose = require "prose"
 local say = require "say"
 
 local typed = {}
@@ -76,14 +77,14 @@ function typed.missed(message, ...)
   for _, event in ipairs(typed.commands()) do
     has_run[event.line] = true
     if error_of(event) and has_words(event, words) then
-      return message .. " " .. say("Line {line} got an error: {error}",
-        { line = event.line, error = error_of(event) }), event
+      return prose.join(message, say("Line {line} got an error: {error}",
+        { line = event.line, error = error_of(event) })), event
     end
   end
   for _, event in ipairs(sim.commands()) do
     if not has_run[event.line] and has_words(event, words) then
-      return message .. " " .. say("Line {line} was queued after MULTI, and no EXEC ran it.",
-        { line = event.line }), event
+      return prose.join(message, say("Line {line} was queued after MULTI, and no EXEC ran it.",
+        { line = event.line })), event
     end
   end
   return message

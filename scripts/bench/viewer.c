@@ -10,8 +10,15 @@
 
 enum { WIDTH = 1280, HEIGHT = 800, FRAMES = 400, JUMPS = 20, CYCLES = 33334, PAUSE_MS = 2000 };
 
+static double ms_on(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1000 + (double)now.tv_nsec / 1e6;
+}
+
+/* This thread's. While the watchdog's timer is set, the process's clock moves in steps of 4 ms. */
 static double cpu_ms(void) {
-    return (double)clock() * 1000 / CLOCKS_PER_SEC;
+    return ms_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static Viewer *open_viewer(const char *path) {
@@ -95,9 +102,9 @@ static gboolean quit(void *viewer) {
 /* From a thread, so as not to wake the window. The first spell lets it settle. */
 static void *watch_pause(void *viewer) {
     g_usleep(PAUSE_MS * 1000L);
-    double *used_ms = g_new(double, 1), start_ms = cpu_ms();
+    double *used_ms = g_new(double, 1), start_ms = ms_on(CLOCK_PROCESS_CPUTIME_ID);
     g_usleep(PAUSE_MS * 1000L);
-    *used_ms = cpu_ms() - start_ms;
+    *used_ms = ms_on(CLOCK_PROCESS_CPUTIME_ID) - start_ms;
     g_idle_add(quit, viewer);
     return used_ms;
 }

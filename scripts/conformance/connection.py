@@ -51,13 +51,14 @@ class Connection:
         parts = [b"$%d\r\n%s\r\n" % (len(word), word) for word in words]
         self.sock.sendall(b"*%d\r\n" % len(words) + b"".join(parts))
 
-    def ask(self, *words: bytes) -> list[str]:
-        self.send(*words)
+    def ask(self, name: bytes, *words: bytes) -> list[str]:
+        """For the recorder's own commands. It spells them "Ping", to know them in MONITOR."""
+        self.send(name.title(), *words)
         return self.read()
 
-    def ask_strings(self, *words: bytes) -> list[bytes]:
+    def ask_strings(self, name: bytes, *words: bytes) -> list[bytes]:
         """For a command that answers an array of strings."""
-        self.send(*words)
+        self.send(name.title(), *words)
         return [self.take(int(self.line()[1:])) for _ in range(int(self.line()[1:]))]
 
     def ready(self) -> bool:

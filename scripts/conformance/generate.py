@@ -19,9 +19,13 @@ VALUES = ["v", "w", "7", "127", "128", "-4096", "4096", "70000", "9000000", "300
           '""', '"a b"', '"\\x00\\xff\\n"', "奖励", "x" * 63, "y" * 64, "z" * 126]
 MEMBERS = ["a", "b", "c", "1", "2", "10"]
 SCORES = ["0", "1", "2", "1.5", "-3", "0.1", "1e3", "inf", "-inf", "1700000000123"]
+# Picks figures out of a section of INFO, most of which is about the machine.
+FIGURE = "return {redis.call('INFO', ARGV[1]):match(ARGV[2])}"
+# The recorder sends these too, so their counts differ.
+RECORDERS_OWN = ("ping", "hello", "select", "keys", "exists")
 # A spoilt pattern could match several names, which Redis lists in no fixed order; and from a set of
 # several members it pops any.
-UNSPOILT = ("KEYS", "CONFIG", "SCAN", "PUBSUB CHANNELS", "SADD one", "SPOP")
+UNSPOILT = ("KEYS", "CONFIG", "SCAN", "PUBSUB CHANNELS", "SADD one", "SPOP", f'EVAL "{FIGURE}')
 # Scripts that send their arguments as a command.
 SENDERS = ["return redis.call(unpack(ARGV))", "return redis.pcall(unpack(ARGV))",
            "return {pcall(redis.call, unpack(ARGV))}",
@@ -36,7 +40,12 @@ LUA_FORMS = """{0} + {1}|{0} % {1} == 0|{0} .. {1}|{0} < {1}|#({0})|{{{0}, {1}}}
     redis.call('ECHO', {0})|redis.pcall('INCRBY', 'n', {0})|redis.error_reply({0})|
     redis.status_reply({0})|redis.sha1hex({0})|string.format('%s %5.1f', {0}, {1})|
     string.find({0}, {1})|table.concat({0}, {1})|bit.bxor({0}, {1})|math.random(9)|
-    {{pcall(error, {0})}}|select('#', {0}, {1})""".split("|")
+    {{pcall(error, {0})}}|select('#', {0}, {1})|cmsgpack.pack({0}, {1})|
+    {{cmsgpack.unpack(cmsgpack.pack({0}, {1}))}}|{{cmsgpack.unpack_one({0})}}""".split("|")
+STRUCT_OPTIONS = "b B h H l L T i I i3 I5 i9 f d x c c2 c0 s < > ! !2 z".split()
+# Bytes that mean much in MessagePack. Few runs of them are well formed.
+PACKED_BYTES = [0, 0, 1, 2, 97, 127, 129, 144, 145, 146, 160, 161, 192, 194, 195, 196,
+                *range(202, 213), *range(217, 225), 255]
 # Redis drops an idempotence record on a real timer, so none may fall due: no old entry's, and none
 # with a short duration.
 UNREPEATABLE = re.compile(r'XIDMPRECORD .* \W*\d{1,12}(-.*|")?$|(?i:.*IDMP-DURATION [1-9]( |$))')
@@ -60,6 +69,9 @@ class Generator:
         self.restarts = restarts and self.chance(0.1)
         self.scripted = self.pick([0, 0.02, 0.3])
         self.databases = self.pick(["0", "0", "0", "0|0|1"])
+        self.is_monitored = self.chance(0.15)
+        self.has_monitor = False
+        self.last_command = "xadd"
         self.ids: dict[str, list[str]] = {}
         self.key, self.now_ms, self.counter = "s", START_MS, 0
         self.in_multi: set[str] = set()
@@ -72,7 +84,7 @@ class Generator:
             (self.xsetid, 1), (self.idempotence, 1), (self.keys, 1.5), (self.config, 0.7),
             (self.transaction, 2), (self.strings, 2), (self.collections, 2), (self.lists, 3),
             (self.zsets, 2), (self.publish, 0.5), (self.advance, 7), (self.script, 2),
-            (self.client_needs, 4)]
+            (self.client_needs, 4), (self.packing, 1), (self.figures, 3)]
         self.makers = [maker for maker, _ in usual]
         self.weights = [weight * self.pick([0.2, 1, 1, 3]) for _, weight in usual]
 
@@ -279,7 +291,8 @@ class Generator:
             f"SISMEMBER {members} {name}|SCARD {members}|SMEMBERS {members}")
 
     def index(self) -> str:
-        return self.maybe(0.4, "-") + self.number(4)
+        # A quote in the middle of a word is beyond the recorder's `split`.
+        return (self.maybe(0.4, "-") + self.number(4)).replace('-""', "-")
 
     def lists(self) -> str:
         key, to, item = self.other("l|m"), self.other("l|m"), self.pick(MEMBERS[:3])
@@ -338,6 +351,30 @@ class Generator:
         values = [self.pick(LUA_VALUES).strip() for _ in range(2)]
         return f'EVAL "return {self.pick(LUA_FORMS).strip().format(*values)}" 1 k 5'
 
+    def packing(self) -> str:
+        layout = "".join(self.some(lambda: self.pick(STRUCT_OPTIONS)))
+        values = ", ".join(self.one("0|1|2|-7|300|2^40|-2.5|'12'|'abc'") for _ in range(6))
+        data = f"string.char({', '.join(self.some(lambda: str(self.pick(PACKED_BYTES))))})"
+        packed = f"struct.pack('{layout}', {values})"
+        call = self.pick([packed, f"struct.size('{layout}')",
+                          f"struct.unpack('{layout}', {packed}, {self.one('1|1|2')})",
+                          f"struct.unpack('{layout}', string.rep({data}, 3))",
+                          f"cmsgpack.unpack_limit({data}, {self.one('0|1|2')}, {self.one('0|1')})"])
+        # Packed again, a result keeps its fraction and a nil its place.
+        return f'EVAL "return cmsgpack.pack(0, {call})" 0'
+
+    def figures(self) -> str:
+        if self.restarts:  # what Redis replays counts too, and so do the recorder's commands
+            return "DBSIZE"
+        if self.chance(0.03):
+            return "CONFIG RESETSTAT"
+        code = self.one("ERR|ERR|WRONGTYPE|NOGROUP|BUSYGROUP|EXECABORT|NOSCRIPT")
+        return f'EVAL "{FIGURE}" 0 ' + self.pick([
+            "persistence rdb_changes_since_last_save:(%d+)",
+            "clients total_blocking_keys:(%d+).-on_nokey:(%d+)",
+            "stats total_error_replies:(%d+)", f"errorstats errorstat_{code}:count=(%d+)",
+            f"commandstats _{self.last_command}:calls=(%d+).-rejected_calls=(%d+),(%S+)"])
+
     def through_script(self, command: str) -> str:
         body, read_only = self.pick(self.senders), self.maybe(0.1, "_RO")
         return self.pick([f'EVAL{read_only} "{body}" 0 {command}',
@@ -382,7 +419,11 @@ class Generator:
             if self.chance(0.6):
                 return "admin", "SAVE"
             self.in_multi.clear()
+            self.has_monitor = False
             return "sim", "SIM RESTART"
+        if self.is_monitored and not self.has_monitor:
+            self.has_monitor = True
+            return "spy", "MONITOR"
         if self.chance(0.003):
             return "fan", self.one("SUBSCRIBE news|SUBSCRIBE news jobs|UNSUBSCRIBE news|PING|GET k|"
                                    "PSUBSCRIBE n*|PSUBSCRIBE j?bs|PUNSUBSCRIBE n*")
@@ -407,6 +448,8 @@ class Generator:
         return name, self.through_script(command) if self.chance(self.scripted) else command
 
     def learn(self, name: str, command: str, reply: str) -> None:
+        if (word := command.split()[0].lower()) not in RECORDERS_OWN:
+            self.last_command = word
         if command == "MULTI" and reply == "OK":
             self.in_multi.add(name)
         elif command.startswith("EXEC") or command == "DISCARD":

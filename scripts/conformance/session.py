@@ -23,6 +23,9 @@ MAY_BLOCK = {b"XREAD", b"XREADGROUP", b"BLPOP", b"BRPOP", b"BLMOVE", b"WAIT", b"
 MAY_EXPIRE = {b"EXPIRE", b"PEXPIRE", b"EXPIREAT", b"PEXPIREAT", b"SET", b"SETEX", b"PSETEX"}
 DATABASES = [b"%d" % number for number in range(16)]
 SETTINGS = [b"save", b"appendonly", b"appendfsync", b"stream-*"]
+# In a line of MONITOR: a client's address, and a command that Connection.ask sent.
+SENDER = re.compile(r"^(\+?[\d.]+ \[\d+) (?!lua)\S+\]")
+OWN_COMMAND = re.compile(SENDER.pattern + ' "[A-Z][a-z]+"')
 
 
 class Session(ABC):
@@ -75,7 +78,7 @@ class Session(ABC):
             self.clients[name].ask(*([b"HELLO", b"3"] if self.resp == 3 else [b"PING"]))
         client, capitals = self.clients[name], [word.upper() for word in words]
         client.send(*words)
-        if capitals[0].endswith(b"SUBSCRIBE"):
+        if capitals[0].endswith((b"SUBSCRIBE", b"MONITOR")):
             self.subscribers.add(name)
         if capitals[0] in MAY_BLOCK and (capitals[0][:1] != b"X" or b"BLOCK" in capitals):
             self.settle()
@@ -106,7 +109,9 @@ class Session(ABC):
         for other in sorted(self.blocked | self.subscribers):
             while self.clients[other].ready():
                 self.blocked.discard(other)
-                lines += [f"{other}<", *self.clients[other].read()]
+                first, *rest = self.clients[other].read()
+                if not OWN_COMMAND.match(first):
+                    lines += [f"{other}<", SENDER.sub(r"\1 streamlab]", first), *rest]
         return lines
 
 

@@ -1,4 +1,4 @@
-"""Finds the messages in C, TypeScript, Lua and starters."""
+"""Finds the messages in C, TypeScript, Lua, and the comments of answers."""
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +8,13 @@ C_TOKEN = re.compile(rf"(?P<skip>//[^\n]*|/\*.*?\*/|\\\n)|(?P<text>{QUOTED})|\w+
 LUA_TOKEN = re.compile(r"(?P<skip>--\[\[.*?\]\]|--[^\n]*)"
                        rf"|(?P<text>{QUOTED}|\[(?P<level>=*)\[.*?\](?P=level)\])|\w+|\.\.|[=~]=|\S",
                        re.S)
+
+# By an answer's suffix: what begins a comment, and what may hold that without beginning one.
+ANSWER_SYNTAX = {
+    ".lua": ("--", rf"(?:--)?\[(?P<level>=*)\[(?s:.*?)\](?P=level)\]|--.*|{QUOTED}"),
+    ".py": ("#", rf"""(?P<quotes>"{{3}}|'{{3}})(?s:\\.|.)*?(?P=quotes)|#.*|{QUOTED}"""),
+    ".redis": (r"(?<!\S)#", rf"(?<!\S)(?:#|//).*|{QUOTED}"),
+}
 
 # The calls that take sentences, and which of their arguments those are.
 SAYERS = {name: places for places, names in {
@@ -20,6 +27,7 @@ SAYERS = {name: places for places, names in {
     (4,): "fail_at",
     (1, 2): "say_for_count sayForCount",
 }.items() for name in names.split()}
+SUMMARY_FIELD = 5  # of a row in a table of commands, which the console's help says
 
 # In a lab: the calls and fields whose strings are for machines, and those that name an effect.
 NOT_PROSE = set("require call pcall peek fault faults lends victims find match gmatch gsub draw "
@@ -80,21 +88,26 @@ def from_c(code: str) -> Iterator[str]:
     for i, around in strings_of(tokens):
         name, argument = around[-1]
         is_compared = tokens[i - 1].text == "=" and tokens[i - 2].text in ("=", "!")
-        if argument in SAYERS.get(name, ()) and not is_compared:
+        is_summary = argument == SUMMARY_FIELD and len(around) == 3 and around[1][0] == "]"
+        if is_summary and "const Command " in code:
+            yield tokens[i].text
+        elif argument in SAYERS.get(name, ()) and not is_compared:
             if re.sub(r"\{\w+\}", "", tokens[i].text).strip():
                 yield tokens[i].text
 
 
-def from_comments(text: str, marker: str) -> Iterator[str]:
-    """Each run of comment lines, and each comment after code, as lab/translated.c finds them."""
-    for found in re.finditer(rf"(?m)^( *{marker} ).*(?:\n\1.*)*| {marker} (.*)", text):
-        comment = found[2] or re.sub(rf"(?m)^ *{marker} ", "", found[0])
-        if has_words(comment):
+def from_comments(text: str, suffix: str) -> Iterator[str]:
+    """Each run of comment lines, and each comment after code, as lab/syntax.c finds them."""
+    marker, skipped = ANSWER_SYNTAX.get(suffix, ANSWER_SYNTAX[".redis"])
+    run, after_code = rf"^(?P<margin> *{marker} ).*(?:\n(?P=margin).*)*", rf"{marker} (?P<after>.*)"
+    for found in re.finditer(f"{run}|{after_code}|{skipped}", text, re.M):
+        comment = re.sub(rf"(?m)^ *{marker} ", "", found[0]) if found["margin"] else found["after"]
+        if comment and has_words(comment) and not re.fullmatch(r"seed: \d+", comment):
             yield comment
 
 
 def from_problem(text: str) -> Iterator[str]:
-    yield from from_comments(text, "#")
+    yield from from_comments(text, ".redis")
     for why in re.findall(r"(?m)^\? +\S+\s+(?:\[.+?\]\s+)?(.+(?:\n +.+)*)", text):
         yield " ".join(why.split())
 
@@ -111,8 +124,8 @@ def from_lua(code: str) -> Iterator[str]:
             yield text
         elif NOT_PROSE & {owner, before} or "faults" in dict(around) or "==" in (before, after):
             continue
-        elif ".." in (before, after) and not re.fullmatch(r"[A-Z{].*[.?] ?| [A-Z{].*[.?]", text):
+        elif ".." in (before, after):
             continue  # a fragment
         elif owner in EFFECTS or re.search(r"[a-z]{2}", text) and " " in text.strip():
             if has_words(text) and not re.search(r"^,|%[sd]|redis\.call\(.*KEYS", text):
-                yield text.strip(" ")
+                yield text

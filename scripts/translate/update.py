@@ -6,7 +6,7 @@ import difflib
 import hashlib
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import extract
@@ -22,13 +22,24 @@ def messages_in(paths: list[Path]) -> Messages:
     messages: Messages = {}
     for path in paths:
         text = path.read_text("utf-8-sig")
-        if path.stem == "starter":
-            found = extract.from_comments(text, "--" if path.suffix == ".lua" else "#")
+        if path.name == "expected.txt":
+            found: Iterable[str] = text.splitlines()
+        elif path.stem == "starter" or path.parent.name == "solutions":
+            found = extract.from_comments(text, path.suffix)
         else:
             found = (extract.from_lua if path.suffix == ".lua" else extract.from_c)(text)
         for message in found:
             messages.setdefault(message, path.name)
     return messages
+
+
+def shown_solutions(folder: Path) -> list[Path]:
+    """Those that SOLUTION.md links, in each language, as workspace/solution.c finds them."""
+    page = folder / "SOLUTION.md"
+    text = page.read_text("utf-8-sig") if page.exists() else ""
+    stems = re.findall(r"(?m)^\[[^]]*\]\(solutions/([^/)]+)\.\w+\)\s*$", text)
+    return [path for path in sorted(folder.glob("solutions/*"))
+            if path.stem in stems and path.suffix in (".lua", ".py", ".redis", ".faults")]
 
 
 def lab_messages(folder: Path) -> Messages:
@@ -37,6 +48,10 @@ def lab_messages(folder: Path) -> Messages:
     # A predict lab's starter is made from its problem.
     if not any(re.search(r'kind\s*=\s*"predict"', path.read_text("utf-8-sig")) for path in code):
         messages = messages_in(sorted(folder.glob("starter.*"))) | messages
+    messages |= messages_in(list(folder.glob("expected.txt")))
+    # `pack` leaves behind what is marked as a solution's, so that is only what nothing else says.
+    for message, name in messages_in(shown_solutions(folder)).items():
+        messages.setdefault(message, f"solutions/{name}")
     return messages
 
 
@@ -51,16 +66,15 @@ def program_catalogues(language: str) -> Iterator[tuple[Path, Messages]]:
             yield home / f"{folder.name}.po", messages
     web = ROOT / "sim" / "web"
     messages = messages_in(sorted([*web.glob("page/*.ts"), *web.glob("worker/*.ts")]))
-    for demo in sorted(ROOT.glob("labs/demos/*.lua")):  # the site lists their first lines
-        if heading := re.match(r"-- (.*?): (.*)", demo.read_text("utf-8")):
-            messages |= dict.fromkeys(heading.groups(), demo.name)
     yield home / "page.po", messages
+    # The viewer opens with a demo's first line, and the site lists them.
+    yield home / "demos.po", {demo.read_text("utf-8").splitlines()[0].removeprefix("-- "): demo.name
+                              for demo in sorted(ROOT.glob("labs/demos/*.lua"))}
 
 
 def merge(messages: Messages, old: list[po.Entry], known: dict[str, po.Entry]) -> list[po.Entry]:
     """A message whose English has changed a little keeps its translation, marked as fuzzy."""
     own = {entry.english: entry for entry in old}
-    by_hand = [entry for entry in old if "by-hand" in entry.flags and entry.english not in messages]
     gone = [entry.english for entry in old if entry.translated and entry.english not in messages]
     entries = []
     for english, source in messages.items():
@@ -69,7 +83,7 @@ def merge(messages: Messages, old: list[po.Entry], known: dict[str, po.Entry]) -
             entry = po.Entry(english, own[like[0]].translated, ["fuzzy"], previous=like[0])
         entry.source = source
         entries.append(entry)
-    return entries + by_hand
+    return entries
 
 
 def pages(language: str, labs: list[Path], whole: bool) -> Iterator[tuple[Path, Path]]:
@@ -93,7 +107,8 @@ def page_problem(english: Path, translated: Path) -> str | None:
 
 
 def problems(language: str, folders: list[Path], writes: bool) -> Iterator[tuple[Path, str]]:
-    labs = folders or sorted(path for path in (ROOT / "labs").iterdir() if path.is_dir())
+    labs = folders or [*sorted(path for path in (ROOT / "labs").iterdir() if path.is_dir()),
+                       ROOT / "assets" / "skeleton"]
     shared = messages_in(sorted(ROOT.glob("labs/lib/*.lua")))
     catalogues = [] if folders else list(program_catalogues(language))
     known = {entry.english: entry for path, _ in catalogues for entry in po.read(path)}

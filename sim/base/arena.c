@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     char *start, *end;
-} Span;
+} ByteSpan;
 
 struct Arena {
     Store *store;
@@ -29,7 +29,7 @@ struct Arena {
     Usage usage;
     size_t saved_bytes; /* how much was in use when the image was taken */
     GString *image;
-    GArray *spans; /* of Span: where the image's bytes belong */
+    GArray *spans; /* of ByteSpan: where the image's bytes belong */
 };
 
 Arena *arena_new(size_t bytes) {
@@ -38,7 +38,7 @@ Arena *arena_new(size_t bytes) {
     store->top = (char *)store + (sizeof *store + STEP - 1) / STEP * STEP;
     Arena *arena = g_new(Arena, 1);
     *arena = (Arena){store, FIRST_BYTES, bytes, .image = g_string_new(NULL),
-                     .spans = g_array_new(FALSE, FALSE, sizeof(Span))};
+                     .spans = g_array_new(FALSE, FALSE, sizeof(ByteSpan))};
     return arena;
 }
 
@@ -142,7 +142,7 @@ Usage *arena_usage(Arena *arena) {
 }
 
 static gint compare_spans(gconstpointer first, gconstpointer second) {
-    const Span *a = first, *b = second;
+    const ByteSpan *a = first, *b = second;
     return (a->start > b->start) - (a->start < b->start);
 }
 
@@ -151,13 +151,13 @@ static void retire_free_blocks(Store *store, GArray *gaps) {
     for (size_t bytes = 1; bytes < MOST_BLOCK_BYTES; bytes++) {
         void **list = &store->free[round_up(&bytes)];
         for (char *block; (block = *list); *list = *(void **)block)
-            g_array_append_vals(gaps, &(Span){block, block + bytes}, 1);
+            g_array_append_vals(gaps, &(ByteSpan){block, block + bytes}, 1);
     }
 }
 
-static void save_span(Arena *arena, Span span) {
-    Span *last =
-        arena->spans->len ? &g_array_index(arena->spans, Span, arena->spans->len - 1) : NULL;
+static void save_span(Arena *arena, ByteSpan span) {
+    ByteSpan *last =
+        arena->spans->len ? &g_array_index(arena->spans, ByteSpan, arena->spans->len - 1) : NULL;
     if (last && span.start - last->end < LEAST_GAP)
         last->end = span.end;
     else
@@ -167,20 +167,21 @@ static void save_span(Arena *arena, Span span) {
 void arena_save(Arena *arena, Str unused) {
     Store *store = arena->store;
     arena->saved_bytes = used_bytes(arena);
-    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_array_append_vals(gaps, &(Span){(char *)unused.data, (char *)unused.data + unused.length}, 1);
-    g_array_append_vals(gaps, &(Span){store->top, store->top}, 1);
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(ByteSpan));
+    g_array_append_vals(gaps, &(ByteSpan){(char *)unused.data, (char *)unused.data + unused.length},
+                        1);
+    g_array_append_vals(gaps, &(ByteSpan){store->top, store->top}, 1);
     retire_free_blocks(store, gaps);
     g_array_sort(gaps, compare_spans);
 
     char *at = (char *)store;
     for (guint i = 0; i < gaps->len; i++) {
-        const Span *gap = &g_array_index(gaps, Span, i);
-        if (gap->start > at) save_span(arena, (Span){at, gap->start});
+        const ByteSpan *gap = &g_array_index(gaps, ByteSpan, i);
+        if (gap->start > at) save_span(arena, (ByteSpan){at, gap->start});
         at = gap->end;
     }
     for (guint i = 0; i < arena->spans->len; i++) {
-        const Span *span = &g_array_index(arena->spans, Span, i);
+        const ByteSpan *span = &g_array_index(arena->spans, ByteSpan, i);
         buffer_add(arena->image, span->start, (size_t)(span->end - span->start));
     }
 }
@@ -190,7 +191,7 @@ void arena_restore(Arena *arena) {
     arena->usage.exhausted = false;
     const char *from = arena->image->str;
     for (guint i = 0; i < arena->spans->len; i++) {
-        const Span *span = &g_array_index(arena->spans, Span, i);
+        const ByteSpan *span = &g_array_index(arena->spans, ByteSpan, i);
         memcpy(span->start, from, (size_t)(span->end - span->start));
         from += span->end - span->start;
     }

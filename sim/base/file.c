@@ -1,8 +1,6 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 
 #include "base/limits.h"
@@ -45,11 +43,11 @@ static bool write_whole(const char *path, Str content, int (*name)(const char *,
                         GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *draft = g_build_filename(folder, ".streamlab-draft-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY, 0666);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    FILE *file = os_file_create_unique(draft);
+    bool has_draft = file != NULL;
     bool written = file && fwrite(content.data, 1, content.length, file) == content.length;
     int cause = file && fclose(file) == 0 && written && name(draft, path) == 0 ? 0 : errno;
-    if (descriptor >= 0) g_remove(draft);
+    if (has_draft) remove(draft);
     if (cause == EEXIST)
         return fail_with(error, STATUS_USAGE, "{file} exists already. Choose another name.",
                          PLACE(file, path));
@@ -70,8 +68,8 @@ bool file_name_is_taken(const char *path) {
 }
 
 bool file_is_empty(const char *path) {
-    GStatBuf facts;
-    return g_lstat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size == 0;
+    OsFile file;
+    return os_file_describe_link(path, &file) && file.kind == OS_FILE_ORDINARY && !file.size_bytes;
 }
 
 static gint by_bytes(gconstpointer a, gconstpointer b) {

@@ -1,16 +1,16 @@
 /* A queue of what is due soonest. It holds pointers to the caller's items, each of which begins
- * with a HeapPlace, so that any of them can be taken out. The order must be total: it then never
+ * with a HeapIndex, so that any of them can be taken out. The order must be total: it then never
  * depends on an address or on how the heap was built. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef size_t HeapPlace;
+typedef size_t HeapIndex;
 
 typedef struct {
     bool (*is_before)(const void *a, const void *b);
-    HeapPlace **items;
+    HeapIndex **items;
     size_t count, capacity;
 } Heap;
 

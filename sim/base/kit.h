@@ -1,7 +1,7 @@
 /* This copy of streamlab: its version, and where its own files are. */
 #pragma once
 
-#define KIT_VERSION "2.0.0~dev"
+#define KIT_VERSION "2.0.0"
 
 /* The path of "labs", "assets/icon.png" and the like, in the checkout or once installed, whatever
  * the working directory. The caller frees it. */

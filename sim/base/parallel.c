@@ -19,10 +19,10 @@ typedef struct {
     Shared *shared;
     size_t piece; /* the one in hand */
     size_t reserved_bytes;
-} Worker;
+} Participant;
 
 static bool keeps_to_one_core;
-static Worker *this_copy; /* NULL in the first process */
+static Participant *this_copy; /* NULL in the first process */
 
 size_t parallel_cores(void) {
     return keeps_to_one_core ? 1 : os_cores();
@@ -32,8 +32,8 @@ void parallel_keep_to_one_core(void) {
     keeps_to_one_core = true;
 }
 
-static char *handed_back(const Worker *worker) {
-    return worker->shared->results + worker->pieces->count * worker->pieces->result_bytes;
+static char *handed_back(const Participant *self) {
+    return self->shared->results + self->pieces->count * self->pieces->result_bytes;
 }
 
 void parallel_reserve(size_t bytes) {
@@ -47,41 +47,41 @@ void parallel_reserve(size_t bytes) {
 }
 
 /* A result is published whole, so that a process that dies leaves zeros. */
-static void do_piece(const Worker *worker) {
-    const Pieces *pieces = worker->pieces;
+static void do_piece(const Participant *self) {
+    const Pieces *pieces = self->pieces;
     g_autofree void *result = g_malloc0(pieces->result_bytes);
-    bool goes_on = pieces->work(pieces->context, worker->piece, result);
-    memcpy(worker->shared->results + worker->piece * pieces->result_bytes, result,
+    bool goes_on = pieces->work(pieces->context, self->piece, result);
+    memcpy(self->shared->results + self->piece * pieces->result_bytes, result,
            pieces->result_bytes);
-    if (!goes_on) worker->shared->next_piece = pieces->count;
+    if (!goes_on) self->shared->next_piece = pieces->count;
 }
 
-static void take_pieces(Worker *worker) {
-    while ((worker->piece = worker->shared->next_piece++) < worker->pieces->count) do_piece(worker);
+static void take_pieces(Participant *self) {
+    while ((self->piece = self->shared->next_piece++) < self->pieces->count) do_piece(self);
 }
 
-static void work_as_copy(void *worker) {
-    this_copy = worker;
-    take_pieces(worker);
+static void work_as_copy(void *self) {
+    this_copy = self;
+    take_pieces(self);
 }
 
 void *parallel_run(const Pieces *pieces) {
     size_t result_bytes = pieces->count * pieces->result_bytes;
     size_t shared_bytes = sizeof(Shared) + result_bytes + pieces->count;
-    Worker worker = {.pieces = pieces, .shared = os_shared_new(shared_bytes)};
+    Participant self = {.pieces = pieces, .shared = os_shared_new(shared_bytes)};
     size_t cores = MIN(MIN(parallel_cores(), pieces->most_cores), LIMIT_PARALLEL_PROCESSES);
     bool kept_to_one_core = keeps_to_one_core;
     keeps_to_one_core |= cores > 1;
 
     int copies[LIMIT_PARALLEL_PROCESSES];
-    for (size_t i = 1; i < cores; i++) copies[i] = os_child_start(work_as_copy, &worker);
-    take_pieces(&worker);
+    for (size_t i = 1; i < cores; i++) copies[i] = os_child_start(work_as_copy, &self);
+    take_pieces(&self);
     for (size_t i = 1; i < cores; i++) os_child_wait(copies[i]);
-    for (worker.piece = 0; worker.piece < pieces->count; worker.piece++)
-        if (handed_back(&worker)[worker.piece]) do_piece(&worker);
+    for (self.piece = 0; self.piece < pieces->count; self.piece++)
+        if (handed_back(&self)[self.piece]) do_piece(&self);
 
     keeps_to_one_core = kept_to_one_core;
-    void *results = g_memdup2(worker.shared->results, result_bytes);
-    os_shared_free(worker.shared, shared_bytes);
+    void *results = g_memdup2(self.shared->results, result_bytes);
+    os_shared_free(self.shared, shared_bytes);
     return results;
 }

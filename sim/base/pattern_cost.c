@@ -17,7 +17,7 @@ typedef struct {
     struct {
         ptrdiff_t start, end;
     } capture[MOST_CAPTURES];
-} Matcher;
+} PatternMatcher;
 
 /* A byte of the text, or -1 outside it. */
 static int byte_at(Str text, ptrdiff_t index) {
@@ -25,7 +25,7 @@ static int byte_at(Str text, ptrdiff_t index) {
 }
 
 /* Whether the byte is in %a, %D and so on. Any other byte after a % stands for itself. */
-static bool is_in_class(const Matcher *matcher, int byte, int name) {
+static bool is_in_class(const PatternMatcher *matcher, int byte, int name) {
     static const struct {
         int (*holds)(int byte);
     } classes['z' + 1] = {
@@ -42,10 +42,10 @@ static bool is_in_class(const Matcher *matcher, int byte, int name) {
 /* An item stands for one byte: x, %x or [set]. It is the pattern from `start` up to `end`. */
 typedef struct {
     ptrdiff_t start, end;
-} Item;
+} PatternItem;
 
 /* Its end is STOP if it is malformed. */
-static Item read_item(Matcher *matcher, ptrdiff_t start) {
+static PatternItem read_item(PatternMatcher *matcher, ptrdiff_t start) {
     Str pattern = matcher->pattern;
     int first = byte_at(pattern, start);
     ptrdiff_t last = start + (first == '%');
@@ -55,10 +55,10 @@ static Item read_item(Matcher *matcher, ptrdiff_t start) {
         while (byte_at(pattern, last) >= 0 && byte_at(pattern, last) != ']');
     }
     matcher->steps += (last - start) / 4;
-    return (Item){start, byte_at(pattern, last) < 0 ? STOP : last + 1};
+    return (PatternItem){start, byte_at(pattern, last) < 0 ? STOP : last + 1};
 }
 
-static bool is_in_set(const Matcher *matcher, Item set, int byte) {
+static bool is_in_set(const PatternMatcher *matcher, PatternItem set, int byte) {
     Str pattern = matcher->pattern;
     bool is_complement = byte_at(pattern, set.start + 1) == '^', found = false;
     for (ptrdiff_t at = set.start + 1 + is_complement; !found && at < set.end - 1; at++) {
@@ -73,7 +73,7 @@ static bool is_in_set(const Matcher *matcher, Item set, int byte) {
     return found != is_complement;
 }
 
-static bool item_takes(Matcher *matcher, Item item, ptrdiff_t at) {
+static bool item_takes(PatternMatcher *matcher, PatternItem item, ptrdiff_t at) {
     int byte = byte_at(matcher->subject, at), first = byte_at(matcher->pattern, item.start);
     matcher->steps += 1 + (item.end - item.start) / 4;
     if (byte < 0 || matcher->steps > matcher->most_steps) return false;
@@ -85,7 +85,7 @@ static bool item_takes(Matcher *matcher, Item item, ptrdiff_t at) {
 /* Each of the next three returns where the subject goes on, NO_MATCH or STOP. */
 
 /* %bxy, with x at `place` in the pattern. */
-static ptrdiff_t pass_balanced(Matcher *matcher, ptrdiff_t at, ptrdiff_t place) {
+static ptrdiff_t pass_balanced(PatternMatcher *matcher, ptrdiff_t at, ptrdiff_t place) {
     int opening = byte_at(matcher->pattern, place), closing = byte_at(matcher->pattern, place + 1);
     if (closing < 0) return STOP;
     if (byte_at(matcher->subject, at) != opening) return NO_MATCH;
@@ -97,7 +97,7 @@ static ptrdiff_t pass_balanced(Matcher *matcher, ptrdiff_t at, ptrdiff_t place) 
 }
 
 /* %f[set], which sees a zero byte at both ends of the subject. */
-static ptrdiff_t pass_frontier(const Matcher *matcher, ptrdiff_t at, Item set) {
+static ptrdiff_t pass_frontier(const PatternMatcher *matcher, ptrdiff_t at, PatternItem set) {
     if (set.end == STOP || byte_at(matcher->pattern, set.start) != '[') return STOP;
     int before = byte_at(matcher->subject, at - 1), after = byte_at(matcher->subject, at);
     return !is_in_set(matcher, set, MAX(before, 0)) && is_in_set(matcher, set, MAX(after, 0))
@@ -106,7 +106,7 @@ static ptrdiff_t pass_frontier(const Matcher *matcher, ptrdiff_t at, Item set) {
 }
 
 /* %1 to %9. */
-static ptrdiff_t pass_capture_again(Matcher *matcher, ptrdiff_t at, int index) {
+static ptrdiff_t pass_capture_again(PatternMatcher *matcher, ptrdiff_t at, int index) {
     if (index < 0 || index >= matcher->captures || matcher->capture[index].end == STILL_OPEN)
         return STOP;
     ptrdiff_t start = matcher->capture[index].start, length = matcher->capture[index].end - start;
@@ -117,9 +117,9 @@ static ptrdiff_t pass_capture_again(Matcher *matcher, ptrdiff_t at, int index) {
 }
 
 /* Tries the pattern from `place` on against the subject from `at` on. */
-static ptrdiff_t try_rest(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth);
+static ptrdiff_t try_rest(PatternMatcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth);
 
-static ptrdiff_t try_opening(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
+static ptrdiff_t try_opening(PatternMatcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
     if (matcher->captures == MOST_CAPTURES) return STOP;
     bool is_position = byte_at(matcher->pattern, place + 1) == ')';
     matcher->capture[matcher->captures].start = at;
@@ -129,7 +129,7 @@ static ptrdiff_t try_opening(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, in
     return end;
 }
 
-static ptrdiff_t try_closing(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
+static ptrdiff_t try_closing(PatternMatcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
     int index = matcher->captures - 1;
     while (index >= 0 && matcher->capture[index].end != STILL_OPEN) index--;
     if (index < 0) return STOP;
@@ -141,7 +141,7 @@ static ptrdiff_t try_closing(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, in
 
 /* An item that takes the byte at `at` and has a *, + or - behind it. The first two try the most
  * bytes first, and the last the fewest. */
-static ptrdiff_t try_repeats(Matcher *matcher, ptrdiff_t at, Item item, int depth) {
+static ptrdiff_t try_repeats(PatternMatcher *matcher, ptrdiff_t at, PatternItem item, int depth) {
     int repeat = byte_at(matcher->pattern, item.end);
     ptrdiff_t end, count = 0;
     if (repeat == '-') {
@@ -156,7 +156,7 @@ static ptrdiff_t try_repeats(Matcher *matcher, ptrdiff_t at, Item item, int dept
     return end;
 }
 
-static ptrdiff_t try_rest(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
+static ptrdiff_t try_rest(PatternMatcher *matcher, ptrdiff_t at, ptrdiff_t place, int depth) {
     while (at >= 0) {
         matcher->is_too_deep = depth > MOST_DEPTH;
         if (++matcher->steps > matcher->most_steps || matcher->is_too_deep) return STOP;
@@ -171,14 +171,14 @@ static ptrdiff_t try_rest(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int d
             at = pass_balanced(matcher, at, place + 2);
             place += 4;
         } else if (first == '%' && second == 'f') {
-            Item set = read_item(matcher, place + 2);
+            PatternItem set = read_item(matcher, place + 2);
             at = pass_frontier(matcher, at, set);
             place = set.end;
         } else if (first == '%' && g_ascii_isdigit(second)) {
             at = pass_capture_again(matcher, at, second - '1');
             place += 2;
         } else {
-            Item item = read_item(matcher, place);
+            PatternItem item = read_item(matcher, place);
             if (item.end == STOP) return STOP;
             int repeat = byte_at(matcher->pattern, item.end);
             bool is_optional = repeat == '?' || repeat == '*' || repeat == '-';
@@ -197,7 +197,7 @@ static ptrdiff_t try_rest(Matcher *matcher, ptrdiff_t at, ptrdiff_t place, int d
 }
 
 int64_t pattern_cost(Search *search) {
-    Matcher matcher;
+    PatternMatcher matcher;
     matcher.is_lua_5_1 = search->is_lua_5_1;
     matcher.is_too_deep = false;
     matcher.subject = search->subject;

@@ -2,6 +2,14 @@
 
 #include <xxhash.h>
 
+bool str_capitalises_to(Str word, const char *capitals) {
+    for (size_t i = 0; i < word.length; i++) {
+        char c = word.data[i];
+        if ((c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c) != capitals[i]) return false;
+    }
+    return true;
+}
+
 int str_compare(Str a, Str b) {
     size_t shared = MIN(a.length, b.length);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;
@@ -50,6 +58,32 @@ bool str_to_int(Str s, int64_t *value) {
     return true;
 }
 
+static size_t count_digits(uint64_t value) {
+    static const uint64_t powers[] = {1,
+                                      10,
+                                      100,
+                                      1000,
+                                      10000,
+                                      100000,
+                                      1000000,
+                                      10000000,
+                                      100000000,
+                                      1000000000,
+                                      10000000000,
+                                      100000000000,
+                                      1000000000000,
+                                      10000000000000,
+                                      100000000000000,
+                                      1000000000000000,
+                                      10000000000000000,
+                                      100000000000000000,
+                                      1000000000000000000,
+                                      10000000000000000000U};
+    /* A bit is worth 0.301 digits, so the count of bits leaves only one digit in doubt. */
+    size_t bits = 64 - (size_t)__builtin_clzll(MAX(value, 1)), sure = bits * 1233 / 4096;
+    return sure + (MAX(value, 1) >= powers[sure]);
+}
+
 /* Every ID in every reply comes through here, which is why it is not snprintf. */
 size_t uint_to_text(uint64_t value, char *text) {
 #define TENS(digit)                                                                                \
@@ -57,11 +91,7 @@ size_t uint_to_text(uint64_t value, char *text) {
           "8" digit "9"
     static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5")
         TENS("6") TENS("7") TENS("8") TENS("9");
-    size_t length = 1;
-    uint64_t rest = value;
-    for (; rest >= 1000000; rest /= 1000000) length += 6;
-    for (; rest >= 10; rest /= 10) length++;
-
+    size_t length = count_digits(value);
     char *at = text + length;
     for (; value >= 10000; value /= 10000) {
         uint32_t four = (uint32_t)(value % 10000);

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/bytes.h"
+
 typedef struct {
     const char *data;
     size_t length;
@@ -33,22 +35,23 @@ static inline Str str_of_bytes(GBytes *bytes) {
 }
 
 static inline bool str_equal(Str a, Str b) {
-    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+    return a.length == b.length && bytes_equal(a.data, b.data, a.length);
 }
 
-/* Whether `word` is `keyword` in any case. The keyword is written in capitals. */
-static inline bool str_is_keyword(Str word, Str keyword) {
-    if (word.length != keyword.length) return false;
-    if (memcmp(word.data, keyword.data, keyword.length) == 0) return true;
-    for (size_t i = 0; i < word.length; i++) {
-        char c = word.data[i];
-        if ((c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c) != keyword.data[i]) return false;
-    }
-    return true;
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* Whether `word`, put in capitals, is `capitals`, which is just as long. */
+bool str_capitalises_to(Str word, const char *capitals);
+
+/* Whether `word` is `keyword` in any case. The keyword is written in capitals. Inlined, the test
+ * for a literal comes down to comparing two or three numbers. */
+static ALWAYS_INLINE bool str_is_keyword(Str word, Str keyword) {
+    return word.length == keyword.length && (bytes_equal(word.data, keyword.data, keyword.length) ||
+                                             str_capitalises_to(word, keyword.data));
 }
 
-static inline bool str_is(Str word, const char *keyword) {
-    return str_is_keyword(word, str_of(keyword));
+static ALWAYS_INLINE bool str_is(Str word, const char *keyword) {
+    return str_is_keyword(word, (Str){keyword, strlen(keyword)});
 }
 
 /* Byte order, a prefix first. */

@@ -92,6 +92,13 @@ size_t text_columns(Str text) {
     return columns;
 }
 
+GString *text_append_space(GString *out) {
+    const char *at = g_utf8_find_prev_char(out->str, out->str + out->len);
+    gunichar last = at ? g_utf8_get_char_validated(at, -1) : 0;
+    bool has_room = g_unichar_validate(last) && g_unichar_iswide(last) && g_unichar_ispunct(last);
+    return has_room ? out : g_string_append_c(out, ' ');
+}
+
 Str text_trim(Str text) {
     while (text.length && g_ascii_isspace(text.data[0]))
         text = (Str){text.data + 1, text.length - 1};
@@ -137,7 +144,7 @@ void text_append_duration(GString *out, int64_t ms) {
 enum { NEAREST_MAX = 40 };
 
 /* Letters to add, drop, change or swap with their neighbour, to turn `a` into `b`. */
-static size_t slips_between(const char *a, size_t rows, const char *b, size_t columns) {
+static size_t edits_between(const char *a, size_t rows, const char *b, size_t columns) {
     size_t cost[NEAREST_MAX + 1][NEAREST_MAX + 1];
     for (size_t i = 0; i <= rows; i++)
         for (size_t j = 0; j <= columns; j++) {
@@ -155,9 +162,9 @@ const char *text_nearest(const char *typed, const char *const *candidates) {
     const char *nearest = NULL;
     size_t length = strlen(typed), fewest = 2 + length / 5;
     for (; length <= NEAREST_MAX && *candidates; candidates++) {
-        size_t slips = slips_between(typed, length, *candidates, strnlen(*candidates, NEAREST_MAX));
-        if (slips >= fewest) continue;
-        fewest = slips;
+        size_t edits = edits_between(typed, length, *candidates, strnlen(*candidates, NEAREST_MAX));
+        if (edits >= fewest) continue;
+        fewest = edits;
         nearest = *candidates;
     }
     return nearest;

@@ -25,6 +25,10 @@ void text_append_shell_word(GString *out, const char *word);
 /* How many terminal columns safe text takes: two for a Chinese character. */
 size_t text_columns(Str text);
 
+/* Adds the space that comes before another sentence, unless Chinese punctuation has brought its
+ * own. Returns `out`. */
+GString *text_append_space(GString *out);
+
 Str text_trim(Str text);
 
 /* "250", "250ms", "5s", "1.5s", "2m" or "1h", with an optional sign. */
@@ -32,5 +36,5 @@ bool text_to_duration(Str text, int64_t *ms);
 /* The shortest form that text_to_duration reads back: "5s", "4900ms". */
 void text_append_duration(GString *out, int64_t ms);
 
-/* The candidate that `typed` is most likely a slip for, or NULL. The list ends in NULL. */
+/* The candidate that `typed` is most likely a misspelling of, or NULL. The list ends in NULL. */
 const char *text_nearest(const char *typed, const char *const *candidates);

@@ -44,8 +44,10 @@ size_t words_size(const Str *items, size_t count) {
 Str *words_place(void *room, const Str *items, size_t count) {
     Str *copies = room;
     char *bytes = (char *)(copies + count);
-    for (size_t i = 0; i < count; bytes += copies[i++].length)
-        copies[i] = str_place(bytes, items[i]);
+    for (size_t i = 0; i < count; bytes += copies[i++].length) {
+        copies[i] = (Str){bytes, items[i].length};
+        bytes_copy(bytes, items[i].data, items[i].length);
+    }
     return copies;
 }
 

@@ -5,10 +5,10 @@
 
 #include "base/limits.h"
 #include "base/os.h"
-#include "base/os_keys.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
+#include "lab/catalog.h"
 #include "lab/target.h"
 #include "report/json.h"
 #include "report/verdict_text.h"

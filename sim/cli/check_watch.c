@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/os.h"
-#include "base/os_keys.h"
 #include "cli/check.h"
 #include "cli/cli.h"
 #include "cli/overview.h"
@@ -18,11 +17,11 @@ enum { LOOK_EVERY_MS = 100 };
 typedef struct {
     const char *lab, *file;
     uint64_t stamp;
-} Watched;
+} WatchedFile;
 
 typedef struct {
     CheckOptions options;
-    GArray *files;     /* of Watched */
+    GArray *files;     /* of WatchedFile */
     GArray *standings; /* one for each file; NULL when a single file was named */
     guint at;          /* the file that the keys are about */
     Target *target;    /* what was last checked there, and its verdict; either may be NULL */
@@ -31,12 +30,12 @@ typedef struct {
     bool is_over;
 } Watch;
 
-static Watched *watched_at(const Watch *watch, guint index) {
-    return &g_array_index(watch->files, Watched, index);
+static WatchedFile *watched_at(const Watch *watch, guint index) {
+    return &g_array_index(watch->files, WatchedFile, index);
 }
 
 static void add_file(Watch *watch, const char *lab, const char *file) {
-    Watched watched = {lab, file, file ? file_stamp(file) : 0};
+    WatchedFile watched = {lab, file, file ? file_stamp(file) : 0};
     g_array_append_val(watch->files, watched);
 }
 
@@ -97,7 +96,7 @@ static void give_hint(Watch *watch) {
 
 /* The window is a process of its own, so the watching goes on. */
 static void open_viewer(Watch *watch) {
-    const Watched *watched = watched_at(watch, watch->at);
+    const WatchedFile *watched = watched_at(watch, watch->at);
     const Result *failure = watch->verdict ? telling_failure(watch->verdict) : NULL;
     g_autofree char *program = os_program_path();
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -169,7 +168,7 @@ static bool obey_key(Watch *watch, char key) {
 static bool find_change(Watch *watch, guint *index) {
     bool is_found = false;
     for (guint i = 0; i < watch->files->len; i++) {
-        Watched *watched = watched_at(watch, i);
+        WatchedFile *watched = watched_at(watch, i);
         uint64_t stamp = watched->file ? file_stamp(watched->file) : 0;
         if (stamp == watched->stamp || stamp == 0) continue;
         watched->stamp = stamp;
@@ -227,7 +226,7 @@ static bool begin_in_workspace(Watch *watch, const char *lab, GError **error) {
 }
 
 Status check_watch(const char *lab, const char *file, CheckOptions options, GError **error) {
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(Watched));
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(WatchedFile));
     Watch watch = {.options = options, .files = files};
     bool has_begun =
         file ? begin_with_file(&watch, lab, file, error) : begin_in_workspace(&watch, lab, error);

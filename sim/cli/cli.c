@@ -31,6 +31,18 @@ static void add_option(GOptionContext *context, GOptionEntry option, GPtrArray *
     g_option_context_add_main_entries(context, (GOptionEntry[]){option, {0}}, NULL);
 }
 
+/* GLib's complaint about an option, as a message of ours. */
+static char *complaint_of(const GError *refusal) {
+    static const char *const complaints[] = {SENTENCE("Unknown option {option}"),
+                                             SENTENCE("Missing argument for {option}")};
+    for (size_t i = 0; i < G_N_ELEMENTS(complaints); i++) {
+        size_t length = strcspn(complaints[i], "{");
+        if (strncmp(refusal->message, complaints[i], length) == 0)
+            return say(complaints[i], PLACE(option, refusal->message + length));
+    }
+    return g_strdup(refusal->message);
+}
+
 static Status parse_and_run(const Verb *verb, int argc, char **argv, GError **error) {
     g_autoptr(GOptionContext) context = g_option_context_new(verb->arguments);
     g_autofree char *summary = say(verb->summary);
@@ -48,14 +60,14 @@ static Status parse_and_run(const Verb *verb, int argc, char **argv, GError **er
         if (argc - 1 >= verb->least && (verb->most < 0 || argc - 1 <= verb->most))
             return verb->run(argv + 1, error);
     }
+    g_autofree char *cause = refusal ? complaint_of(refusal) : g_strdup("");
     fail_with(
         error, STATUS_USAGE,
         refusal
             ? SENTENCE("{cause}.\nUsage: {verb} {arguments}\nSee '{verb} --help'.")
             : SENTENCE(
                   "Wrong number of arguments.\nUsage: {verb} {arguments}\nSee '{verb} --help'."),
-        PLACE(cause, refusal ? refusal->message : ""), PLACE(verb, g_get_prgname()),
-        PLACE(arguments, verb->arguments));
+        PLACE(cause, cause), PLACE(verb, g_get_prgname()), PLACE(arguments, verb->arguments));
     return STATUS_USAGE;
 }
 

@@ -7,6 +7,7 @@
 #include "base/os.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "cli/cli.h"
 #include "grade/bundle.h"
 #include "grade/fill.h"
@@ -65,9 +66,10 @@ static void append_notes(GString *text, const Gradebook *book, bool blank) {
         for (guint lab = 0; lab < book->labs->len; lab++) {
             const Grade *grade = grade_at(student_at(book, i), lab);
             if (grade->note && (grade->score == SCORE_BLANK) == blank)
-                g_string_append_printf(text, "%s: %s: %s: %s\n", student_at(book, i)->label,
-                                       grade->lab->name, grade_state_names[grade->state],
-                                       grade->note);
+                say_to(text, "{student}: {lab}: {state}: {note}\n",
+                       PLACE(student, student_at(book, i)->label), PLACE(lab, grade->lab->name),
+                       PLACE(state, translation_of(grade_state_names[grade->state])),
+                       PLACE(note, grade->note));
         }
 }
 
@@ -84,7 +86,7 @@ static void print_summary(const Gradebook *book, bool with_roster, const GString
     append_notes(text, book, true);
     for (guint i = 0; i < book->notices->len; i++)
         g_string_append_printf(text, "%s\n", g_array_index(book->notices, Notice, i).text);
-    g_autofree char *advice = overview_advice(book);
+    g_autofree char *advice = class_page_advice(book);
     if (advice) g_string_append_printf(text, "%s\n", advice);
     g_autofree char *report = g_build_filename(given.out, REPORT_PAGE, NULL);
     g_autofree char *grades =

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/limits.h"
+#include "base/phrasebook.h"
 #include "base/source.h"
 #include "base/text.h"
 #include "base/translation.h"
@@ -10,8 +11,15 @@
 
 /* A new lab has each page once, in its author's language. A translation left beside it would still
  * be shown after the page had been rewritten. */
-static bool is_translation(const char *path) {
-    return g_regex_match_simple("\\.\\w+\\.md$", path, 0, 0);
+static bool is_translated_page(const char *name) {
+    return g_regex_match_simple("\\.\\w+\\.md$", name, 0, 0);
+}
+
+/* The author's own is kept, for the title, the hints and what the checks say. */
+static bool is_foreign_catalogue(const char *name) {
+    g_autofree char *own =
+        translation_language() ? g_strconcat(translation_language(), ".po", NULL) : NULL;
+    return file_has_suffix(name, ".po") && g_strcmp0(name, own) != 0;
 }
 
 static bool copy_file(const char *from, const char *to, const char *name, GError **error) {
@@ -21,7 +29,11 @@ static bool copy_file(const char *from, const char *to, const char *name, GError
     g_autoptr(Source) source = source_read(from, LIMIT_SCRIPT_BYTES, error);
     if (!source) return false;
     Str whole = translated_without_origin(source);
-    g_autoptr(GString) text = g_string_new_len(whole.data, (gssize)whole.length);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (g_str_has_prefix(strrchr(from, '/'), "/starter."))
+        translated_append_code(text, source->text, syntax_of(from));
+    else
+        g_string_append_len(text, whole.data, (gssize)whole.length);
     g_string_replace(text, "NN-name", name, 0);
     return file_create(to, str_of_buffer(text), error);
 }
@@ -33,8 +45,9 @@ static bool copy_folder(const char *from, const char *to, const char *name, GErr
                          PLACE(folder, from));
     if (!file_make_folder(to, error)) return false;
     for (char **path = paths; *path; path++) {
-        if (is_translation(*path)) continue;
-        g_autofree char *copy = g_build_filename(to, strrchr(*path, '/') + 1, NULL);
+        const char *file = strrchr(*path, '/') + 1;
+        if (is_translated_page(file) || is_foreign_catalogue(file)) continue;
+        g_autofree char *copy = g_build_filename(to, file, NULL);
         bool is_folder = g_file_test(*path, G_FILE_TEST_IS_DIR);
         if (!(is_folder ? copy_folder : copy_file)(*path, copy, name, error)) return false;
     }
@@ -54,6 +67,7 @@ static Status new_lab(char **arguments, GError **error) {
     g_autoptr(GString) name = g_string_new(NULL);
     text_append_short(name, str_of(strrchr(whole, '/') + 1), 200);
     g_autofree char *skeleton = kit_path("assets/skeleton");
+    phrasebook_open(skeleton);
     if (!copy_folder(skeleton, folder, name->str, error)) return STATUS_USAGE;
 
     g_autoptr(GString) command = g_string_new("streamlab test");

@@ -27,7 +27,7 @@ static Status pack(char **arguments, GError **error) {
     if (!lab_names || !out || !*out) {
         fail_with(error, STATUS_USAGE,
                   "Say which labs, and where to put them:\n"
-                  "    streamlab pack --lab 13 my-labs/25-refunds --out course");
+                  "    streamlab pack --lab 13 my-labs/31-refunds --out course");
         return STATUS_USAGE;
     }
     uint64_t hints = 0;

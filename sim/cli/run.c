@@ -1,7 +1,7 @@
 /* streamlab run: plays a transcript, a script, or a lab's story. */
 #include <stdio.h>
 
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "base/say.h"
 #include "base/text.h"
 #include "cli/cli.h"
@@ -62,7 +62,8 @@ static void tell_unstruck(const Run *run) {
 
 static void tell_lab(const Target *target, const Run *run) {
     g_autoptr(GString) out = g_string_new(trace && !why && run->outcome ? "\n" : "");
-    if (run->outcome && !why) retell_append(out, str_of(run->outcome));
+    g_autofree char *outcome = phrasebook_lines(run->outcome && !why ? run->outcome : "");
+    g_string_append(out, outcome);
     if (token && !why) verdict_append_failures(out, target->lab, run, cli_colour());
     cli_print(out);
     fflush(stdout);
@@ -92,7 +93,7 @@ static void play(Target *target, const Schedule *schedule, EntryName entry, Find
 static void play_sections(Target *target, EntryName entry, Findings *findings, GError **error) {
     const LabCode *code = target->lab->code;
     for (guint i = SETTING_DIRECTED; i < code->settings->len && !*error; i++) {
-        const Setting *section = lab_setting(target->lab, i);
+        const LabSetting *section = lab_setting(target->lab, i);
         g_autoptr(GString) heading = g_string_new(i > SETTING_DIRECTED ? "\n[" : "[");
         text_append_safe(heading, str_of(section->name));
         cli_print(g_string_append(heading, "]\n"));

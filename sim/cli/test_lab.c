@@ -74,7 +74,7 @@ static void should_fail_as_named(const Verdict *verdict, GString *report) {
     }
     g_autofree char *told = say(complaint, PLACE(check, parts[1]));
     text_append_safe(report, str_of(told));
-    if (!verdict->passed) say_to(g_string_append_c(report, ' '), "It fails:");
+    if (!verdict->passed) say_to(text_append_space(report), "It fails:");
     g_string_append_c(report, '\n');
     append_failures(verdict, report);
 }

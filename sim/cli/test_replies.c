@@ -14,9 +14,9 @@ typedef struct {
     GString *report;
     size_t commands, differences, recorded;
     bool has_foreign_ids;
-} Comparison;
+} ReplyComparison;
 
-static void note_difference(Comparison *comparison, const TranscriptLine *line, Str diff) {
+static void note_difference(ReplyComparison *comparison, const TranscriptLine *line, Str diff) {
     if (++comparison->differences > MOST_REPORTED) return;
     GString *report = comparison->report;
     text_append_safe(report, str_of(comparison->source->name));
@@ -26,7 +26,7 @@ static void note_difference(Comparison *comparison, const TranscriptLine *line, 
 }
 
 /* Plays the part of the source that follows line `after`, on a world of its own. */
-static bool compare(Comparison *comparison, Str part, int after, GError **error) {
+static bool compare(ReplyComparison *comparison, Str part, int after, GError **error) {
     g_auto(TranscriptReader) reader = transcript_reader(part);
     reader.number = after;
     g_autoptr(World) world = world_new(NULL, NULL);
@@ -49,7 +49,7 @@ static bool compare(Comparison *comparison, Str part, int after, GError **error)
     return true;
 }
 
-static void conclude(Tally *tally, const Comparison *comparison, const char *path,
+static void conclude(Tally *tally, const ReplyComparison *comparison, const char *path,
                      const GError *error) {
     if (comparison->differences)
         say_to(tally->report,
@@ -67,13 +67,13 @@ static void conclude(Tally *tally, const Comparison *comparison, const char *pat
 void test_transcript(Tally *tally, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, &error);
-    Comparison comparison = {.source = source, .report = tally->report};
+    ReplyComparison comparison = {.source = source, .report = tally->report};
     if (source && source_check_commands(source, &error) && withhold_allows(source, &error))
         compare(&comparison, (Str){source->text, source->length}, 0, &error);
     conclude(tally, &comparison, path, error);
 }
 
-static bool compare_blocks(Comparison *comparison, GError **error) {
+static bool compare_blocks(ReplyComparison *comparison, GError **error) {
     const Source *source = comparison->source;
     Str rest = {source->text, source->length}, line;
     const char *block = NULL;
@@ -94,7 +94,7 @@ static bool compare_blocks(Comparison *comparison, GError **error) {
 void test_page(Tally *tally, const char *path) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Source) source = source_read(path, LIMIT_TRANSCRIPT_BYTES, &error);
-    Comparison comparison = {.source = source, .report = tally->report};
+    ReplyComparison comparison = {.source = source, .report = tally->report};
     if (source) compare_blocks(&comparison, &error);
     if (error || comparison.commands) conclude(tally, &comparison, path, error);
 }

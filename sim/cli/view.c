@@ -60,7 +60,8 @@ const Verb verb_view = {
     .arguments = "[FILE | DEMO | LAB [FILE]]",
     .summary =
         SENTENCE("Step through a run in a window, back and forth, and fork it\n"
-                 "DEMO is delivery, crash, xclaim or trim.\n"
+                 "DEMO is delivery, crash, xclaim, trim, scripts, failover, outbox, ordering,\n"
+                 "backpressure or on-call.\n"
                  "With nothing to play, it is an empty sandbox. In the window, ? lists the keys."),
     .options = options,
     .most = 2,

@@ -36,6 +36,13 @@ void call_created(Call *call, const Value *value);
 /* The key's value has been changed in place: trips WATCH and sets `wrote`. */
 void call_changed(Call *call, Str key);
 
+/* Towards a save point, a command that wrote is one change, unless its handler says here how many
+ * Redis counts: mostly one for each key, element or entry. */
+static inline void call_count_changes(Call *call, uint64_t count) {
+    call->server->unsaved_changes += count;
+    call->counted = true;
+}
+
 /* Removes a key, whether a command or the clock is the cause. */
 void server_delete(Server *server, Value *value);
 /* Removes a value to make way for another under the same key, which keeps its alarm. */

@@ -127,9 +127,9 @@ typedef struct {
     int64_t id;
     const Str *type, *address;
     const Client *spared;
-} Filter;
+} ClientFilter;
 
-static bool matches(const Filter *filter, const Client *client) {
+static bool matches(const ClientFilter *filter, const Client *client) {
     return client != filter->spared && !client->closing &&
            (!filter->id || client->id == (uint64_t)filter->id) &&
            (!filter->type || str_is(*filter->type, client->subscriptions ? "PUBSUB" : "NORMAL")) &&
@@ -137,7 +137,7 @@ static bool matches(const Filter *filter, const Client *client) {
                                  str_equal(*filter->address, str_of(client->profile.address))));
 }
 
-static bool parse_type(Call *call, size_t index, Filter *filter) {
+static bool parse_type(Call *call, size_t index, ClientFilter *filter) {
     static const char *const types[] = {"NORMAL", "PUBSUB", "MASTER", "REPLICA", "SLAVE"};
     filter->type = &call->words[index];
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
@@ -157,7 +157,7 @@ static bool describe_by_ids(Call *call, GString *text) {
 }
 
 static bool describe_by_type(Call *call, GString *text) {
-    Filter filter = {0};
+    ClientFilter filter = {0};
     if (call->count > 2 && (call->count != 4 || !str_is(call->words[2], "TYPE")))
         return call_fail(call, ERROR_SYNTAX);
     if (call->count > 2 && !parse_type(call, 3, &filter)) return false;
@@ -173,8 +173,8 @@ static void list(Call *call) {
         reply_text(call->out, REPLY_VERBATIM, str_of_buffer(text));
 }
 
-static bool parse_filter(Call *call, Filter *filter) {
-    *filter = (Filter){.spared = call->client};
+static bool parse_filter(Call *call, ClientFilter *filter) {
+    *filter = (ClientFilter){.spared = call->client};
     for (size_t i = 2; i < call->count; i += 2) {
         if (i + 1 == call->count) return call_fail(call, ERROR_SYNTAX);
         Str name = call->words[i], value = call->words[i + 1];
@@ -196,7 +196,7 @@ static bool parse_filter(Call *call, Filter *filter) {
 
 static void kill_clients(Call *call) {
     bool old_form = call->count == 3;
-    Filter filter = {.address = &call->words[2]};
+    ClientFilter filter = {.address = &call->words[2]};
     if (!old_form && !parse_filter(call, &filter)) return;
     int64_t killed = 0;
     for (GList *link = call->server->clients.head; link; link = link->next) {
@@ -229,8 +229,7 @@ static void unblock(Call *call) {
     reply_int(call->out, blocked);
     if (!blocked) return;
     if (str_is(reason, "ERROR")) {
-        waiters_remove(client);
-        reply_error(client->inbox, "UNBLOCKED client unblocked via CLIENT UNBLOCK");
+        waiters_fail(client, "UNBLOCKED client unblocked via CLIENT UNBLOCK");
     } else {
         waiters_time_out(client);
     }

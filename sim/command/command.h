@@ -33,7 +33,7 @@ struct Command {
     void (*run)(Call *call);
     int arity; /* how many words, the name included; -n means at least n */
     unsigned flags;
-    const char *syntax; /* what follows the name */
+    const char *syntax; /* what follows the name. COMMAND finds a key by the word `key` there */
     const char *summary;
     /* With these, `run` is only for the bare name, and is NULL unless the arity allows that. */
     const Command *subcommands;
@@ -52,6 +52,7 @@ struct Call {
     size_t count;
     GString *out;
     int64_t now_ms;
-    bool wrote;  /* data changed */
-    bool logged; /* the handler has told the append-only file itself: see command/log.h */
+    bool wrote;   /* data changed */
+    bool logged;  /* the handler has told the append-only file itself: see command/log.h */
+    bool counted; /* the handler has called call_count_changes */
 };

@@ -52,6 +52,7 @@ void companion_remove_named(Call *call, ValueType type) {
     for (size_t i = 2; value && i < call->count; i++)
         removed += remove_named(value, call->words[i]);
     if (removed) companion_shrunk(call, value);
+    call_count_changes(call, (uint64_t)removed);
     reply_int(call->out, removed);
 }
 
@@ -80,6 +81,7 @@ bool companion_find_to_pop(Call *call, ValueType type, Value **value, size_t *co
     if (call->count == 3 && !companion_count(call, 2, count)) return false;
     if (!call_find(call, call->words[1], type, value)) return false;
     *count = MIN(*count, companion_length(*value));
+    call_count_changes(call, *count);
     return true;
 }
 

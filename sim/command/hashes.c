@@ -12,6 +12,7 @@ static void hset(Call *call) {
     for (size_t i = 2; i < call->count; i += 2)
         added += hash_set(value->hash, call->words[i], call->words[i + 1]);
     call_changed(call, value->key);
+    call_count_changes(call, call->count / 2 - 1);
     if (str_is(call->words[0], "HMSET"))
         reply_ok(call->out);
     else

@@ -44,7 +44,7 @@ static void about_memory(GString *out, const Server *server) {
 /* Loading and saving take no time, so neither is ever seen in progress. */
 static void about_persistence(GString *out, const Server *server) {
     g_string_append(out, "loading:0\r\nrdb_bgsave_in_progress:0\r\nrdb_last_bgsave_status:ok\r\n");
-    add(out, "rdb_changes_since_last_save", server->changes - server->saved_changes);
+    add(out, "rdb_changes_since_last_save", server->unsaved_changes);
     add(out, "aof_enabled", server->config.append_only);
     g_string_append(out, "aof_rewrite_in_progress:0\r\naof_rewrite_scheduled:0\r\n");
 }

@@ -16,6 +16,7 @@ static void del(Call *call) {
         deleted += value != NULL;
         if (value) call_delete(call, value);
     }
+    call_count_changes(call, (uint64_t)deleted);
     reply_int(call->out, deleted);
 }
 
@@ -106,6 +107,7 @@ static void dbsize(Call *call) {
 static void delete_all(Server *server, void *call) {
     g_autoptr(GPtrArray) values = keyspace_list(server->keyspace);
     for (guint i = 0; i < values->len; i++) call_delete(call, values->pdata[i]);
+    call_count_changes(call, values->len);
 }
 
 static void flushdb(Call *call) {

@@ -11,6 +11,7 @@ static void push(Call *call, ListEnd end) {
     if (!value) return;
     for (size_t i = 2; i < call->count; i++) list_push(value->list, end, call->words[i]);
     call_changed(call, value->key);
+    call_count_changes(call, call->count - 2);
     reply_int(call->out, (int64_t)list_length(value->list));
 }
 
@@ -20,6 +21,7 @@ static void reply_popped(Call *call, Value *value, ListEnd end, size_t count) {
         reply_bulk(call->out, *element);
     }
     if (count > 0) companion_shrunk(call, value);
+    call_count_changes(call, count);
 }
 
 static void pop(Call *call, ListEnd end) {
@@ -67,6 +69,7 @@ static void lrem(Call *call) {
     size_t most = count == 0 ? SIZE_MAX : (size_t)ABS(count);
     size_t removed = value ? list_remove(value->list, call->words[3], from, most) : 0;
     if (removed) companion_shrunk(call, value);
+    call_count_changes(call, removed);
     reply_int(call->out, (int64_t)removed);
 }
 
@@ -189,6 +192,7 @@ static void ltrim(Call *call) {
     reply_ok(call->out);
     if (!value) return;
     Span kept = companion_span(start, stop, list_length(value->list));
+    call_count_changes(call, list_length(value->list) - kept.count);
     for (size_t i = 0; i < kept.first; i++) g_free(list_pop(value->list, LIST_LEFT));
     while (list_length(value->list) > kept.count) g_free(list_pop(value->list, LIST_RIGHT));
     companion_shrunk(call, value);

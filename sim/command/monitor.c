@@ -10,18 +10,35 @@ static bool is_secret(const Str *words, size_t index) {
            (str_is(words[index - 1], "AUTH") || str_is(words[index - 2], "AUTH"));
 }
 
+/* Unlike our transcripts, MONITOR escapes every byte that is not ASCII. */
+static void append_word(GString *line, Str word) {
+    g_autoptr(GString) quoted = g_string_new(" ");
+    text_append_quoted(quoted, word);
+    for (const char *byte = quoted->str; *byte; byte++) {
+        if ((guchar)*byte < 0x80)
+            g_string_append_c(line, *byte);
+        else
+            g_string_append_printf(line, "\\x%02x", (guchar)*byte);
+    }
+}
+
+/* Redis hides what it counts as administration, which is not quite what a student may not send. */
+static bool is_hidden(const Command *command) {
+    if (command->flags & COMMAND_WRITE || g_str_has_prefix(command->name, "SCRIPT ")) return false;
+    return command->flags & COMMAND_ADMIN || g_str_equal(command->name, "CONFIG GET") ||
+           g_str_equal(command->name, "CLIENT NO-EVICT");
+}
+
 void monitor_show(Client *sender, const Command *command, const Str *words, size_t count) {
     const Server *server = sender->server;
-    bool is_flush = command->flags & COMMAND_WRITE || str_is(words[0], "SCRIPT");
-    if ((command->flags & COMMAND_ADMIN && !is_flush) || str_is(words[0], "CONFIG")) return;
+    if (is_hidden(command)) return;
     const char *address = sender->profile.address ? sender->profile.address : "streamlab";
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%" G_GINT64_FORMAT ".%03d000 [%u %s]", server->now_ms / 1000,
                     (int)(server->now_ms % 1000), sender->database,
                     sender->is_in_script ? "lua" : address);
     for (size_t i = 0; i < count; i++)
-        text_append_quoted(g_string_append_c(line, ' '),
-                           is_secret(words, i) ? STR("(redacted)") : words[i]);
+        append_word(line, is_secret(words, i) ? STR("(redacted)") : words[i]);
     for (const GList *link = server->monitors; link; link = link->next)
         reply_text(client_mailbox(link->data, sender), REPLY_STATUS, str_of_buffer(line));
 }

@@ -8,11 +8,14 @@
 #include "command/statistics.h"
 #include "command/waiters.h"
 
-static void follow_write(const Call *call) {
-    const Server *server = call->server;
-    if (server->config.max_memory) memory_after_write(call);
+static void check_save_points(const Server *server) {
     if (server->config.save_point_count && server->storage.changed)
         server->storage.changed(server->storage.disk);
+}
+
+static void follow_write(const Call *call) {
+    if (call->server->config.max_memory) memory_after_write(call);
+    check_save_points(call->server);
 }
 
 static inline bool run(Client *client, const Command *command, const Str *words, size_t count) {
@@ -29,16 +32,29 @@ static inline bool run(Client *client, const Command *command, const Str *words,
                     "ERR the reply passed streamlab's limit of %zu MiB, and the command went no "
                     "further. Ask for less, with COUNT",
                     most / MIB);
-    if (!call.wrote) return false;
+    if (!call.wrote) {
+        if (call.counted) check_save_points(server);
+        return false;
+    }
     waiters_after_write(server);
     if (call_is_logged(&call) && !call.logged) call_log_as_sent(&call);
-    if (command->flags & COMMAND_WRITE) server->changes++;
+    if (command->flags & COMMAND_WRITE) {
+        server->changes++;
+        server->unsaved_changes += !call.counted;
+    }
     if (server->follows_writes) follow_write(&call);
     return true;
 }
 
+/* At any depth, from this byte on. */
+static bool holds_error(const GString *replies, size_t start) {
+    for (Str rest = {replies->str + start, replies->len - start}; rest.length;)
+        if (reply_next(&rest).type == REPLY_ERROR) return true;
+    return false;
+}
+
 /* For a server that has several databases, counts its commands, or is being monitored. A blocked
- * command is shown and counted once, however often it is tried. */
+ * command is shown at its first try, and counted when it is answered. */
 static G_GNUC_NO_INLINE bool run_the_long_way(Client *client, const Command *command,
                                               const Str *words, size_t count) {
     Server *server = client->server;
@@ -51,12 +67,15 @@ static G_GNUC_NO_INLINE bool run_the_long_way(Client *client, const Command *com
     bool wrote = run(client, command, words, count);
     database_enter(server, former);
 
-    Str reply = {client->inbox->str + start, client->inbox->len - start};
-    ReplyItem first = reply.length ? reply_next(&reply) : (ReplyItem){.type = REPLY_NIL};
-    /* An error that a script passes on from one of its commands has been counted. */
-    if (first.type == REPLY_ERROR && statistics_errors(server) == errors)
-        statistics_count_error(server, first.text);
-    if (is_first_try) statistics_count_call(server, command, first.type == REPLY_ERROR);
+    if (client->inbox->len > start) {
+        ReplyItem reply = client_reply_from(client, start);
+        /* A script counts its own errors as it makes them. */
+        if (reply.type == REPLY_ERROR && statistics_errors(server) == errors)
+            statistics_count_error(server, reply.text);
+        statistics_count_call(server, command,
+                              is_script ? holds_error(client->inbox, start)
+                                        : reply.type == REPLY_ERROR);
+    }
     if (server->monitors && is_first_try && !is_script) monitor_show(client, command, words, count);
     return wrote;
 }

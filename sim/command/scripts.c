@@ -184,6 +184,10 @@ static bool send_for_script(ScriptRun *run, const Str *words, size_t count, GStr
            listener->sent(call->client->owner, words, count, str_of_buffer(reply), wrote);
 }
 
+static void count_error(ScriptRun *run, Str text) {
+    statistics_count_error(((Evaluation *)run)->call->server, text);
+}
+
 static void evaluate(Call *call, Script *script, size_t key_count, bool is_read_only) {
     Server *server = call->server;
     Client *client = call->client;
@@ -208,6 +212,7 @@ static void evaluate(Call *call, Script *script, size_t key_count, bool is_read_
                               .random = &server->scripts->random,
                               .budget = &budget,
                               .call = send_for_script,
+                              .made_error = count_error,
                               .is_restricted = client->restricted,
                               .repl = REPL_ALL},
                              call,

@@ -88,14 +88,16 @@ static inline void lower_to_deadline(Server *server, void *context) {
     int64_t *earliest_ms = context;
     const Value *value = keyspace_next_to_expire(server->keyspace);
     int64_t gone_ms = value && value->expires_ms < NEVER ? value->expires_ms + 1 : NEVER;
-    int64_t deadline_ms = waiters_next_deadline(server);
+    int64_t deadline_ms = server->waiters ? waiters_next_deadline(server) : NEVER;
     *earliest_ms = MIN(*earliest_ms, MIN(gone_ms, deadline_ms));
 }
 
 int64_t server_next_deadline(const Server *server) {
     if (server->notified.length) return server->now_ms;
     int64_t earliest_ms = NEVER;
-    if (server->blocked_clients) in_each_database(server, lower_to_deadline, &earliest_ms);
+    /* Only a blocked client or the replica can tell at which moment an expired key went. */
+    if (server->blocked_clients || server->replica)
+        in_each_database(server, lower_to_deadline, &earliest_ms);
     return earliest_ms;
 }
 
@@ -228,6 +230,16 @@ static char *check(const Client *client, const Str *words, size_t count, const C
     return NULL;
 }
 
+static void refuse(Client *client, const Command *command, const Str *words, size_t count,
+                   const char *error) {
+    size_t start = client->inbox->len;
+    transaction_refuse(client, command, error);
+    statistics_count_refusal(client->server, command, client_reply_from(client, start).text);
+    /* MONITOR shows no refused command but EXEC, which ends the transaction even so. */
+    if (client->server->monitors && str_is(words[0], "EXEC"))
+        monitor_show(client, command, words, count);
+}
+
 bool server_execute(Client *client, const Str *words, size_t count) {
     g_assert(count > 0 && !client->waiter);
     client->server->commands++;
@@ -236,8 +248,7 @@ bool server_execute(Client *client, const Str *words, size_t count) {
     client->profile.command = command;
     client->profile.seen_ms = client->server->now_ms;
     if (error) {
-        statistics_count_refusal(client->server, command, str_of(error));
-        transaction_refuse(client, command, error);
+        refuse(client, command, words, count, error);
         g_free(error);
         return false;
     }
@@ -300,11 +311,11 @@ uint64_t server_changes(const Server *server) {
 }
 
 uint64_t server_unsaved_changes(const Server *server) {
-    return server->changes - server->saved_changes;
+    return server->unsaved_changes;
 }
 
 void server_note_snapshot(Server *server) {
-    server->saved_changes = server->changes;
+    server->unsaved_changes = 0;
 }
 
 void server_keep_statistics(Server *server) {
@@ -331,5 +342,5 @@ void server_replay(Server *server, const Str *words, size_t count, int64_t at_ms
 void server_resume(Server *server, const Config *config) {
     keyspace_listen(server->keyspace, server->listener);
     server_configure(server, config);
-    server->changes = server->saved_changes = server->commands = 0;
+    server->changes = server->unsaved_changes = server->commands = 0;
 }

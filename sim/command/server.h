@@ -61,7 +61,8 @@ Client *server_poll(Server *server);
 /* A quick look: if not, server_poll would do nothing. */
 bool server_has_work(const Server *server);
 
-/* The earliest wall time at which server_poll will have work, or INT64_MAX. */
+/* The earliest wall time at which server_poll will have work or the replica must be told of an
+ * expired key, or INT64_MAX. */
 int64_t server_next_deadline(const Server *server);
 
 /* The text of the script that has this SHA-1; empty if the server knows none. */
@@ -83,7 +84,7 @@ void server_confirm(Server *server);
 const Config *server_config(const Server *server);
 /* How many commands have changed data. */
 uint64_t server_changes(const Server *server);
-/* How many have since server_note_snapshot. */
+/* Changes since server_note_snapshot, as Redis counts them: an XACK of three entries is three. */
 uint64_t server_unsaved_changes(const Server *server);
 void server_note_snapshot(Server *server);
 

@@ -7,6 +7,7 @@ static void sadd(Call *call) {
     int64_t added = 0;
     for (size_t i = 2; i < call->count; i++) added += set_add(value->set, call->words[i]);
     if (added) call_changed(call, value->key);
+    call_count_changes(call, (uint64_t)added);
     reply_int(call->out, added);
 }
 

@@ -28,9 +28,8 @@ struct Server {
     bool keeps_log;            /* for the append-only file or the replica */
     bool follows_writes;       /* for save points or `maxmemory` */
     int64_t now_ms, latest_ms; /* they differ after the clock has stepped back */
-    uint64_t changes;          /* how many there have been, as save points count them */
-
-    uint64_t saved_changes; /* how many of them the last snapshot has */
+    uint64_t changes;          /* how many commands have changed data */
+    uint64_t unsaved_changes;  /* for save points: see call_count_changes */
 
     Waiters *waiters;              /* NULL until a client first blocks */
     GHashTable *watched;           /* see watch.c; NULL until the first WATCH */
@@ -103,6 +102,11 @@ void server_configure(Server *server, const Config *config);
  * The loops that could do that stop once this is true, and client_run answers with an error. */
 static inline bool client_reply_overflows(const Client *client) {
     return client->inbox->len > client->reply_limit;
+}
+
+/* The reply that begins at this byte of the inbox, without its elements. There must be one. */
+static inline ReplyItem client_reply_from(const Client *client, size_t start) {
+    return reply_next(&(Str){client->inbox->str + start, client->inbox->len - start});
 }
 
 /* Has server_poll return the client, because something was put in its inbox unasked. */

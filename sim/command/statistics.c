@@ -86,7 +86,7 @@ void statistics_describe_commands(GString *out, const Server *server) {
 static gboolean describe_code(gpointer code, gpointer count, gpointer out) {
     g_autofree char *name = g_strndup(((Str *)code)->data, ((Str *)code)->length);
     g_string_append_printf(out, "errorstat_%s:count=%" G_GUINT64_FORMAT "\r\n",
-                           g_strdelimit(name, "#:", '_'), *(uint64_t *)count);
+                           g_strdelimit(name, "#:\r\n", '_'), *(uint64_t *)count);
     return FALSE;
 }
 

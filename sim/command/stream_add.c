@@ -12,9 +12,9 @@ typedef struct {
     enum { ID_AUTOMATIC, ID_WITHOUT_SEQUENCE, ID_COMPLETE } id_kind;
     StreamId id;
     size_t at; /* the word being read */
-} Options;
+} AddOptions;
 
-static bool parse_threshold(Call *call, Options *options) {
+static bool parse_threshold(Call *call, AddOptions *options) {
     Trim *trim = &options->trim;
     if (trim->by != TRIM_NONE)
         return call_fail(call, "ERR syntax error, MAXLEN and MINID options at the same time are "
@@ -38,7 +38,7 @@ static OptionResult taken_if(bool fine) {
     return fine ? OPTION_TAKEN : OPTION_WRONG;
 }
 
-static OptionResult parse_trim_option(Call *call, Options *options) {
+static OptionResult parse_trim_option(Call *call, AddOptions *options) {
     Str word = call->words[options->at];
     bool more = options->at + 1 < call->count;
     if (more && (str_is(word, "MAXLEN") || str_is(word, "MINID")))
@@ -54,7 +54,7 @@ static OptionResult parse_trim_option(Call *call, Options *options) {
     return OPTION_TAKEN;
 }
 
-static bool finish_trim(Call *call, Options *options, bool required) {
+static bool finish_trim(Call *call, AddOptions *options, bool required) {
     Trim *trim = &options->trim;
     if (trim->by == TRIM_NONE && trim->limit)
         return call_fail(call, "ERR syntax error, LIMIT cannot be used without specifying a "
@@ -69,7 +69,7 @@ static bool finish_trim(Call *call, Options *options, bool required) {
     return true;
 }
 
-static bool parse_idempotence(Call *call, Options *options, bool by_content) {
+static bool parse_idempotence(Call *call, AddOptions *options, bool by_content) {
     if (options->producer.length)
         return call_fail(call, "ERR syntax error, IDMP/IDMPAUTO specified multiple times");
     options->producer = call->words[++options->at];
@@ -84,7 +84,7 @@ static bool parse_idempotence(Call *call, Options *options, bool by_content) {
            call_fail(call, "ERR syntax error, IDMP requires a non-empty idempotent ID");
 }
 
-static bool parse_new_id(Call *call, Options *options) {
+static bool parse_new_id(Call *call, AddOptions *options) {
     Str word = call->words[options->at];
     const char *dash = word.length ? memchr(word.data, '-', word.length) : NULL;
     bool open = dash && dash + 2 == word.data + word.length && dash[1] == '*';
@@ -97,7 +97,7 @@ static bool parse_new_id(Call *call, Options *options) {
 }
 
 /* Stops at the ID, which is the first word that is not an option. */
-static bool parse_add_options(Call *call, Options *options) {
+static bool parse_add_options(Call *call, AddOptions *options) {
     for (; options->at < call->count && !str_is(call->words[options->at], "*"); options->at++) {
         Str word = call->words[options->at];
         size_t more = call->count - options->at - 1;
@@ -115,7 +115,7 @@ static bool parse_add_options(Call *call, Options *options) {
     return true;
 }
 
-static bool parse_add(Call *call, Options *options) {
+static bool parse_add(Call *call, AddOptions *options) {
     if (!parse_add_options(call, options) || !finish_trim(call, options, false)) return false;
     options->at++;
     if (options->at + 2 > call->count || (call->count - options->at) % 2)
@@ -124,7 +124,7 @@ static bool parse_add(Call *call, Options *options) {
            call_fail(call, "ERR The ID specified in XADD must be greater than 0-0");
 }
 
-static bool choose_id(Call *call, const Stream *stream, Options *options) {
+static bool choose_id(Call *call, const Stream *stream, AddOptions *options) {
     StreamId last = stream->last_id, *id = &options->id;
     if (id_equal(last, ID_MAX))
         return call_fail(call, "ERR The stream has exhausted the last possible ID, unable to add "
@@ -137,7 +137,7 @@ static bool choose_id(Call *call, const Stream *stream, Options *options) {
 }
 
 static void xadd(Call *call) {
-    Options options = {.at = 2};
+    AddOptions options = {.at = 2};
     Stream *stream;
     if (!parse_add(call, &options) || !call_stream(call, 1, &stream)) return;
     if (!stream && options.no_create) {
@@ -157,6 +157,7 @@ static void xadd(Call *call) {
             idempotence_find(memory, options.producer, options.message, call->now_ms);
         if (first) {
             memory->duplicates++;
+            call_count_changes(call, 1);
             reply_id(call->out, *first);
             call_log_as_sent(call);
             return;
@@ -177,7 +178,7 @@ static void xadd(Call *call) {
 }
 
 static void xtrim(Call *call) {
-    Options options = {.at = 2};
+    AddOptions options = {.at = 2};
     for (; options.at < call->count; options.at++) {
         OptionResult result = parse_trim_option(call, &options);
         if (result == OPTION_OTHER) call_fail(call, ERROR_SYNTAX);
@@ -187,6 +188,7 @@ static void xtrim(Call *call) {
     if (!finish_trim(call, &options, true) || !call_stream(call, 1, &stream)) return;
     uint64_t removed = stream ? stream_trim(stream, &options.trim, call->now_ms) : 0;
     if (removed) call_changed(call, stream->key);
+    call_count_changes(call, removed);
     reply_int(call->out, (int64_t)removed);
 }
 

@@ -53,6 +53,7 @@ static void xdel(Call *call) {
     int64_t deleted = 0;
     for (size_t i = 0; stream && i < list.count; i++)
         deleted += delete_entry(call, stream, list.ids[i], REFERENCES_KEEP) == DELETE_DONE;
+    call_count_changes(call, (uint64_t)deleted);
     reply_int(call->out, deleted);
 }
 
@@ -90,6 +91,7 @@ static void xdelex(Call *call) {
         DeleteResult result =
             stream ? delete_entry(call, stream, list.ids[i], policy) : DELETE_ABSENT;
         if (result == DELETE_DONE) call->logged = false;
+        call_count_changes(call, result == DELETE_DONE);
         reply_int(call->out, result);
     }
 }
@@ -106,6 +108,7 @@ static void xackdel(Call *call) {
         DeleteResult result = DELETE_ABSENT;
         if (group && acknowledge_entry(group, list.ids[i], call->now_ms)) {
             call->wrote = true;
+            call_count_changes(call, 1);
             result = delete_entry(call, stream, list.ids[i], policy);
             if (result == DELETE_ABSENT) result = DELETE_DONE;
         }

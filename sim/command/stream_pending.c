@@ -12,6 +12,7 @@ static void xack(Call *call) {
     for (size_t i = 0; group && i < list.count; i++)
         acknowledged += acknowledge_entry(group, list.ids[i], call->now_ms);
     call->wrote = acknowledged > 0;
+    call_count_changes(call, (uint64_t)acknowledged);
     reply_int(call->out, acknowledged);
 }
 
@@ -62,6 +63,7 @@ static void xnack(Call *call) {
     for (size_t i = 0; i < list.count; i++)
         released += release_entry(group, &release, list.ids[i], call->now_ms);
     call->wrote = released > 0;
+    call_count_changes(call, (uint64_t)released);
     if (released) waiters_signal(call->server, group->stream->key);
     reply_int(call->out, released);
 }
@@ -91,9 +93,9 @@ typedef struct {
     int64_t min_idle_ms, most;
     StreamId start, end;
     const Str *consumer;
-} Filter;
+} PendingFilter;
 
-static bool parse_filter(Call *call, Filter *filter) {
+static bool parse_filter(Call *call, PendingFilter *filter) {
     size_t at = 3;
     if (call->count < 6 || call->count > 9) return call_fail(call, ERROR_SYNTAX);
     if (str_is(call->words[at], "IDLE")) {
@@ -106,7 +108,7 @@ static bool parse_filter(Call *call, Filter *filter) {
            call_range_end(call, at + 1, &filter->end);
 }
 
-static void reply_filtered(Call *call, const PendingList *list, const Filter *filter) {
+static void reply_filtered(Call *call, const PendingList *list, const PendingFilter *filter) {
     size_t opened = reply_array(call->out, 0);
     int64_t count = 0;
     for (PendingCursor c = pending_seek(list, filter->start); count < filter->most;
@@ -127,7 +129,7 @@ static void reply_filtered(Call *call, const PendingList *list, const Filter *fi
 }
 
 static void xpending(Call *call) {
-    Filter filter = {0};
+    PendingFilter filter = {0};
     Group *group;
     if ((call->count > 3 && !parse_filter(call, &filter)) || !call_group(call, &group)) return;
     const Consumer *consumer = filter.consumer ? consumer_find(group, *filter.consumer) : NULL;
@@ -144,13 +146,15 @@ typedef struct {
     Claim claim;
     size_t claimed_count, dropped_count;
     bool lists_dropped;
-    GString *dropped; /* their IDs as replies; NULL until there is one */
+    bool dropped_from_owner; /* Redis then counts no further change for a new position */
+    GString *dropped;        /* their IDs as replies; NULL until there is one */
 } Claimer;
 
 static void receive_claimed(Reader *reader, const Delivery *delivery) {
     Claimer *claimer = (Claimer *)reader;
     Call *call = claimer->replier.call;
     call->wrote = true;
+    call_count_changes(call, 1);
     log_pending(call, reader->group, delivery);
     if (!delivery->pending) {
         if (claimer->lists_dropped) {
@@ -158,6 +162,7 @@ static void receive_claimed(Reader *reader, const Delivery *delivery) {
             reply_id(claimer->dropped, delivery->id);
         }
         claimer->dropped_count++;
+        claimer->dropped_from_owner |= delivery->dropped_by != NULL;
         return;
     }
     if (claimer->claim.just_id)
@@ -170,6 +175,7 @@ static void receive_claimed(Reader *reader, const Delivery *delivery) {
 static Reader *start_claiming(Call *call, Group *group, Claimer *claimer) {
     bool is_new;
     Consumer *consumer = consumer_arrive(group, call->words[3], call->now_ms, &is_new);
+    call_count_changes(call, is_new);
     call->logged = true;
     claimer->replier = (Replier){{group, consumer, call->now_ms, receive_claimed}, call};
     return &claimer->replier.reader;
@@ -228,7 +234,10 @@ static void xclaim(Call *call) {
         if (!client_reply_overflows(call->client)) claim_entry(reader, &claimer.claim, id);
     reply_recount(call->out, opened, claimer.claimed_count);
     /* A claim is logged with the position. */
-    if (has_moved && !claimer.claimed_count) log_position(call, group);
+    if (has_moved && !claimer.claimed_count) {
+        log_position(call, group);
+        call_count_changes(call, !claimer.dropped_from_owner);
+    }
 }
 
 static bool parse_scan_options(Call *call, Claim *claim, int64_t *most) {

@@ -11,7 +11,7 @@ typedef struct {
     size_t most;
     int64_t block_ms, claim_idle_ms;
     size_t first_key, key_count; /* the IDs follow the keys */
-} Options;
+} ReadOptions;
 
 /* One of the streams that are read. */
 typedef struct {
@@ -25,7 +25,7 @@ static bool parse_claim(Call *call, size_t at, int64_t *idle_ms) {
            (*idle_ms >= 0 || call_fail(call, "ERR min-idle-time must be a positive integer"));
 }
 
-static bool needs_group(Call *call, const Options *options, const char *option) {
+static bool needs_group(Call *call, const ReadOptions *options, const char *option) {
     if (!options->in_group)
         reply_error(call->out,
                     "ERR The %s option is only supported by XREADGROUP. You called XREAD instead.",
@@ -33,7 +33,7 @@ static bool needs_group(Call *call, const Options *options, const char *option) 
     return options->in_group;
 }
 
-static bool parse_keys(Call *call, size_t first, Options *options) {
+static bool parse_keys(Call *call, size_t first, ReadOptions *options) {
     options->first_key = first;
     options->key_count = (call->count - first) / 2;
     if ((call->count - first) % 2)
@@ -46,8 +46,8 @@ static bool parse_keys(Call *call, size_t first, Options *options) {
            call_fail(call, "ERR Missing GROUP option for XREADGROUP");
 }
 
-static bool parse_options(Call *call, bool in_group, Options *options) {
-    *options = (Options){
+static bool parse_options(Call *call, bool in_group, ReadOptions *options) {
+    *options = (ReadOptions){
         .in_group = in_group, .most = SIZE_MAX, .block_ms = NO_BLOCK, .claim_idle_ms = NO_CLAIM};
     for (size_t i = 1; i < call->count; i++) {
         Str word = call->words[i];
@@ -110,7 +110,7 @@ static bool parse_group_id(Call *call, size_t at, Reading *reading) {
     return str_is(word, ">") || call_id(call, at, &reading->after);
 }
 
-static bool parse_reading(Call *call, const Options *options, size_t index, Reading *reading) {
+static bool parse_reading(Call *call, const ReadOptions *options, size_t index, Reading *reading) {
     size_t key_at = options->first_key + index, id_at = key_at + options->key_count;
     if (!call_stream(call, key_at, &reading->stream)) return false;
     if (!options->in_group) return parse_plain_id(call, id_at, reading);
@@ -125,7 +125,7 @@ static bool parse_reading(Call *call, const Options *options, size_t index, Read
 
 /* Each of the two kinds of read appends an array of entries, and says whether to keep it. */
 
-static bool read_plain(Call *call, Options *options, const Reading *reading) {
+static bool read_plain(Call *call, ReadOptions *options, const Reading *reading) {
     Entry entry = stream_seek_after(reading->stream, reading->after);
     size_t count = reply_entries(call->out, entry, ID_MAX, options->most, false);
     for (size_t i = 0; i < count; i++, entry_next(&entry))
@@ -164,10 +164,11 @@ static Consumer *arrive(Call *call, Group *group, Str name) {
     Consumer *consumer = consumer_arrive(group, name, call->now_ms, &is_new);
     if (is_new) log_consumer(call, group, consumer);
     call->wrote |= is_new;
+    call_count_changes(call, is_new);
     return consumer;
 }
 
-static bool read_in_group(Call *call, Options *options, const Reading *reading) {
+static bool read_in_group(Call *call, ReadOptions *options, const Reading *reading) {
     Group *group = reading->group;
     Replier replier = {{group, arrive(call, group, options->consumer), call->now_ms, receive_new},
                        .call = call};
@@ -187,6 +188,7 @@ static bool read_in_group(Call *call, Options *options, const Reading *reading) 
         size_t fresh = deliver_new(reader, options->most - count, options->no_ack);
         if (fresh) log_position(call, group);
         count += fresh;
+        call_count_changes(call, count > 0);
     }
     reply_recount(call->out, opened, count);
     call->wrote |= count > 0;
@@ -194,7 +196,7 @@ static bool read_in_group(Call *call, Options *options, const Reading *reading) 
 }
 
 /* Replies, unless no stream has anything to say. */
-static bool read_all(Call *call, Options *options, const Reading *readings) {
+static bool read_all(Call *call, ReadOptions *options, const Reading *readings) {
     GString *out = call->out;
     bool as_map = call->client->resp3;
     size_t opened = reply_open(out, as_map ? REPLY_MAP : REPLY_ARRAY, 0), answered = 0;
@@ -216,7 +218,7 @@ static bool read_all(Call *call, Options *options, const Reading *readings) {
 /* A try that gets nothing still shows that the consumer is there. The try may lie in the past, and
  * then it does not undo a later sighting. */
 static void mark_seen(Call *call) {
-    Options options;
+    ReadOptions options;
     if (!parse_options(call, true, &options)) g_assert_not_reached();
     for (size_t i = 0; i < options.key_count; i++) {
         Stream *stream =
@@ -229,7 +231,7 @@ static void mark_seen(Call *call) {
     }
 }
 
-static void block_in_group(Call *call, const Options *options, const Reading *readings,
+static void block_in_group(Call *call, const ReadOptions *options, const Reading *readings,
                            Wait *wait) {
     wait->request[0] = (Str){(const char *)&options->claim_idle_ms, sizeof options->claim_idle_ms};
     wait->request[1] = options->group;
@@ -251,7 +253,8 @@ static void block_in_group(Call *call, const Options *options, const Reading *re
 }
 
 /* `$` means the last ID as it is now, so later tries get that ID in its place. */
-static void block_plain(Call *call, const Options *options, const Reading *readings, Wait *wait) {
+static void block_plain(Call *call, const ReadOptions *options, const Reading *readings,
+                        Wait *wait) {
     g_autofree Str *words = g_memdup2(call->words, call->count * sizeof(Str));
     g_autofree char *texts = g_malloc(options->key_count * ID_TEXT_MAX);
     g_autoptr(GString) request = g_string_sized_new(64);
@@ -267,7 +270,7 @@ static void block_plain(Call *call, const Options *options, const Reading *readi
 }
 
 static void read_streams(Call *call, bool in_group) {
-    Options options;
+    ReadOptions options;
     if (!parse_options(call, in_group, &options)) return;
     Reading one;
     g_autofree Reading *many = options.key_count > 1 ? g_new(Reading, options.key_count) : NULL;

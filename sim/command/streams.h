@@ -30,8 +30,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(IdList, id_list_clear)
 /* KEEPREF, DELREF or ACKED. */
 bool policy_parse(Str word, ReferencePolicy *policy);
 
-/* The stream that word `index` names; NULL if there is none, which the second takes for an error.
- */
+/* The stream that word `index` names; for a missing key, call_stream gives NULL and
+ * call_existing_stream fails. */
 bool call_stream(Call *call, size_t index, Stream **stream);
 bool call_existing_stream(Call *call, size_t index, Stream **stream);
 Stream *call_create_stream(Call *call, Str key);

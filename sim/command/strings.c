@@ -58,11 +58,16 @@ static bool parse_options(Call *call, SetOptions *options) {
     return true;
 }
 
+static bool sets_deadline(Expiry expiry) {
+    return expiry != EXPIRY_KEEP && expiry != EXPIRY_NONE;
+}
+
 static bool parse_deadline(Call *call, const SetOptions *options, int64_t *expires_ms) {
     int64_t amount;
     if (!call_int(call, options->expiry_index, &amount)) return false;
     int64_t unit_ms = options->expiry == EXPIRY_EX || options->expiry == EXPIRY_EXAT ? 1000 : 1;
-    int64_t from_ms = options->expiry <= EXPIRY_PX ? call->now_ms : 0;
+    bool is_relative = options->expiry == EXPIRY_EX || options->expiry == EXPIRY_PX;
+    int64_t from_ms = is_relative ? call->now_ms : 0;
     if (amount <= 0 || amount > (INT64_MAX - from_ms) / unit_ms) {
         g_autofree char *name = command_redis_name(call->command);
         reply_error(call->out, "ERR invalid expire time in '%s' command", name);
@@ -94,7 +99,7 @@ static void reply_string(Call *call, const Value *value) {
 }
 
 static void store(Call *call, Value *former, Expiry expiry, int64_t expires_ms) {
-    bool expires = expiry < EXPIRY_KEEP;
+    bool expires = sets_deadline(expiry);
     if (expires && expires_ms <= call->now_ms) {
         if (former) call_delete(call, former);
         return;
@@ -108,7 +113,7 @@ static void set(Call *call) {
     SetOptions options;
     int64_t expires_ms = 0;
     if (!parse_options(call, &options)) return;
-    if (options.expiry < EXPIRY_KEEP && !parse_deadline(call, &options, &expires_ms)) return;
+    if (sets_deadline(options.expiry) && !parse_deadline(call, &options, &expires_ms)) return;
 
     Value *value = keyspace_find(call->server->keyspace, call->words[1]);
     bool allowed = value ? !options.only_new : !options.only_existing;
@@ -222,6 +227,7 @@ static void mset(Call *call) {
     }
     for (size_t i = 1; i < call->count; i += 2)
         call_put(call, call->words[i], TYPE_STRING, str_new(call->words[i + 1]));
+    call_count_changes(call, call->count / 2);
     reply_ok(call->out);
 }
 

@@ -4,6 +4,7 @@
 #include "command/databases.h"
 #include "command/memory.h"
 #include "command/run.h"
+#include "command/statistics.h"
 #include "command/waiting/alarms.h"
 #include "command/waiting/line.h"
 #include "command/waiting/skipped.h"
@@ -89,7 +90,15 @@ void waiters_remove(Client *client) {
 }
 
 void waiters_time_out(Client *client) {
+    statistics_count_call(client->server, client->waiter->command, false);
     give_up(client, client->waiter->give_up);
+    waiters_remove(client);
+}
+
+void waiters_fail(Client *client, const char *error) {
+    statistics_count_call(client->server, client->waiter->command, true);
+    statistics_count_error(client->server, str_of(error));
+    reply_error(client->inbox, "%s", error);
     waiters_remove(client);
 }
 
@@ -132,10 +141,12 @@ static bool try_waiter(Waiter *waiter) {
     Client *client = waiter->client;
     uint64_t write_offset = client->write_offset;
     waiter->blocked_again = false;
-    if (memory_refuses(client->server, waiter->command))
+    if (memory_refuses(client->server, waiter->command)) {
         reply_error(client->inbox, ERROR_OUT_OF_MEMORY);
-    else
+        statistics_count_refusal(client->server, waiter->command, STR(ERROR_OUT_OF_MEMORY));
+    } else {
         client_run(client, waiter->command, waiter->words, waiter->count);
+    }
     /* As in Redis, WAIT does not cover what a command wrote after it had blocked. */
     client->write_offset = write_offset;
     if (waiter->blocked_again) return false;

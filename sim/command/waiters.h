@@ -24,6 +24,8 @@ void waiters_cancel_alarm(Server *server, Str key);
 void waiters_signal_keyless(Server *server);
 /* The client stops waiting, with the reply of a timeout. */
 void waiters_time_out(Client *client);
+/* Ends its wait with this error. */
+void waiters_fail(Client *client, const char *error);
 /* The client stops waiting, with no reply. */
 void waiters_remove(Client *client);
 

@@ -6,10 +6,10 @@ typedef struct {
     Str key;
     size_t version, watchers;
     GHashTable *table; /* that of its database */
-} Watched;
+} WatchedKey;
 
 void watch_touch(Server *server, Str key) {
-    Watched *watched = server->watched ? g_hash_table_lookup(server->watched, &key) : NULL;
+    WatchedKey *watched = server->watched ? g_hash_table_lookup(server->watched, &key) : NULL;
     if (watched) watched->version++;
 }
 
@@ -20,10 +20,10 @@ void watch_key(Client *client, Str key) {
         server->watched = g_hash_table_new_full(str_key_hash, str_key_equal, NULL, g_free);
     if (!transaction->watches) transaction->watches = g_hash_table_new(NULL, NULL);
 
-    Watched *watched = g_hash_table_lookup(server->watched, &key);
+    WatchedKey *watched = g_hash_table_lookup(server->watched, &key);
     if (!watched) {
         watched = g_malloc(sizeof *watched + key.length);
-        *watched = (Watched){.key = str_place(watched + 1, key), .table = server->watched};
+        *watched = (WatchedKey){.key = str_place(watched + 1, key), .table = server->watched};
         g_hash_table_insert(server->watched, &watched->key, watched);
     }
     if (g_hash_table_contains(transaction->watches, watched)) return;
@@ -32,7 +32,7 @@ void watch_key(Client *client, Str key) {
 }
 
 static void release(gpointer key, G_GNUC_UNUSED gpointer version, G_GNUC_UNUSED gpointer context) {
-    Watched *watched = key;
+    WatchedKey *watched = key;
     if (--watched->watchers == 0) g_hash_table_remove(watched->table, &watched->key);
 }
 
@@ -46,6 +46,6 @@ bool watch_is_tripped(const Transaction *transaction) {
     if (!transaction->watches) return false;
     g_hash_table_iter_init(&at, transaction->watches);
     for (gpointer watched, version; g_hash_table_iter_next(&at, &watched, &version);)
-        if (((Watched *)watched)->version != GPOINTER_TO_SIZE(version)) return true;
+        if (((WatchedKey *)watched)->version != GPOINTER_TO_SIZE(version)) return true;
     return false;
 }

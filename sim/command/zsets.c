@@ -65,6 +65,7 @@ static bool put(Call *call, const ZsetMember *member, Str name, double score) {
     if (member && member->score == score) return false;
     zset_put(companion_open(call, call->words[1], TYPE_ZSET)->zset, name, score);
     call_changed(call, call->words[1]);
+    call_count_changes(call, 1);
     return true;
 }
 
@@ -132,9 +133,9 @@ typedef struct {
     bool reverse, with_scores;
     Bound start, stop;
     int64_t offset, limit;
-} Range;
+} ZsetRange;
 
-static bool parse_range_options(Call *call, Range *range) {
+static bool parse_range_options(Call *call, ZsetRange *range) {
     bool may_reverse = range->kind == BY_RANK;
     for (size_t i = 4; i < call->count; i++) {
         Str word = call->words[i];
@@ -179,31 +180,31 @@ static bool parse_bound(Call *call, size_t index, RangeKind kind, Bound *bound) 
 }
 
 /* The member at a place in the order of reading. */
-static const ZsetMember *member_at(const Zset *zset, const Range *range, size_t place) {
+static const ZsetMember *member_at(const Zset *zset, const ZsetRange *range, size_t place) {
     return zset_at(zset, range->reverse ? zset_length(zset) - 1 - place : place);
 }
 
 /* Negative if the member is read before the bound. */
-static int compare_to_bound(const Range *range, const ZsetMember *member, const Bound *bound) {
+static int compare_to_bound(const ZsetRange *range, const ZsetMember *member, const Bound *bound) {
     double score = range->kind == BY_SCORE ? member->score : 0;
     int order = (score > bound->score) - (score < bound->score);
     if (order == 0 && range->kind == BY_NAME) order = str_compare(member->name, bound->name);
     return range->reverse ? -order : order;
 }
 
-static bool is_early(const Zset *zset, const Range *range, size_t place) {
+static bool is_early(const Zset *zset, const ZsetRange *range, size_t place) {
     int order = compare_to_bound(range, member_at(zset, range, place), &range->start);
     return order < 0 || (order == 0 && range->start.excluded);
 }
 
-static bool is_late(const Zset *zset, const Range *range, size_t place) {
+static bool is_late(const Zset *zset, const ZsetRange *range, size_t place) {
     int order = compare_to_bound(range, member_at(zset, range, place), &range->stop);
     return order > 0 || (order == 0 && range->stop.excluded);
 }
 
 /* The first place that is not early, or the length. Names are in order only if all scores are
  * equal; if not, they are searched one by one, as Redis does in a small set. */
-static size_t find_start(const Zset *zset, const Range *range) {
+static size_t find_start(const Zset *zset, const ZsetRange *range) {
     size_t low = 0, high = zset_length(zset);
     if (is_early(zset, range, high - 1) || is_late(zset, range, 0)) return high;
     bool ordered =
@@ -218,7 +219,7 @@ static size_t find_start(const Zset *zset, const Range *range) {
     return is_late(zset, range, low) ? zset_length(zset) : low;
 }
 
-static Span find_span(const Zset *zset, const Range *range) {
+static Span find_span(const Zset *zset, const ZsetRange *range) {
     size_t length = zset_length(zset);
     if (range->kind == BY_RANK) return companion_span(range->start.rank, range->stop.rank, length);
     if (range->offset < 0) return (Span){0};
@@ -231,7 +232,7 @@ static Span find_span(const Zset *zset, const Range *range) {
 }
 
 /* Reads the call's key and range. The range comes with its kind. */
-static bool find_range(Call *call, Range *range, Value **value, Span *span) {
+static bool find_range(Call *call, ZsetRange *range, Value **value, Span *span) {
     range->limit = -1;
     if (!parse_range_options(call, range) || !parse_bound(call, 2, range->kind, &range->start) ||
         !parse_bound(call, 3, range->kind, &range->stop) ||
@@ -242,7 +243,7 @@ static bool find_range(Call *call, Range *range, Value **value, Span *span) {
 }
 
 static void read_range(Call *call, RangeKind kind) {
-    Range range = {.kind = kind};
+    ZsetRange range = {.kind = kind};
     Value *value;
     Span span;
     if (!find_range(call, &range, &value, &span)) return;
@@ -264,17 +265,18 @@ static void zrangebyscore(Call *call) {
 static void zcount(Call *call) {
     Value *value;
     Span span;
-    if (find_range(call, &(Range){.kind = BY_SCORE}, &value, &span))
+    if (find_range(call, &(ZsetRange){.kind = BY_SCORE}, &value, &span))
         reply_int(call->out, (int64_t)span.count);
 }
 
 static void remove_range(Call *call, RangeKind kind) {
     Value *value;
     Span span;
-    if (!find_range(call, &(Range){.kind = kind}, &value, &span)) return;
+    if (!find_range(call, &(ZsetRange){.kind = kind}, &value, &span)) return;
     for (size_t i = 0; i < span.count; i++)
         zset_remove(value->zset, zset_at(value->zset, span.first)->name);
     if (span.count > 0) companion_shrunk(call, value);
+    call_count_changes(call, span.count);
     reply_int(call->out, (int64_t)span.count);
 }
 

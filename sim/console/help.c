@@ -76,7 +76,8 @@ static void append_folded(GString *out, const char *text) {
     size_t line_start = out->len;
     g_string_append_c(out, '#');
     for (char **word = words; *word; word++) {
-        if (out->len - line_start + strlen(*word) >= SCREEN_COLUMNS) {
+        size_t used = text_columns(str_of(out->str + line_start));
+        if (used + text_columns(str_of(*word)) >= SCREEN_COLUMNS) {
             line_start = out->len + 1;
             g_string_append(out, "\n#  ");
         }
@@ -124,7 +125,7 @@ static void append_names(GString *out, const char *sentence, bool of_streams) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (const Command *const *command = command_list(); *command; command++)
         if (((*command)->name[0] == 'X') == of_streams)
-            g_string_append_printf(names, " %s", (*command)->name);
+            g_string_append_printf(names, "%s ", (*command)->name);
     g_autofree char *text = say(sentence, PLACE(commands, names->str));
     append_folded(out, text);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "command/reply.h"
+#include "lab/catalog.h"
 #include "lab/target.h"
 #include "report/story.h"
 #include "world/plan.h"
@@ -82,7 +83,7 @@ static void stop_everyone(World *world) {
     world->trace = NULL;
     world->is_lab = false;
     world->frozen_until_ms = 0;
-    world->last_step = world->next_fault_step = SIZE_MAX;
+    world->step_limit = world->next_fault_step = SIZE_MAX;
     plan_calm(world);
     for (guint i = 0; i < world->actors->len; i++) {
         Actor *actor = world->actors->pdata[i];
@@ -95,7 +96,7 @@ static void stop_everyone(World *world) {
 World *origin_world(const Origin *origin) {
     if (origin->step == 0) return world_new(NULL, NULL);
     g_autoptr(Run) run = run_play(origin->target, origin->schedule,
-                                  &(RunOptions){.last_step = origin->step, .no_outcome = true});
+                                  &(RunOptions){.step_limit = origin->step, .no_outcome = true});
     stop_everyone(run->world);
     return g_steal_pointer(&run->world);
 }

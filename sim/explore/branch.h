@@ -18,7 +18,7 @@ typedef struct {
     Schedule *schedule;
     GArray *added;   /* of Added */
     Attempt attempt; /* its latest fault, in its situation */
-    Places *places;  /* NULL until it has been played */
+    Spots *spots;    /* NULL until it has been played */
 } Branch;
 
 /* Takes the schedule. */
@@ -29,11 +29,11 @@ void branch_free(Branch *branch);
  * if the dice chose something that the lab's bounds or this run leave no room for. */
 Branch *branch_grow(const Branch *parent, const Bounds *bounds, const GPtrArray *faults,
                     Dice *dice);
-/* The same, with whichever fault and place the search has tried least. */
+/* The same, with whichever fault and spot the search has tried least. */
 Branch *branch_grow_rare(const Branch *parent, const Bounds *bounds, const Tried *tried,
                          Dice *dice);
 
-/* Gives a new branch a fault like one at this place of another run: on the first such action of
+/* Gives a new branch a fault like one at this spot of another run: on the first such action of
  * anyone, and as long as it can be. With dice, it may come a little later, and be shorter. */
-void branch_copy_fault(Branch *root, const AllowedFault *allowed, const Places *other, guint place,
+void branch_copy_fault(Branch *root, const AllowedFault *allowed, const Spots *other, guint spot,
                        Dice *dice);

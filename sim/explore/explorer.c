@@ -16,7 +16,7 @@ static void note(Explorer *explorer, size_t check, const Schedule *schedule) {
 Run *explorer_try(Explorer *explorer, const Schedule *schedule, Way way) {
     if (explorer->has_erred) return NULL;
     RunOptions options = {.no_outcome = true, .log_actions = true};
-    if (explorer->target->guest && way != WAY_SCRIPTED) options.last_step = GUEST_MOST_STEPS;
+    if (explorer->target->guest && way != WAY_SCRIPTED) options.step_limit = GUEST_MOST_STEPS;
     g_autoptr(Run) run = run_play(explorer->target, schedule, &options);
     Played *played = &explorer->played;
     played->by_way[way]++;

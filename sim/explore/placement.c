@@ -4,8 +4,8 @@
 #include "world/plan.h"
 
 /* Polls that find nothing repeat one another. Of each command, an actor's first few after anything
- * has happened are places, and so are the last few actions before the actor achieves something. */
-enum { IDLE_PLACES = 3 };
+ * has happened are spots, and so are the last few actions before the actor achieves something. */
+enum { IDLE_SPOTS = 3 };
 
 static bool is_eventful(const LoggedAction *action) {
     return action->is_service || action->got_entries || action->wrote;
@@ -26,71 +26,71 @@ static guint count_idle(GArray *idle, const LoggedAction *action) {
     return 1;
 }
 
-static GArray *list_worthwhile(const Places *places) {
-    guint count = places->actions->len;
+static GArray *list_worthwhile(const Spots *spots) {
+    guint count = spots->actions->len;
     g_autofree bool *leads_up = g_new0(bool, count);
-    g_autofree guint *left = g_new0(guint, places->actor_count);
+    g_autofree guint *left = g_new0(guint, spots->actor_count);
     for (guint i = count; i-- > 0;) {
-        const LoggedAction *action = places_action(places, i);
-        if (is_eventful(action)) left[action->actor] = IDLE_PLACES + 1;
+        const LoggedAction *action = spots_action(spots, i);
+        if (is_eventful(action)) left[action->actor] = IDLE_SPOTS + 1;
         leads_up[i] = left[action->actor] > 0;
         left[action->actor] -= leads_up[i];
     }
     GArray *worthwhile = g_array_sized_new(FALSE, FALSE, sizeof(guint), MIN(count, 256));
     g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Idle));
     for (guint i = 0; i < count; i++) {
-        const LoggedAction *action = places_action(places, i);
+        const LoggedAction *action = spots_action(spots, i);
         if (is_eventful(action)) g_array_set_size(idle, 0);
-        if (*action->name && (leads_up[i] || count_idle(idle, action) <= IDLE_PLACES))
+        if (*action->name && (leads_up[i] || count_idle(idle, action) <= IDLE_SPOTS))
             g_array_append_val(worthwhile, i);
     }
     return worthwhile;
 }
 
-static uint32_t *list_situations(const Places *places) {
+static uint32_t *list_situations(const Spots *spots) {
     enum { BITS_PER_ACTION = 11 }; /* so about three of them fit */
-    uint32_t *situations = g_new(uint32_t, places->actions->len);
-    g_autofree uint32_t *latest = g_new0(uint32_t, places->actor_count);
-    for (guint i = 0; i < places->actions->len; i++) {
-        const LoggedAction *action = places_action(places, i);
+    uint32_t *situations = g_new(uint32_t, spots->actions->len);
+    g_autofree uint32_t *latest = g_new0(uint32_t, spots->actor_count);
+    for (guint i = 0; i < spots->actions->len; i++) {
+        const LoggedAction *action = spots_action(spots, i);
         uint64_t outcome = (uint64_t)action->ended << 4 | (uint64_t)action->wrote << 3 |
                            (uint64_t)action->got_entries << 2 | (uint64_t)action->got_several << 1 |
-                           action->got_used;
+                           action->got_redelivery;
         uint32_t own = draw_mix(outcome ^ str_hash(str_of(action->name))) % (1 << BITS_PER_ACTION);
         situations[i] = latest[action->actor] = latest[action->actor] << BITS_PER_ACTION | own;
     }
     return situations;
 }
 
-Places *places_new(const Run *run, uint32_t jobs) {
+Spots *spots_new(const Run *run, uint32_t jobs) {
     g_assert(run->log);
     const GPtrArray *actors = run->world->actors;
-    Places *places = g_new(Places, 1);
-    *places = (Places){.actions = g_array_ref(run->log->actions),
-                       .actors = g_new(const char *, actors->len),
-                       .cue_until = g_new(size_t, actors->len),
-                       .actor_count = actors->len,
-                       .faults = g_array_copy(run->world->plan->faults),
-                       .jobs = jobs};
+    Spots *spots = g_new(Spots, 1);
+    *spots = (Spots){.actions = g_array_ref(run->log->actions),
+                     .actors = g_new(const char *, actors->len),
+                     .cue_until = g_new(size_t, actors->len),
+                     .actor_count = actors->len,
+                     .faults = g_array_copy(run->world->plan->faults),
+                     .jobs = jobs};
     for (guint i = 0; i < actors->len; i++) {
         const Actor *actor = actors->pdata[i];
-        places->actors[i] = g_intern_string(actor->name);
-        places->cue_until[i] = actor->awaits_cue ? SIZE_MAX : actor->last_cue_step;
+        spots->actors[i] = g_intern_string(actor->name);
+        spots->cue_until[i] = actor->awaits_cue ? SIZE_MAX : actor->last_cue_step;
     }
-    places->worthwhile = list_worthwhile(places);
-    places->situations = list_situations(places);
-    return places;
+    spots->worthwhile = list_worthwhile(spots);
+    spots->situations = list_situations(spots);
+    return spots;
 }
 
-void places_free(Places *places) {
-    if (!places) return;
-    g_array_unref(places->actions);
-    g_array_unref(places->worthwhile);
-    g_array_unref(places->faults);
-    g_free(places->situations);
-    g_free(places->actors);
-    g_free(places->cue_until);
-    g_free(places);
+void spots_free(Spots *spots) {
+    if (!spots) return;
+    g_array_unref(spots->actions);
+    g_array_unref(spots->worthwhile);
+    g_array_unref(spots->faults);
+    g_free(spots->situations);
+    g_free(spots->actors);
+    g_free(spots->cue_until);
+    g_free(spots);
 }
 
 bool placement_needs_action(const Fault *allowed) {
@@ -118,66 +118,66 @@ static bool can_befall(const Fault *allowed, const LoggedAction *action) {
     }
 }
 
-static size_t last_useful_step(const Places *places, const Fault *allowed) {
+static size_t last_useful_step(const Spots *spots, const Fault *allowed) {
     if (allowed->kind != FAULT_CUE) return SIZE_MAX;
-    for (guint i = 0; i < places->actor_count; i++)
-        if (places->actors[i] == allowed->command) return places->cue_until[i];
+    for (guint i = 0; i < spots->actor_count; i++)
+        if (spots->actors[i] == allowed->command) return spots->cue_until[i];
     return 0;
 }
 
-void placement_list(const Places *places, const Fault *allowed, size_t after, GArray *found) {
+void placement_list(const Spots *spots, const Fault *allowed, size_t after, GArray *found) {
     if (!placement_needs_action(allowed)) {
-        for (guint job = 1; job <= (allowed->kind == FAULT_POISON ? places->jobs : 1); job++)
+        for (guint job = 1; job <= (allowed->kind == FAULT_POISON ? spots->jobs : 1); job++)
             g_array_append_val(found, job);
         return;
     }
     ActionPattern pattern = action_pattern(allowed->action);
     bool strikes_early = allowed->anchor == ANCHOR_BEFORE || fault_spoils_action(allowed->kind);
-    size_t until = last_useful_step(places, allowed);
-    for (guint i = 0; i < places->worthwhile->len; i++) {
-        guint index = g_array_index(places->worthwhile, guint, i);
-        const LoggedAction *action = places_action(places, index);
+    size_t until = last_useful_step(spots, allowed);
+    for (guint i = 0; i < spots->worthwhile->len; i++) {
+        guint index = g_array_index(spots->worthwhile, guint, i);
+        const LoggedAction *action = spots_action(spots, index);
         size_t step = strikes_early ? action->step : action->end_step;
         if (step > after && step <= until && can_befall(allowed, action) &&
-            (!*allowed->actor || allowed->actor == places->actors[action->actor]) &&
+            (!*allowed->actor || allowed->actor == spots->actors[action->actor]) &&
             is_counted(action, allowed, &pattern))
             g_array_append_val(found, index);
     }
 }
 
-Sleep placement_longest_sleep(const Places *places, const Fault *allowed, guint actor) {
+Sleep placement_longest_sleep(const Spots *spots, const Fault *allowed, guint actor) {
     ActionPattern pattern = action_pattern(allowed->action);
-    size_t until = last_useful_step(places, allowed);
+    size_t until = last_useful_step(spots, allowed);
     Sleep longest = {0};
     const LoggedAction *before = NULL;
-    for (guint i = 0, place = 0; i < places->actions->len; i++) {
-        const LoggedAction *action = places_action(places, i);
+    for (guint i = 0, spot = 0; i < spots->actions->len; i++) {
+        const LoggedAction *action = spots_action(spots, i);
         if (action->actor != actor) continue;
         if (before && before->end_step <= until && action->time_ms - before->end_ms >= longest.ms &&
             is_counted(before, allowed, &pattern) &&
-            (!*allowed->actor || allowed->actor == places->actors[actor]))
-            longest = (Sleep){place, action->time_ms - before->end_ms};
+            (!*allowed->actor || allowed->actor == spots->actors[actor]))
+            longest = (Sleep){spot, action->time_ms - before->end_ms};
         before = action;
-        place = i;
+        spot = i;
     }
     return longest;
 }
 
 /* "alice's third XACK" still means something with fewer jobs, or when the code is edited. */
-Fault placement_fault(const Places *places, const Fault *allowed, guint place, bool by_anyone,
+Fault placement_fault(const Spots *spots, const Fault *allowed, guint spot, bool by_anyone,
                       bool by_class) {
     Fault fault = *allowed;
-    if (allowed->kind == FAULT_POISON) fault.nth = place;
+    if (allowed->kind == FAULT_POISON) fault.nth = spot;
     if (!placement_needs_action(allowed)) return fault;
 
-    const LoggedAction *action = places_action(places, place);
-    if (!by_anyone) fault.actor = places->actors[action->actor];
+    const LoggedAction *action = spots_action(spots, spot);
+    if (!by_anyone) fault.actor = spots->actors[action->actor];
     if (!by_class && action_pattern(allowed->action).kind != ANY_DELIVERY)
         fault.action = g_intern_string(action->name);
     ActionPattern pattern = action_pattern(fault.action);
     fault.nth = 0;
-    for (guint i = 0; i <= place; i++) {
-        const LoggedAction *earlier = places_action(places, i);
+    for (guint i = 0; i <= spot; i++) {
+        const LoggedAction *earlier = spots_action(spots, i);
         fault.nth += (!*fault.actor || earlier->actor == action->actor) &&
                      is_counted(earlier, &fault, &pattern);
     }

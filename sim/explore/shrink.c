@@ -8,7 +8,7 @@ enum {
     MOST_TRIES = 150,
     EFFORT_OF_A_TRY = 1500,
     GUEST_EFFORT_OF_A_TRY = 150,
-    EARLY_PLACES = 3,
+    EARLY_SPOTS = 3,
     HALVINGS = 6
 };
 
@@ -110,7 +110,7 @@ static void move_faults_earlier(Shrinker *shrinker) {
     for (guint i = 0; i < shrinker->schedule->faults->len; i++) {
         Fault fault = g_array_index(shrinker->schedule->faults, Fault, i);
         if (!anchor_is_action(fault.anchor)) continue;
-        for (int64_t nth = 1; nth < fault.nth && nth <= EARLY_PLACES; nth++) {
+        for (int64_t nth = 1; nth < fault.nth && nth <= EARLY_SPOTS; nth++) {
             Schedule *candidate = schedule_copy(shrinker->schedule);
             g_array_index(candidate->faults, Fault, i).nth = nth;
             if (adopt(shrinker, candidate)) break;

@@ -15,20 +15,19 @@ static void *sort_of(const LoggedAction *action) {
     return (char *)action->name + action->got_entries;
 }
 
-static GArray *list_singles(const Explorer *explorer, const Places *places) {
+static GArray *list_singles(const Explorer *explorer, const Spots *spots) {
     GArray *singles = g_array_new(FALSE, FALSE, sizeof(Single));
     for (guint i = 0; i < explorer_bounds(explorer)->faults->len; i++) {
         const AllowedFault *allowed =
             &g_array_index(explorer_bounds(explorer)->faults, AllowedFault, i);
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint));
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        placement_list(places, &allowed->most, 0, found);
+        placement_list(spots, &allowed->most, 0, found);
         for (guint j = 0; j < found->len; j++) {
-            guint place = g_array_index(found, guint, j);
-            void *sort = placement_needs_action(&allowed->most)
-                             ? sort_of(places_action(places, place))
-                             : NULL;
-            Single single = {allowed, place,
+            guint spot = g_array_index(found, guint, j);
+            void *sort =
+                placement_needs_action(&allowed->most) ? sort_of(spots_action(spots, spot)) : NULL;
+            Single single = {allowed, spot,
                              .rank = GPOINTER_TO_UINT(g_hash_table_lookup(seen, sort))};
             g_hash_table_insert(seen, sort, GUINT_TO_POINTER(single.rank + 1));
             g_array_append_val(singles, single);
@@ -42,7 +41,7 @@ bool survey_plain(Survey *survey, Explorer *explorer) {
     g_autoptr(Schedule) plain = explorer_plain(explorer, explorer->seed);
     g_autoptr(Run) run = explorer_try(explorer, plain, WAY_SCRIPTED);
     if (!run) return false;
-    survey->plain = places_new(run, lab_jobs(explorer->target->lab, plain));
+    survey->plain = spots_new(run, lab_jobs(explorer->target->lab, plain));
     survey->plain_effort = run->effort;
     survey->singles = list_singles(explorer, survey->plain);
     survey->revealing = g_array_new(FALSE, FALSE, sizeof(Single));
@@ -55,18 +54,18 @@ bool survey_plain(Survey *survey, Explorer *explorer) {
 static void cue_into_sleeps(const Survey *survey, Explorer *explorer, const Schedule *schedule,
                             const Run *run, size_t *room) {
     const GArray *faults = explorer_bounds(explorer)->faults;
-    g_autoptr(Places) places = places_new(run, lab_jobs(explorer->target->lab, schedule));
+    g_autoptr(Spots) spots = spots_new(run, lab_jobs(explorer->target->lab, schedule));
     for (guint i = 0; i < faults->len; i++) {
         Fault cue = g_array_index(faults, AllowedFault, i).most;
         if (cue.kind != FAULT_CUE) continue;
         cue.anchor = ANCHOR_AFTER;
-        for (guint actor = 0; actor<places->actor_count && * room> 0; actor++) {
-            Sleep longest = placement_longest_sleep(places, &cue, actor);
+        for (guint actor = 0; *room > 0 && actor < spots->actor_count; actor++) {
+            Sleep longest = placement_longest_sleep(spots, &cue, actor);
             if (longest.ms < LONG_SLEEP_MS ||
                 longest.ms <= placement_longest_sleep(survey->plain, &cue, actor).ms)
                 continue;
             g_autoptr(Schedule) cued = schedule_copy(schedule);
-            Fault fault = placement_fault(places, &cue, longest.place, false, false);
+            Fault fault = placement_fault(spots, &cue, longest.spot, false, false);
             g_array_append_val(cued->faults, fault);
             run_free(explorer_try(explorer, cued, WAY_END));
             --*room;
@@ -87,7 +86,7 @@ void survey_range(Survey *survey, Explorer *explorer, guint index, size_t room) 
 }
 
 void survey_clear(Survey *survey) {
-    g_clear_pointer(&survey->plain, places_free);
+    g_clear_pointer(&survey->plain, spots_free);
     g_clear_pointer(&survey->singles, g_array_unref);
     g_clear_pointer(&survey->revealing, g_array_unref);
     g_clear_pointer(&survey->costs, g_free);
@@ -97,12 +96,12 @@ Run *survey_try_single(const Survey *survey, Explorer *explorer, guint index) {
     const Single *single = &g_array_index(survey->singles, Single, index);
     g_autoptr(Schedule) schedule = explorer_plain(explorer, explorer->seed);
     Fault fault =
-        placement_fault(survey->plain, &single->allowed->most, single->place, false, false);
+        placement_fault(survey->plain, &single->allowed->most, single->spot, false, false);
     g_array_append_val(schedule->faults, fault);
     return explorer_try(explorer, schedule, WAY_SINGLE);
 }
 
-static guint count_news(const Places *plain, const Places *other) {
+static guint count_news(const Spots *plain, const Spots *other) {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < plain->actions->len; i++)
         g_hash_table_add(known, GUINT_TO_POINTER(plain->situations[i]));
@@ -124,13 +123,13 @@ static void add_revealing(GArray *revealing, Single single) {
         g_array_append_val(revealing, single);
         return;
     }
-    guint place = 0;
-    for (bool is_seen[FAULT_KINDS] = {false}; place < revealing->len; place++) {
-        const Single *earlier = &g_array_index(revealing, Single, place);
+    guint index = 0;
+    for (bool is_seen[FAULT_KINDS] = {false}; index < revealing->len; index++) {
+        const Single *earlier = &g_array_index(revealing, Single, index);
         if (is_seen[earlier->allowed->most.kind] || earlier->news < single.news) break;
         is_seen[earlier->allowed->most.kind] = true;
     }
-    g_array_insert_val(revealing, place, single);
+    g_array_insert_val(revealing, index, single);
 }
 
 bool survey_next_single(Survey *survey, Explorer *explorer) {
@@ -138,8 +137,8 @@ bool survey_next_single(Survey *survey, Explorer *explorer) {
     Single single = g_array_index(survey->singles, Single, survey->singles_played);
     if (single.rank > 0) return false;
     g_autoptr(Run) run = survey_try_single(survey, explorer, survey->singles_played++);
-    g_autoptr(Places) places = run ? places_new(run, survey->plain->jobs) : NULL;
-    single.news = places ? count_news(survey->plain, places) : 0;
+    g_autoptr(Spots) spots = run ? spots_new(run, survey->plain->jobs) : NULL;
+    single.news = spots ? count_news(survey->plain, spots) : 0;
     if (single.news) add_revealing(survey->revealing, single);
     return true;
 }

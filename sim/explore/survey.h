@@ -8,13 +8,13 @@
 /* One placement of one fault in the plain run. */
 typedef struct {
     const AllowedFault *allowed;
-    guint place;
-    guint rank; /* how many places before it have the same fault on the same sort of action */
+    guint spot;
+    guint rank; /* how many spots before it have the same fault on the same sort of action */
     guint news; /* how many situations it led to that the plain run lacks; known only for rank 0 */
 } Single;
 
 typedef struct {
-    Places *plain;       /* of the plain setting with no fault */
+    Spots *plain;        /* of the plain setting with no fault */
     size_t plain_effort; /* what that run took */
     GArray *singles;     /* of Single, by rank */
     guint singles_played;

@@ -9,7 +9,7 @@ typedef enum { TELLS_OUTCOME, TELLS_ABSENCE, TELLS_EVENT, TELLS_ERROR } Tells;
 
 static Tells what_it_tells(const Lab *lab, const Result *result, size_t check) {
     if (check == CHECK_RUNS) return TELLS_ERROR;
-    if (check < lab->code->own_checks) return TELLS_OUTCOME;
+    if (check < lab->code->first_declared_check) return TELLS_OUTCOME;
     /* The checks of the other kinds are tasks, which a student takes in order. */
     if (!lab->kind->is_explored) return TELLS_EVENT;
     const Failure *failure = run_failure(result->run, check);

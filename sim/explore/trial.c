@@ -77,7 +77,7 @@ static Attempts play_tree(Tree *tree, Branch *root, size_t room) {
         if (!run || attempts.count == room) break;
         effort += run->effort;
         if (effort > (attempts.count < 3 ? COSTLY_EFFORT : TRIAL_EFFORT)) break;
-        branch->places = places_new(run, lab_jobs(tree->explorer->target->lab, branch->schedule));
+        branch->spots = spots_new(run, lab_jobs(tree->explorer->target->lab, branch->schedule));
     }
     return attempts;
 }
@@ -85,7 +85,7 @@ static Attempts play_tree(Tree *tree, Branch *root, size_t room) {
 static void add_revealing(Branch *root, const Survey *survey, size_t index, Dice *dice) {
     g_assert(index < survey->revealing->len);
     const Single *single = &g_array_index(survey->revealing, Single, index);
-    branch_copy_fault(root, single->allowed, survey->plain, single->place, dice);
+    branch_copy_fault(root, single->allowed, survey->plain, single->spot, dice);
 }
 
 /* A trial's first schedule. `top` numbers the extreme workloads: many jobs at once, then each range

@@ -1,4 +1,4 @@
-/* How often each fault has been tried in each situation (see Places). A bug hides where the answer
+/* How often each fault has been tried in each situation (see Spots). A bug hides where the answer
  * seldom goes, so a fault there is worth more than the hundredth one on its main path. */
 #pragma once
 
@@ -22,7 +22,7 @@ static inline Attempt attempt_of(const Fault *fault, uint32_t situation, Attempt
     return (Attempt){alone % TRIED_SLOTS, draw_mix(alone + previous.alone) % TRIED_SLOTS};
 }
 
-/* Lower is rarer. */
+/* Lower is rarer. To repeat a pair of faults weighs four times as much as to repeat one. */
 static inline unsigned tried_score(const Tried *tried, Attempt attempt) {
     return tried->counts[attempt.alone] + 4U * tried->counts[attempt.in_pair];
 }

@@ -134,7 +134,7 @@ static void play_again(Explorer *explorer, const Schedule *schedule) {
     for (int time = 0; time < 2 && !explorer->error; time++) {
         target->guest->plays_afresh = time > 0;
         g_autoptr(Run) run = run_play(
-            target, schedule, &(RunOptions){.no_outcome = true, .last_step = STEPS_PLAYED_AGAIN});
+            target, schedule, &(RunOptions){.no_outcome = true, .step_limit = STEPS_PLAYED_AGAIN});
         if (run->error && status_of(run->error) != STATUS_WRONG)
             explorer->error = g_steal_pointer(&run->error);
     }

@@ -47,7 +47,7 @@ typedef struct {
     const char *other_lab;
     const File *empty; /* one that would be a candidate, but has no bytes */
     size_t read;
-} Search;
+} AnswerSearch;
 
 static const char *base_name(const File *file) {
     const char *slash = strrchr(listing_own_path(file), '/');
@@ -116,7 +116,7 @@ bool answer_has_lab_name(const File *file, const Assignments *assignments) {
 }
 
 /* The lab that the text names best, or NULL. The one being looked for wins a tie. */
-static const char *lab_named_by(const Search *search, const char *text, Fit *fit) {
+static const char *lab_named_by(const AnswerSearch *search, const char *text, Fit *fit) {
     const char *best = search->assignment->name;
     *fit = name_fit(text, best);
     for (guint i = 0; *fit != FIT_WHOLE && i < search->assignments->known->len; i++) {
@@ -126,23 +126,23 @@ static const char *lab_named_by(const Search *search, const char *text, Fit *fit
     return *fit == FIT_NONE ? NULL : best;
 }
 
-static bool is_wanted(const Search *search, const char *lab) {
+static bool is_wanted(const AnswerSearch *search, const char *lab) {
     return lab && strcmp(lab, search->assignment->name) == 0;
 }
 
 /* The lab that the first line names. A private lab that was copied from another may keep its line.
  */
-static const char *lab_by_heading(const Search *search, const Source *source) {
+static const char *lab_by_heading(const AnswerSearch *search, const Source *source) {
     const char *heading = source ? assignments_heading_of(search->assignments, source) : NULL;
     return heading && heading == search->assignment->heading ? search->assignment->name : heading;
 }
 
-static const char *lab_by_essence(const Search *search, const Source *source) {
+static const char *lab_by_essence(const AnswerSearch *search, const Source *source) {
     g_autofree char *essence = source ? assignment_essence(source) : NULL;
     return essence ? g_hash_table_lookup(search->assignments->owners, essence) : NULL;
 }
 
-static const char *lab_by_folder(const Search *search, const File *file) {
+static const char *lab_by_folder(const AnswerSearch *search, const File *file) {
     g_autofree char *folder = folder_of(file);
     g_autofree char *name = g_path_get_basename(folder);
     Fit fit;
@@ -158,7 +158,7 @@ static void found_clear(gpointer pointer) {
 }
 
 /* Sets the bytes or the problem. Returns the text, if it is text. */
-static Source *read_found(Search *search, Found *found) {
+static Source *read_found(AnswerSearch *search, Found *found) {
     g_autoptr(GError) error = NULL;
     search->read++;
     found->bytes = listing_read(found->file, LIMIT_ANSWER_BYTES, &error);
@@ -186,7 +186,8 @@ static Source *read_found(Search *search, Found *found) {
 }
 
 /* Reads the file. Returns the other lab that it is for; or else NULL, with its reason set. */
-static const char *look_inside(Search *search, Found *found, const char *named, bool *untouched) {
+static const char *look_inside(AnswerSearch *search, Found *found, const char *named,
+                               bool *untouched) {
     g_autoptr(Source) source = read_found(search, found);
     const char *heading = lab_by_heading(search, source), *owner = lab_by_essence(search, source);
     bool script = found->form == FORM_SCRIPT, alone = search->assignments->graded->len == 1;
@@ -210,7 +211,7 @@ static const char *look_inside(Search *search, Found *found, const char *named, 
 }
 
 /* A folder, an opened zip, what `start` wrote beside the answers, or what `grade` gave back. */
-static bool is_no_candidate(const Search *search, const File *file) {
+static bool is_no_candidate(const AnswerSearch *search, const File *file) {
     static const char *const ours[] = {REPORT_FEEDBACK,       REPORT_RESULT,  REPORT_JUNIT,
                                        WORKSPACE_COURSE_FILE, "streamlab.py", NULL};
     g_autofree char *folder = folder_of(file);
@@ -220,7 +221,7 @@ static bool is_no_candidate(const Search *search, const File *file) {
             file_has_suffix(base_name(file), ".md") || file_has_suffix(base_name(file), ".pyc"));
 }
 
-static void place_file(Search *search, const File *file) {
+static void place_file(AnswerSearch *search, const File *file) {
     if (is_no_candidate(search, file)) return;
     Found found = {.file = file, .suffix = suffix_of(file, search->assignment)};
     found.stem = split_name(file, found.suffix, &found.form);
@@ -256,7 +257,7 @@ static char *shown_path(const File *file) {
 
 /* Adds a sentence whose {files} lists them, and whose {name} is what the answer should be called.
  */
-static void note_files(Answer *answer, const Search *search, const char *sentence,
+static void note_files(Answer *answer, const AnswerSearch *search, const char *sentence,
                        const GPtrArray *files) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < MIN(files->len, MOST_LISTED); i++) {
@@ -267,7 +268,7 @@ static void note_files(Answer *answer, const Search *search, const char *sentenc
     g_autofree char *name =
         g_strconcat(search->assignment->name, search->assignment->suffixes[0], NULL);
     say_to(answer->note, sentence, PLACE(files, list->str), PLACE(name, name));
-    g_string_append_c(answer->note, ' ');
+    text_append_space(answer->note);
 }
 
 static void note_unreadable(Answer *answer, const File *file, const char *problem) {
@@ -277,7 +278,7 @@ static void note_unreadable(Answer *answer, const File *file, const char *proble
 }
 
 /* Names the first file that might have held the answer but could not be looked into. */
-static bool note_unopened(Answer *answer, const Search *search) {
+static bool note_unopened(Answer *answer, const AnswerSearch *search) {
     for (guint i = 0; i < search->unplaced->len; i++) {
         const File *file = search->unplaced->pdata[i];
         if (!file->problem) continue;
@@ -299,7 +300,7 @@ static bool was_handed_in_again(const Found *found, const GArray *all) {
     return false;
 }
 
-static void add_candidate(Answer *answer, const Search *search, const Found *found,
+static void add_candidate(Answer *answer, const AnswerSearch *search, const Found *found,
                           bool untouched) {
     for (guint i = 0; i < answer->candidates->len; i++)
         if (g_bytes_equal(g_array_index(answer->candidates, Candidate, i).bytes, found->bytes))
@@ -312,7 +313,7 @@ static void add_candidate(Answer *answer, const Search *search, const Found *fou
     g_array_append_val(answer->candidates, candidate);
 }
 
-static GradeState choose_among_edited(Answer *answer, const Search *search) {
+static GradeState choose_among_edited(Answer *answer, const AnswerSearch *search) {
     const Found *all = &g_array_index(search->edited, Found, 0);
     Reason best = REASON_NONE;
     for (guint i = 0; i < search->edited->len; i++) best = MAX(best, all[i].reason);
@@ -352,7 +353,7 @@ static GradeState choose_among_edited(Answer *answer, const Search *search) {
     return GRADE_CHECKED;
 }
 
-static GradeState choose_without_edited(Answer *answer, const Search *search) {
+static GradeState choose_without_edited(Answer *answer, const AnswerSearch *search) {
     answer->might_be_there = search->unplaced->len > 0;
     answer->other_lab = search->other_lab;
     if (search->empty)
@@ -410,15 +411,15 @@ Answer answer_pick(const GPtrArray *files, const Assignments *assignments, size_
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     g_array_set_clear_func(edited, found_clear);
     g_array_set_clear_func(starters, found_clear);
-    Search search = {.files = files,
-                     .assignments = assignments,
-                     .assignment = assignments->graded->pdata[lab],
-                     .encoding = encoding,
-                     .feedback_folders = feedback_folders,
-                     .edited = edited,
-                     .starters = starters,
-                     .unplaced = unplaced,
-                     .others = others};
+    AnswerSearch search = {.files = files,
+                           .assignments = assignments,
+                           .assignment = assignments->graded->pdata[lab],
+                           .encoding = encoding,
+                           .feedback_folders = feedback_folders,
+                           .edited = edited,
+                           .starters = starters,
+                           .unplaced = unplaced,
+                           .others = others};
     for (guint i = 0; i < files->len; i++) place_file(&search, files->pdata[i]);
 
     Answer answer = {.candidates = g_array_new(FALSE, FALSE, sizeof(Candidate)),

@@ -3,11 +3,10 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "grade/likeness.h"
 #include "lab/catalog.h"
 #include "lab/kinds.h"
+#include "lab/likeness.h"
 #include "lab/load.h"
-#include "lab/translated.h"
 
 static void assignment_free(gpointer pointer) {
     Assignment *assignment = pointer;
@@ -34,7 +33,7 @@ static char *safe_base_name(const char *path) {
 }
 
 char *assignment_essence(const Source *source) {
-    return likeness_essence(source->text, file_has_suffix(source->name, ".lua"));
+    return likeness_essence(source->text, syntax_of(source->name));
 }
 
 /* NULL if the file cannot be read: `streamlab test` is what reports that. */
@@ -153,9 +152,5 @@ const char *assignments_heading_of(const Assignments *assignments, const Source 
 }
 
 bool assignment_is_starter(const Assignment *assignment, const Source *source) {
-    /* A predict lab's starter depends on the seed that it names. */
-    const char *seed = strstr(source->text, "seed: ");
-    uint64_t number = seed ? g_ascii_strtoull(strchr(seed, ' '), NULL, 10) : 1;
-    return assignment->lab &&
-           translated_is_starter(assignment->lab, source, number, assignment_essence);
+    return assignment->lab && lab_is_starter(assignment->lab, source);
 }

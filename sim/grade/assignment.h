@@ -11,7 +11,7 @@ typedef struct {
     int max_score;
     Lab *lab;              /* NULL if broken */
     char *trouble;         /* then, why */
-    GHashTable *solutions; /* the name of each shipped one, by its essence (grade/likeness.h) */
+    GHashTable *solutions; /* the name of each shipped one, by its essence (lab/likeness.h) */
     const char *heading;   /* the lab that its starter's first line names, or NULL */
 } Assignment;
 

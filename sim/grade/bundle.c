@@ -120,7 +120,7 @@ void bundle_add(Publication *publication, const char *template, const Gradebook 
 
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    overview_append(body, book);
+    class_page_append(body, book);
     markup_add_page(text, template, translation_of(SENTENCE("Class report")), body->str);
     add_text(publication, "", REPORT_PAGE, text);
     csv_append_notes(text, book);

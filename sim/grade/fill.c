@@ -37,9 +37,33 @@ static bool is_empty(const Roster *roster, const char *cell) {
     return !*cell || (roster->kind == ROSTER_MOODLE_GRADEBOOK && strcmp(cell, "-") == 0);
 }
 
+/* A worksheet says whether each grade can be changed, with the site's own words for yes and no. */
+static const char *changeable_text(const Roster *roster, size_t row) {
+    size_t column = roster->changeable_column;
+    return column == SHEET_NONE ? "" : sheet_text(roster->sheet, row, column);
+}
+
 static bool is_locked(const Roster *roster, size_t row) {
-    size_t column = sheet_find(roster->sheet, roster->header, "Grade can be changed");
-    return column != SHEET_NONE && strcmp(sheet_text(roster->sheet, row, column), "No") == 0;
+    static const char *const no[] = {"No",  "Nein", "Non",    "Não", "Nee",
+                                     "Нет", "否",   "いいえ", NULL};
+    return g_strv_contains(no, changeable_text(roster, row));
+}
+
+/* In a language whose "no" is not known, two different words still show that some are locked. */
+static void warn_of_unknown_locks(const Roster *roster, Gradebook *book) {
+    const char *first = changeable_text(roster, roster_person_row(roster, 0)), *other = NULL;
+    for (guint i = 0; i < roster->people->len; i++) {
+        size_t row = roster_person_row(roster, i);
+        const char *text = changeable_text(roster, row);
+        if (is_locked(roster, row)) return;
+        if (*first && *text && strcmp(text, first) != 0) other = text;
+    }
+    if (other)
+        gradebook_tell(book, NOTICE_CAUTION,
+                       "Moodle may have locked some grades, and they were filled in all the same: "
+                       "'{heading}' is '{first}' for some students and '{other}' for others.",
+                       PLACE(heading, roster_heading(roster, roster->changeable_column)),
+                       PLACE(first, first), PLACE(other, other));
 }
 
 /* Returns whether the cell now holds the student's grade. */
@@ -173,6 +197,7 @@ void fill_roster(Roster *roster, Matcher *matcher, Gradebook *book) {
         describe(book, roster, &g_array_index(roster->columns, Column, i));
     g_autofree Student **students = matcher_match(matcher, book);
     if (!roster->people->len) return;
+    warn_of_unknown_locks(roster, book);
     size_t first = MIN(roster->header, roster_person_row(roster, 0));
     for (size_t row = first; row <= roster_person_row(roster, roster->people->len - 1); row++)
         fill_row(roster, book, row, students[row]);

@@ -5,7 +5,7 @@
 #include <zip.h>
 
 #include "base/limits.h"
-#include "base/os_files.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "grade/report_files.h"
 

@@ -7,10 +7,11 @@
 #include "base/kit.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/translation.h"
 #include "explore/verdict.h"
 #include "grade/isolate.h"
-#include "grade/likeness.h"
 #include "grade/modules.h"
+#include "lab/likeness.h"
 #include "lua/guest.h"
 #include "report/json.h"
 #include "report/result_file.h"
@@ -31,7 +32,7 @@ typedef struct {
     const Grading *grading;
     GArray *tasks; /* of Task */
     size_t done;
-} Marking;
+} ClassMarking;
 
 /* Takes the note. */
 static Grade *blank_grade(const GradedLab *lab, GradeState state, char *note) {
@@ -77,10 +78,11 @@ static const Run *refusal_of(const Verdict *verdict) {
 static bool may_be_how_it_was_saved(const Target *target, const Run *refusal) {
     const Source *source = target->source;
     if (target->lab->kind->is_program)
-        return source->not_utf8 || likeness_has_stray_character(source->text, !target->guest);
+        return source->not_utf8 ||
+               likeness_has_stray_character(source->text, syntax_of(source->name));
     g_autofree char *line =
         g_strdup_printf("%.*s", STR_ARG(source_line(source, refusal->error_line)));
-    g_autofree char *command = likeness_essence(line, false);
+    g_autofree char *command = likeness_essence(line, SYNTAX_LINES);
     for (const char *at = command; *at; at++)
         if (!g_ascii_isprint(*at) || *at == '`') return true;
     return false;
@@ -156,7 +158,7 @@ static Grade *judge(const Task *task, const Grading *grading) {
 
 /* In the task's own process. */
 static void work(void *context, size_t index, GString *result) {
-    const Marking *marking = context;
+    const ClassMarking *marking = context;
     Grade *grade = judge(&g_array_index(marking->tasks, Task, index), marking->grading);
     json_auto_t *json = grade_to_json(grade);
     g_autofree char *text = json_dumps(json, JSON_COMPACT);
@@ -170,7 +172,7 @@ static unsigned cpu_limit_s(const Grading *grading) {
 
 /* The result stays text for now: a fork costs as much as this process holds. */
 static void done(void *context, size_t index, Ending ending, Str result) {
-    Marking *marking = context;
+    ClassMarking *marking = context;
     Task *task = &g_array_index(marking->tasks, Task, index);
     task->ending = ending;
     task->result = g_strndup(result.data, result.length);
@@ -218,7 +220,7 @@ static Grade *grade_of_tasks(const Task *tasks, size_t count, const Grading *gra
         agree &= grade->score != SCORE_BLANK && grade->score == ((Grade *)grades->pdata[0])->score;
         g_string_append_printf(scores, "%s%s ", i ? say_between_items() : "", grade->submitted);
         if (grade->score == SCORE_BLANK)
-            g_string_append_printf(scores, "(%s)", grade_state_names[grade->state]);
+            g_string_append_printf(scores, "(%s)", translation_of(grade_state_names[grade->state]));
         else
             g_string_append_printf(scores, "(%d/%d)", grade->score, grade->lab->max_score);
     }
@@ -304,7 +306,7 @@ bool marks_gather(Gradebook *book, const Class *class, const Grading *grading, G
             }
         }
     }
-    Marking marking = {.grading = grading, .tasks = list};
+    ClassMarking marking = {.grading = grading, .tasks = list};
     Tasks tasks = {.count = list->len,
                    .at_once = grading->at_once,
                    .cpu_s = cpu_limit_s(grading),

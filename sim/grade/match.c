@@ -1,6 +1,7 @@
 #include "grade/match.h"
 
 #include "base/text.h"
+#include "base/translation.h"
 #include "grade/names.h"
 #include "grade/people.h"
 
@@ -9,21 +10,21 @@ typedef struct {
     GArray *rows; /* of size_t */
 } Team;
 
-/* Who wants a row. */
+/* How many submissions match a row, and the last of them. */
 typedef struct {
     Student *student;
     size_t count;
-} Claim;
+} RowMatch;
 
 struct Matcher {
     const Roster *roster;
     People *people;
-    GHashTable *teams;    /* Team, by its name */
-    Team **team_of;       /* for each row */
-    bool named_by_team;   /* the download's folders are teams' */
-    GPtrArray *strangers; /* those in the list of teams who are not in the roster */
-    Claim *own, *shared;  /* for each row: by its person's own upload, and by a team's */
-    bool has_canvas_ids;  /* the roster's numbers are Canvas's */
+    GHashTable *teams;      /* Team, by its name */
+    Team **team_of;         /* for each row */
+    bool named_by_team;     /* the download's folders are teams' */
+    GPtrArray *strangers;   /* those in the list of teams who are not in the roster */
+    RowMatch *own, *shared; /* for each row: by its person's own upload, and by a team's */
+    bool has_canvas_ids;    /* the roster's numbers are Canvas's */
     bool suspects_teams;
 };
 
@@ -100,8 +101,8 @@ Matcher *matcher_new(const Roster *roster, GError **error) {
                          .teams = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, team_free),
                          .team_of = g_new0(Team *, rows),
                          .strangers = g_ptr_array_new_with_free_func(g_free),
-                         .own = g_new0(Claim, rows),
-                         .shared = g_new0(Claim, rows)};
+                         .own = g_new0(RowMatch, rows),
+                         .shared = g_new0(RowMatch, rows)};
     return !roster->options->teams || read_teams(matcher, error) ? g_steal_pointer(&matcher) : NULL;
 }
 
@@ -193,14 +194,14 @@ static bool is_participant(const Matcher *matcher, size_t row, const Sender *sen
     return people_name_agrees(matcher->people, row, sender->name) || !strcmp(folder, identifier);
 }
 
-static void claim(Claim *claim, Student *student) {
-    claim->student = student;
-    claim->count++;
+static void add_match(RowMatch *match, Student *student) {
+    match->student = student;
+    match->count++;
 }
 
-static void claim_team(Matcher *matcher, const Team *team, Student *student) {
+static void match_team(Matcher *matcher, const Team *team, Student *student) {
     for (guint i = 0; i < team->rows->len; i++)
-        claim(&matcher->shared[g_array_index(team->rows, size_t, i)], student);
+        add_match(&matcher->shared[g_array_index(team->rows, size_t, i)], student);
 }
 
 static void tell_unmatched(const Matcher *matcher, Gradebook *book, const Student *student,
@@ -252,7 +253,7 @@ static void match_student(Matcher *matcher, Gradebook *book, Student *student) {
     if (team && !moodle && row < ROW_SEVERAL && matcher->team_of[row] != team) {
         row = ROW_SEVERAL; /* it is the name of a team, and of someone in another */
     } else if (team) {
-        claim_team(matcher, team, student);
+        match_team(matcher, team, student);
         return;
     }
     g_autofree char *name = row < ROW_SEVERAL ? roster_name(roster, row) : NULL;
@@ -272,8 +273,8 @@ static void match_student(Matcher *matcher, Gradebook *book, Student *student) {
         tell_unmatched(matcher, book, student, row);
         return;
     }
-    claim(&matcher->own[row], student);
-    if (matcher->team_of[row]) claim_team(matcher, matcher->team_of[row], student);
+    add_match(&matcher->own[row], student);
+    if (matcher->team_of[row]) match_team(matcher, matcher->team_of[row], student);
     if (!sheet_is_readable(name) || !*name) return;
 
     /* Canvas gives a team's upload the team's name and one member's number. */
@@ -295,7 +296,7 @@ static void match_student(Matcher *matcher, Gradebook *book, Student *student) {
 static void append_person(GString *list, const Roster *roster, size_t row) {
     g_autofree char *name = roster_name(roster, row);
     g_autofree char *id = roster_id(roster, row);
-    if (list->len) g_string_append(list, "; ");
+    if (list->len) g_string_append(list, translation_of(SENTENCE("; ")));
     if (!sheet_is_readable(name))
         g_string_append(list, id);
     else
@@ -324,7 +325,7 @@ Student **matcher_match(Matcher *matcher, Gradebook *book) {
     g_autoptr(GString) absent = g_string_new(NULL);
     for (guint i = 0; i < roster->people->len; i++) {
         size_t row = roster_person_row(roster, i);
-        const Claim *best = matcher->own[row].count ? &matcher->own[row] : &matcher->shared[row];
+        const RowMatch *best = matcher->own[row].count ? &matcher->own[row] : &matcher->shared[row];
         g_autofree char *person = matcher_person(roster, row);
         if (best->count == 0) append_person(absent, roster, row);
         if (best->count == 1) students[row] = best->student;

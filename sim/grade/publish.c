@@ -9,7 +9,6 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/os.h"
-#include "base/os_files.h"
 #include "grade/report_files.h"
 #include "grade/swap.h"
 

@@ -247,7 +247,8 @@ static bool read_list(Roster *roster) {
 static bool try_layout(Roster *roster, bool (*read)(Roster *), char separator) {
     sheet_free(roster->sheet);
     roster->sheet = sheet_parse(str_of_bytes(roster->bytes), separator, roster->options->encoding);
-    roster->header = roster->points_row = roster->feedback_column = SHEET_NONE;
+    roster->header = roster->points_row = SHEET_NONE;
+    roster->feedback_column = roster->changeable_column = SHEET_NONE;
     roster->name_in_two = false;
     g_array_set_size(roster->people, 0);
     return read(roster);

@@ -42,10 +42,10 @@ typedef struct {
     size_t header, points_row; /* rows; the second is Canvas's "Points Possible" */
     GArray *people;            /* of size_t: the rows that are students */
     size_t id_column, name_column;
-    bool name_in_two;    /* the name goes on in the next column */
-    size_t identity_end; /* the columns before it say who a row is */
-    GArray *columns;     /* of Column, from the left */
-    size_t feedback_column;
+    bool name_in_two;                          /* the name goes on in the next column */
+    size_t identity_end;                       /* the columns before it say who a row is */
+    GArray *columns;                           /* of Column, from the left */
+    size_t feedback_column, changeable_column; /* a worksheet's, or SHEET_NONE */
 } Roster;
 
 /* Finds a column for each of the book's labs, or one for their total. */

@@ -120,6 +120,13 @@ static size_t find_feedback(const Roster *roster, size_t grade) {
     return last >= grade + COLUMNS_AFTER_GRADE && *roster_heading(roster, last) ? last : SHEET_NONE;
 }
 
+/* In another language it is known by its place, if no column after the grade has been removed. */
+static size_t find_changeable(const Roster *roster, size_t grade) {
+    size_t headed = sheet_find(roster->sheet, roster->header, "Grade can be changed");
+    if (headed != SHEET_NONE) return headed;
+    return grade + 4 < count_headings(roster) ? grade + 2 : SHEET_NONE;
+}
+
 static bool find_worksheet_column(Roster *roster, GError **error) {
     size_t grade = sheet_find(roster->sheet, roster->header, "Grade"), named = SHEET_NONE;
     for (size_t column = count_headings(roster);
@@ -149,6 +156,7 @@ static bool find_worksheet_column(Roster *roster, GError **error) {
     add_column(roster, grade, COLUMN_TOTAL, false);
     roster->identity_end = MIN(roster->identity_end, grade);
     roster->feedback_column = find_feedback(roster, grade);
+    roster->changeable_column = find_changeable(roster, grade);
     return true;
 }
 

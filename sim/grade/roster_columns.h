@@ -4,7 +4,7 @@
 
 #include "grade/roster.h"
 
-/* Sets the roster's `columns` and `feedback_column`, or says what the teacher must decide. */
+/* Sets the roster's `columns` and a worksheet's other two, or says what the teacher must decide. */
 bool roster_find_columns(Roster *roster, const Gradebook *book, GError **error);
 
 /* The cell that says what the column is out of in this row, as "100.00" or "100,00", or "". */

@@ -10,12 +10,10 @@
 #include "grade/swap.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 
 #include "base/file.h"
 #include "base/os.h"
-#include "base/os_files.h"
 
 #define WORK ".streamlab-swap"
 #define NOW WORK "/now"
@@ -61,7 +59,7 @@ static bool settle(const char *folder) {
     g_auto(GStrv) shown = names_in(folder);
     for (char **name = shown; *name; name++) {
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        if (is_our_link(path) && g_unlink(path) != 0) return false;
+        if (is_our_link(path) && remove(path) != 0) return false;
     }
     return remove_tree(folder, NEXT) && remove_tree(folder, WORK);
 }

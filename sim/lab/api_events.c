@@ -153,7 +153,7 @@ static int list_commands(lua_State *L, bool with_repeats) {
     World *world = vm_of(L)->stage->world;
     Str names[MOST_NAMES];
     int name_count = lua_gettop(L);
-    luaL_argcheck(L, name_count <= MOST_NAMES, name_count, "too many names");
+    luaL_argcheck(L, name_count <= MOST_NAMES, name_count, SENTENCE("too many names"));
     for (int i = 0; i < name_count; i++) names[i] = api_check_str(L, i + 1);
 
     const Step *recent[REMEMBERED];

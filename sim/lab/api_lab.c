@@ -1,6 +1,7 @@
 #include "lab/api_lab.h"
 
 #include "base/draw.h"
+#include "base/file.h"
 #include "base/kit.h"
 #include "base/limits.h"
 #include "lab/code.h"
@@ -10,13 +11,33 @@ static World *world_of(lua_State *L) {
     return vm_of(L)->stage->world;
 }
 
+/* A lab can put a file of its own in the place of these modules, for the whole library. Any other
+ * name may have been the lab's before it was the library's, so then each gets its own. */
+static const char *const replaceable[] = {"cast",   "check",  "dead",  "downstream",
+                                          "insist", "ledger", "typed", NULL};
+
+/* Whether the library is asking for a module that has a mere namesake in the lab's folder. */
+static bool has_namesake(lua_State *L, const char *name, const char *library) {
+    const Program *program = vm_of(L)->program;
+    lua_Debug caller;
+    if (g_strv_contains(replaceable, name) || !lua_getstack(L, 1, &caller)) return false;
+    lua_getinfo(L, "S", &caller);
+    const Source *asking = program_source_of(program, caller.short_src);
+    if (!asking) return false;
+    g_autofree char *asking_folder = g_path_get_dirname(asking->name);
+    g_autofree char *lab_folder = g_path_get_dirname(program->source->name);
+    g_autofree char *file = g_strconcat(name, ".lua", NULL);
+    return strcmp(asking_folder, library) == 0 && file_is_in(lab_folder, file);
+}
+
 static int require(lua_State *L) {
     static char *library;
     if (!library) library = kit_path("labs/lib");
     const char *name = luaL_checkstring(L, 1);
-    luaL_getsubtable(L, LUA_REGISTRYINDEX, "modules");
+    bool is_apart = has_namesake(L, name, library);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, is_apart ? "library modules" : "modules");
     if (lua_getfield(L, -1, name) != LUA_TNIL) return 1;
-    program_load_module(L, name, library);
+    (is_apart ? program_load_from_library : program_load_module)(L, name, library);
     lua_call(L, 0, 1);
     lua_pushvalue(L, -1);
     lua_setfield(L, -4, name);
@@ -150,6 +171,12 @@ static int sim_run(lua_State *L) {
     return 1;
 }
 
+static int sim_has_ranges(lua_State *L) {
+    lua_pushboolean(L, lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY) == LUA_TTABLE &&
+                           lua_getfield(L, -1, "ranges") != LUA_TNIL);
+    return 1;
+}
+
 static int sim_step(lua_State *L) {
     lua_pushinteger(L, (lua_Integer)world_of(L)->steps);
     return 1;
@@ -172,6 +199,7 @@ void api_open_lab(lua_State *L) {
                          {"wait", sim_wait},
                          {"setbacks", sim_setbacks},
                          {"run", sim_run},
+                         {"has_ranges", sim_has_ranges},
                          {NULL, NULL}});
     lua_getglobal(L, "sim");
     lua_pushlightuserdata(L, NULL); /* only sim.spawn knows what it stands for */

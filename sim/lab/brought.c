@@ -60,6 +60,7 @@ static void append_words(GString *command, const json_t *words) {
 }
 
 char *brought_command(const Lab *lab, const char *verb, const char *token) {
+    g_assert(lab->brought);
     GString *command = g_string_new("streamlab probe");
     append_words(command, json_object_get(lab->brought, "typed"));
     if (token) g_string_append_printf(command, " --replay %s", token);

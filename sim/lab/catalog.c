@@ -2,10 +2,15 @@
 
 #include "base/file.h"
 #include "base/kit.h"
+#include "base/limits.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "lab/course.h"
 #include "lab/kinds.h"
+#include "lab/likeness.h"
 #include "lab/load.h"
+#include "lab/predict.h"
+#include "lab/translated.h"
 
 bool lab_is_at(const char *folder) {
     return file_is_in(folder, "lab.lua");
@@ -76,6 +81,34 @@ char *lab_find(const char *name, GError **error) {
 Lab *lab_open(const char *name, GError **error) {
     g_autofree char *folder = lab_find(name, error);
     return folder ? lab_load(folder, error) : NULL;
+}
+
+bool lab_is_starter(Lab *lab, const Source *answer) {
+    g_autoptr(Source) starter =
+        translated_starter(lab, answer->name, predict_starter_seed(answer), NULL);
+    if (!starter) return false;
+    g_autofree char *given = likeness_essence(starter->text, syntax_of(answer->name));
+    g_autofree char *found = likeness_essence(answer->text, syntax_of(answer->name));
+    return strcmp(given, found) == 0;
+}
+
+/* Greater for the file that is more likely meant, and 0 if there is none. */
+static uint64_t answer_rank(Lab *lab, const char *suffix) {
+    g_autofree char *name = g_strconcat(lab->name, suffix, NULL);
+    OsFile file;
+    if (!os_file_describe(name, &file)) return 0;
+    g_autoptr(Source) answer = source_read(name, LIMIT_ANSWER_BYTES, NULL);
+    bool is_worked_on = !answer || !lab_is_starter(lab, answer);
+    return (uint64_t)is_worked_on << 63 | (1 + file.written_us);
+}
+
+char *lab_answer_name(Lab *lab) {
+    const char *best = lab_suffix(lab);
+    for (const char *const *other = lab->kind->suffixes + 1; *other; other++) {
+        uint64_t rank = answer_rank(lab, *other);
+        if (rank && rank >= answer_rank(lab, best)) best = *other;
+    }
+    return g_strconcat(lab->name, best, NULL);
 }
 
 /* A demo can share its name with a lab, as xclaim does with 13-xclaim. */

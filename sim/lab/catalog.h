@@ -17,5 +17,12 @@ Lab *lab_open(const char *name, GError **error);
  * "xclaim", "xclaim.lua", "labs/demos/xclaim.lua", "labs/demos". NULL if there is none, or if the
  * working folder has a file of that name or an answer to the lab of that name. */
 char *demo_find(const char *name);
+/* The answer's name in the working folder: "13-xclaim.lua" or "13-xclaim.py". If both are there,
+ * it is the one that has been worked on, and then the later. The caller frees it. */
+char *lab_answer_name(Lab *lab);
 /* What to type for it: its number if that finds it, else its name, else its folder. */
 char *lab_argument(const Lab *lab);
+
+/* Whether the answer is the starter but for comments and spacing, as one from another release or in
+ * another language may be. That is no leave to replace it: the comments may be the student's. */
+bool lab_is_starter(Lab *lab, const Source *answer);

@@ -16,19 +16,19 @@ typedef struct {
     char *name;
     uint32_t jobs;
     Schedule *schedule;
-} Setting;
+} LabSetting;
 
 struct LabCode {
     Source *source;
     Program *program;
     char **services;
-    GArray *settings;  /* of Setting, by Schedule.setting */
+    GArray *settings;  /* of LabSetting, by Schedule.setting */
     GPtrArray *hidden; /* of Schedule: those of hidden.lua, on the plain setting */
     bool skips_hidden; /* that file is not read */
     Bounds bounds;
     uint32_t least_jobs;
-    size_t schedules;        /* how many `check` plays */
-    size_t own_checks;       /* the index of the first check that lab.lua declares */
+    size_t schedules;            /* how many `check` plays */
+    size_t first_declared_check; /* the index of the first check that lab.lua declares */
     char **lends, **victims; /* a break lab's: the kinds of fault and the actors that it allows */
 };
 
@@ -37,9 +37,9 @@ struct LabCode {
 /* So is the `run` table of the schedule being played. */
 #define RUN_KEY "run"
 
-static inline const Setting *lab_setting(const Lab *lab, size_t index) {
+static inline const LabSetting *lab_setting(const Lab *lab, size_t index) {
     g_assert(index < lab->code->settings->len);
-    return &g_array_index(lab->code->settings, Setting, index);
+    return &g_array_index(lab->code->settings, LabSetting, index);
 }
 
 static inline uint32_t lab_jobs(const Lab *lab, const Schedule *schedule) {
@@ -49,6 +49,7 @@ static inline uint32_t lab_jobs(const Lab *lab, const Schedule *schedule) {
 /* A break lab has a setting, and its answer a section, for each of its own checks. */
 static inline size_t lab_section_check(const Lab *lab, const Schedule *schedule) {
     size_t section = MAX(schedule->setting, SETTING_DIRECTED) - SETTING_DIRECTED;
-    g_assert(lab->kind->has_sections && lab->code->own_checks + section < lab->checks->len);
-    return lab->code->own_checks + section;
+    g_assert(lab->kind->has_sections &&
+             lab->code->first_declared_check + section < lab->checks->len);
+    return lab->code->first_declared_check + section;
 }

@@ -1,7 +1,7 @@
 #include "lab/declare.h"
 
 #include "base/file.h"
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "lab/code.h"
 #include "lab/fields.h"
 #include "lab/kinds.h"
@@ -17,7 +17,8 @@ static void read_schedule(lua_State *L, const LabCode *code, Schedule *schedule)
 static void read_setting(lua_State *L, void *into) {
     LabCode *code = into;
     guint index = code->settings->len;
-    Setting *setting = &g_array_index(g_array_set_size(code->settings, index + 1), Setting, index);
+    LabSetting *setting =
+        &g_array_index(g_array_set_size(code->settings, index + 1), LabSetting, index);
     setting->schedule = schedule_new(1);
     setting->schedule->setting = index;
     bool is_marked_hidden = lua_getfield(L, -1, "hidden") == LUA_TBOOLEAN && lua_toboolean(L, -1);
@@ -80,7 +81,7 @@ static void read_settings(lua_State *L, LabCode *code) {
         lua_pop(L, 1);
     }
     fields_list(L, "directed", LUA_TTABLE, read_setting, code);
-    Setting *settings = &g_array_index(code->settings, Setting, 0);
+    LabSetting *settings = &g_array_index(code->settings, LabSetting, 0);
     for (guint i = 0; i < code->settings->len; i++)
         if (!settings[i].jobs) settings[i].jobs = settings[SETTING_PLAIN].jobs;
 }
@@ -116,14 +117,15 @@ static void read_checks(lua_State *L, Lab *lab) {
         story->points = fields_count(L, "points", 0, 2);
         lua_pop(L, 1);
     }
-    lab->code->own_checks = lab->checks->len;
-    g_assert(lab->code->own_checks == 1 + (lab->kind->has_story ? CHECK_STORY : CHECK_RUNS));
+    lab->code->first_declared_check = lab->checks->len;
+    g_assert(lab->code->first_declared_check ==
+             1 + (lab->kind->has_story ? CHECK_STORY : CHECK_RUNS));
     fields_list(L, "checks", LUA_TTABLE, read_check, lab);
 
     bool has_progress = false;
-    for (size_t i = lab->code->own_checks; i < lab->checks->len; i++)
+    for (size_t i = lab->code->first_declared_check; i < lab->checks->len; i++)
         has_progress |= ((Check *)lab->checks->pdata[i])->progress;
-    if (lab->checks->len == lab->code->own_checks)
+    if (lab->checks->len == lab->code->first_declared_check)
         refuse_field(L, "checks", "'checks' must list a check");
     if (lab->kind->is_program && !has_progress)
         refuse_field(L, "checks",
@@ -163,8 +165,8 @@ static void read_sections(lua_State *L, Lab *lab) {
         refuse_field(L, "lends", "'lends' must list the kinds of fault that a student may use");
     if (code->settings->len > SETTING_DIRECTED)
         refuse_field(L, "directed", "a break lab has no directed schedules");
-    for (size_t i = code->own_checks; i < lab->checks->len; i++) {
-        Setting section = *lab_setting(lab, SETTING_PLAIN);
+    for (size_t i = code->first_declared_check; i < lab->checks->len; i++) {
+        LabSetting section = *lab_setting(lab, SETTING_PLAIN);
         section.name = g_strdup(((Check *)lab->checks->pdata[i])->name);
         section.schedule = schedule_copy(section.schedule);
         section.schedule->setting = code->settings->len;
@@ -182,18 +184,17 @@ static const LabKind *read_kind(lua_State *L) {
 }
 
 static void translate(Lab *lab) {
-    retell_in_place(&lab->title);
-    for (char **hint = lab->hints; *hint; hint++) retell_in_place(hint);
-    for (size_t i = lab->code->own_checks; i < lab->checks->len; i++) {
+    phrasebook_replace(&lab->title);
+    for (char **hint = lab->hints; *hint; hint++) phrasebook_replace(hint);
+    for (size_t i = lab->code->first_declared_check; i < lab->checks->len; i++) {
         Check *check = lab->checks->pdata[i];
-        retell_in_place(&check->title);
-        retell_in_place(&check->hint);
+        phrasebook_replace(&check->title);
+        phrasebook_replace(&check->hint);
     }
 }
 
 int declare_lab(lua_State *L) {
     Lab *lab = lua_touserdata(L, 1);
-    retell_for_lab(lab->folder);
     lua_getfield(L, LUA_REGISTRYINDEX, LAB_KEY);
     fields_allow(L,
                  (const char *[]){"title",     "kind",     "version", "hints",       "setting",

@@ -9,6 +9,7 @@ const char *const event_kinds[] = {
     [STEP_SERVICE] = "service",
     [STEP_EFFECT] = "effect",
     [STEP_FAULT] = "fault",
+    [STEP_UNSENT] = "unsent",
     [STEP_START] = "start",
     [STEP_EXIT] = "exit",
     [STEP_ERROR] = "error",
@@ -31,6 +32,8 @@ const char *const event_kinds[] = {
     [EVENT_FIRST_CHANGE + CHANGE_RESTORED] = "restored",
     NULL,
 };
+/* api_events.c keeps a set of kinds in the bits of an `unsigned`. */
+G_STATIC_ASSERT(G_N_ELEMENTS(event_kinds) - 1 <= 32);
 
 typedef enum {
     FIELD_KIND,

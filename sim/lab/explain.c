@@ -120,7 +120,7 @@ static void consider_step(Draft *draft, Subject *subject, const Step *step) {
     if (step->kind == STEP_FAULT) {
         consider_fault(draft, step,
                        subject_is_known(subject) && step->job.length && bearing == BEARS_NOT);
-    } else if (is_restart || step->kind == STEP_NOTE) {
+    } else if (is_restart || step->kind == STEP_UNSENT || step->kind == STEP_NOTE) {
         tell(draft, number, WEIGHT_CHANGE);
     } else if (bearing == BEARS_BY_CHANGE) {
         tell(draft, number, changes_hands(step) ? WEIGHT_TURN : WEIGHT_CHANGE);

@@ -41,9 +41,6 @@ size_t lab_own_check(const Lab *lab, const char *name);
 
 /* What an answer's file name usually ends in: ".lua", ".redis" or ".faults". */
 const char *lab_suffix(const Lab *lab);
-/* The answer's name in the working folder: "13-xclaim.lua" or "13-xclaim.py". If both are there,
- * it is the one that has been worked on, and then the later. The caller frees it. */
-char *lab_answer_name(const Lab *lab);
 /* The path of "starter.lua", or of the starter with another suffix. The caller frees them. */
 char *lab_starter_path(const Lab *lab);
 char *lab_starter_path_in(const Lab *lab, const char *suffix);
@@ -51,7 +48,5 @@ char *lab_starter_path_in(const Lab *lab, const char *suffix);
 Source *lab_read(const Lab *lab, const char *file, GError **error);
 /* What a student starts from. Only a predict lab's varies with the seed. */
 Source *lab_starter(Lab *lab, uint64_t seed, GError **error);
-/* The same in the language of a file with that name. NULL if there is none. */
-Source *lab_starter_like(Lab *lab, const char *name, uint64_t seed);
 /* The paths in its "solutions" or "mistakes": by language, and then by name. */
 char **lab_files(const Lab *lab, const char *subfolder);

@@ -1,5 +1,6 @@
 #include "lab/load.h"
 
+#include "base/phrasebook.h"
 #include "lab/api_events.h"
 #include "lab/api_lab.h"
 #include "lab/code.h"
@@ -33,6 +34,7 @@ static int prepare_watching_lines(lua_State *L) {
 
 static void declare(Stage *stage, void *context) {
     Lab *lab = context;
+    phrasebook_open(lab->folder);
     lua_State *thread = program_take(lab->code->program, stage)->thread;
     lua_settop(thread, 0);
     lua_pushcfunction(thread, declare_lab);

@@ -1,7 +1,7 @@
 #include "lab/play.h"
 
 #include "base/diff.h"
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "base/text.h"
 #include "lab/code.h"
 #include "lab/event.h"
@@ -98,10 +98,9 @@ static void add_failure(lua_State *L, Run *run, size_t check) {
     g_array_set_size(run->failures, run->failures->len + 1);
     Failure *failure = &g_array_index(run->failures, Failure, run->failures->len - 1);
     GString *message = g_string_new(NULL);
-    text_append_short(message, api_check_str(L, blame - 1), 1000);
+    text_append_short(message, phrasebook_find(api_check_str(L, blame - 1)), 1000);
     *failure = (Failure){
         .check = check, .message = g_string_free(message, FALSE), .step = run->world->steps};
-    retell_in_place(&failure->message);
     if (lua_isnil(L, blame)) return;
 
     failure->job = blamed_text(L, blame, "job");
@@ -130,9 +129,9 @@ static int judge(lua_State *L) {
     if (!is_fair(L, playing)) return 0;
     lua_getfield(L, -1, "checks");
     int checks = lua_gettop(L);
-    for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
+    for (size_t check = lab->code->first_declared_check; check < lab->checks->len; check++) {
         if (lab->kind->has_sections && check != lab_section_check(lab, playing->schedule)) continue;
-        lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->own_checks) + 1);
+        lua_rawgeti(L, checks, (lua_Integer)(check - lab->code->first_declared_check) + 1);
         lua_getfield(L, -1, "judge");
         call_with_run(L, 2);
         if (lua_toboolean(L, -2)) add_failure(L, playing->run, check);
@@ -168,8 +167,8 @@ static void compare_outcome(const Lab *lab, Run *run) {
     g_autoptr(GString) diff = g_string_new(NULL);
     diff_append(diff, (Str){lab->expected->text, lab->expected->length}, str_of(run->outcome));
     if (diff->len == 0) return;
-    g_autofree char *expected = retell(lab->expected->text);
-    g_autofree char *outcome = retell(run->outcome);
+    g_autofree char *expected = phrasebook_lines(lab->expected->text);
+    g_autofree char *outcome = phrasebook_lines(run->outcome);
     g_autoptr(GString) shown = g_string_new(NULL);
     diff_append(shown, str_of(expected), str_of(outcome));
     Failure failure = {.check = CHECK_STORY,
@@ -182,7 +181,7 @@ static void compare_outcome(const Lab *lab, Run *run) {
 void play_lab(Playing *playing) {
     Stage *stage = playing->stage;
     const Lab *lab = playing->target->lab;
-    retell_for_lab(lab->folder);
+    phrasebook_open(lab->folder);
     if (lab->kind->before_play && !lab->kind->before_play(playing)) return;
     bool ended = stage_guard(stage, play, playing) && !world_is_over(stage->world);
     if (status_of(stage->error) == STATUS_BROKEN) return;

@@ -1,6 +1,7 @@
 #include "lab/predict.h"
 
 #include "base/diff.h"
+#include "base/text.h"
 #include "lab/answer.h"
 #include "lab/code.h"
 #include "lab/prediction.h"
@@ -29,6 +30,11 @@ bool predict_read_seed(const Source *answer, uint64_t *seed) {
                              G_REGEX_MULTILINE | G_REGEX_CASELESS, 0);
     return parts[0] && parts[1] &&
            g_ascii_string_to_unsigned(parts[1], 10, 0, INT64_MAX, seed, NULL);
+}
+
+uint64_t predict_starter_seed(const Source *answer) {
+    uint64_t seed;
+    return predict_read_seed(answer, &seed) ? seed : 1;
 }
 
 static bool read_seed(Marking *marking) {
@@ -94,7 +100,7 @@ static void explain(const Marking *marking, size_t index, GString *message, Fail
         sentence = SENTENCE("Line {line}, {client}> {command}, is not right yet.\nYour teacher's "
                             "edition of this lab does not show the reply. If you ever expect "
                             "nothing, write which: 'nil' or 'empty'.");
-    say_to(g_string_append_c(message, ' '), sentence, PLACE(line, prediction->line),
+    say_to(text_append_space(message), sentence, PLACE(line, prediction->line),
            PLACE(client, exchange->client), PLACE(command, exchange->command),
            PLACE(why, exchange->why));
     failure->line = prediction->line;
@@ -160,7 +166,7 @@ void predict_mark(const Playing *playing) {
     marking.exchanges = exchanges;
     marking.predictions = g_new0(Prediction, exchanges->len);
     if (read_predictions(&marking) && play_or_withhold(&marking, playing))
-        for (size_t check = lab->code->own_checks;
+        for (size_t check = lab->code->first_declared_check;
              check < lab->checks->len && !world_is_over(run->world); check++)
             mark_check(&marking, check);
     for (guint i = 0; i < exchanges->len && marking.predictions[i].text; i++)

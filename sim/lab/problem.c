@@ -4,7 +4,7 @@
  */
 #include "lab/problem.h"
 
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "base/text.h"
 #include "lab/code.h"
 #include "lab/play.h"
@@ -72,7 +72,7 @@ static bool read_question(const Lab *lab, const char *text, Exchange *exchange, 
                        PLACE(command, exchange->command));
     g_auto(GStrv) why = g_regex_split_simple("\\s+", parts[3], 0, 0);
     exchange->why = g_strjoinv(" ", why);
-    retell_in_place(&exchange->why);
+    phrasebook_replace(&exchange->why);
     exchange->check = check;
     exchange->fields = *parts[2] ? g_strsplit(parts[2], " ", -1) : NULL;
     return true;
@@ -109,7 +109,7 @@ static bool play_problem(const Lab *lab, Str text, GArray *exchanges, GError **e
 
 /* A check with no question could not fail. */
 static bool asks_for_every_check(const Lab *lab, const GArray *exchanges, GError **error) {
-    for (size_t check = lab->code->own_checks; check < lab->checks->len; check++) {
+    for (size_t check = lab->code->first_declared_check; check < lab->checks->len; check++) {
         guint i = 0;
         while (i < exchanges->len && g_array_index(exchanges, Exchange, i).check != check) i++;
         if (i == exchanges->len)
@@ -124,7 +124,7 @@ GArray *problem_pose(Lab *lab, uint64_t seed, GError **error) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GArray) exchanges = g_array_new(FALSE, FALSE, sizeof(Exchange));
     g_array_set_clear_func(exchanges, exchange_clear);
-    retell_for_lab(lab->folder);
+    phrasebook_open(lab->folder);
     bool posed = write_problem(&(Posing){lab, text}, seed, error) &&
                  play_problem(lab, str_of_buffer(text), exchanges, error) &&
                  asks_for_every_check(lab, exchanges, error);
@@ -154,7 +154,7 @@ char *problem_worksheet(Lab *lab, uint64_t seed, GError **error) {
                 "# and the IDs alone, on one line, for the entries of a read.\n\n");
     for (guint i = 0; i < exchanges->len; i++) {
         const Exchange *exchange = &g_array_index(exchanges, Exchange, i);
-        translated_append_code(out, exchange->comments, "#");
+        translated_append_code(out, exchange->comments, SYNTAX_LINES);
         g_string_append_printf(out, "%s> %s\n", exchange->client, exchange->command);
         if (exchange->fields)
             append_masked(out, str_of(exchange->reply), exchange->fields);

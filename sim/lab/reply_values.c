@@ -44,6 +44,8 @@ static const struct {
     {"-err", "error"},
     {"错误", "error"},
     {"报错", "error"},
+    {"或", "or"},
+    {"或者", "or"},
     {"zero", "0"},
     {"one", "1"},
     {"two", "2"},

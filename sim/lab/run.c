@@ -50,7 +50,7 @@ static void play_script(Stage *stage, void *program) {
 static size_t effort_of(const Stage *stage) {
     enum { SETTING_UP = 40 };
     int64_t effort = SETTING_UP;
-    for (Role role = ROLE_STUDENT; role <= ROLE_LAB; role++) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
         const Spent *spent = &stage->spent[role];
         effort += spent->actions + spent->instructions / 100 + spent->traffic_bytes / 1000;
     }
@@ -60,6 +60,7 @@ static size_t effort_of(const Stage *stage) {
 static void play_lua(Playing *playing) {
     Target *target = playing->target;
     Run *run = playing->run;
+    g_assert(target->kind == TARGET_LAB || target->program);
     Stage *stage = playing->stage = stage_new(run->world);
     stage->output = playing->options->output;
     stage->output_context = playing->options->output_context;
@@ -83,7 +84,7 @@ static Run *play(Target *target, const Schedule *schedule, const RunOptions *opt
     bool keep = options->keep_steps || target->kind == TARGET_LAB;
     if (keep || options->watcher.see) run->trace = trace_new(keep, options->watcher);
     run->world = world_new(schedule, run->trace);
-    if (options->last_step) run->world->last_step = options->last_step;
+    if (options->step_limit) run->world->step_limit = options->step_limit;
     if (options->log_actions) run->world->plan->log = run->log = action_log_new();
     run->failures = g_array_new(FALSE, TRUE, sizeof(Failure));
     g_array_set_clear_func(run->failures, failure_clear);
@@ -96,6 +97,9 @@ static Run *play(Target *target, const Schedule *schedule, const RunOptions *opt
     else if (!transcript_play(target->source, run->world, options->output, options->output_context,
                               &run->error_line, &run->error))
         run->error_source = target->source;
+    for (guint i = 0; i < run->failures->len; i++)
+        g_assert(target->lab &&
+                 g_array_index(run->failures, Failure, i).check < target->lab->checks->len);
     return run;
 }
 
@@ -113,6 +117,7 @@ static bool lab_works(Lab *lab, const Schedule *schedule) {
 }
 
 static void blame_the_answer(const Target *target, Run *run) {
+    g_assert(run->error);
     g_autoptr(GError) cause = g_steal_pointer(&run->error);
     run->error_source = target->source;
     run->error_line = 0;

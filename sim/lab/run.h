@@ -1,5 +1,5 @@
 /* One run: a pure function of what is played and a schedule. `run`, `view` and `check` all come
- * here. Stepping back is playing again with `last_step`; forking is adding a fault. */
+ * here. Stepping back is playing again with `step_limit`; forking is adding a fault. */
 #pragma once
 
 #include "lab/lab.h"
@@ -31,9 +31,9 @@ static inline bool target_is_program(const Target *target) {
 typedef struct {
     bool keep_steps; /* a lab's run always does */
     Watcher watcher;
-    size_t last_step; /* stop soon after this step, unjudged; 0 plays to the end */
-    bool no_outcome;  /* nobody will read it */
-    bool log_actions; /* for a caller that will place faults */
+    size_t step_limit; /* stop soon after this step, unjudged; 0 plays to the end */
+    bool no_outcome;   /* nobody will read it */
+    bool log_actions;  /* for a caller that will place faults */
     /* Takes a transcript's echo and replies, and what Lua prints, as safe text. May be NULL. */
     void (*output)(void *context, Str text);
     void *output_context;
@@ -66,7 +66,7 @@ typedef struct {
     bool ran_away;    /* the error is a spent budget, so playing it again is slow */
     bool timed_out;   /* the error is the watchdog's, so nobody can be blamed for sure */
     ActionLog *log;   /* if it was asked for */
-    size_t effort;    /* a count that goes with the time it took: about one for each microsecond */
+    size_t effort;    /* work done, counted (see effort_of): 1 takes about a microsecond */
     char *outcome;    /* a code lab's: what the outside world has seen, one line each */
     GArray *failures; /* of Failure */
 } Run;

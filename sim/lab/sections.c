@@ -23,17 +23,17 @@ typedef struct {
     size_t check, count; /* of the section being read */
     bool *seen;
     int line;
-} Reading;
+} SectionReader;
 
-static bool refuse_choice(const Reading *reading, const char *sentence, char **choices) {
+static bool refuse_choice(const SectionReader *reading, const char *sentence, char **choices) {
     g_autofree char *list = g_strjoinv(say_between_items(), choices);
     return answer_refuse(reading->run, reading->answer, reading->line, sentence,
                          PLACE(choices, list));
 }
 
-static bool refuse_section(const Reading *reading, const char *sentence) {
+static bool refuse_section(const SectionReader *reading, const char *sentence) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (size_t i = reading->lab->code->own_checks; i < reading->lab->checks->len; i++) {
+    for (size_t i = reading->lab->code->first_declared_check; i < reading->lab->checks->len; i++) {
         g_autofree char *name =
             g_strdup_printf("[%s]", ((Check *)reading->lab->checks->pdata[i])->name);
         g_strv_builder_add(builder, name);
@@ -42,7 +42,7 @@ static bool refuse_section(const Reading *reading, const char *sentence) {
     return refuse_choice(reading, sentence, names);
 }
 
-static bool read_heading(Reading *reading, const char *text) {
+static bool read_heading(SectionReader *reading, const char *text) {
     g_auto(GStrv) parts = g_regex_split_simple("^\\[ ?(.*?) ?\\]( #.*)?$", text, 0, 0);
     reading->check = parts[1] ? lab_own_check(reading->lab, parts[1]) : 0;
     reading->count = 0;
@@ -54,7 +54,7 @@ static bool read_heading(Reading *reading, const char *text) {
     return reading->seen[reading->check] = true;
 }
 
-static bool read_fault(Reading *reading, const char *text) {
+static bool read_fault(SectionReader *reading, const char *text) {
     const LabCode *code = reading->lab->code;
     Written written = {.check = reading->check, .line = reading->line};
     const char *comment = strstr(text, " # "); /* a colon in it must not start a command */
@@ -92,7 +92,7 @@ static GArray *read_answer(const Target *target, Run *run) {
     g_autoptr(GArray) written = g_array_new(FALSE, FALSE, sizeof(Written));
     g_autofree bool *seen = g_new0(bool, target->lab->checks->len);
     g_autoptr(GString) plain = g_string_new(NULL);
-    Reading reading = {target->lab, target->source, run, written, .seen = seen};
+    SectionReader reading = {target->lab, target->source, run, written, .seen = seen};
     Str rest = {target->source->text, target->source->length}, line;
     for (reading.line = 1; source_next_line(&rest, &line); reading.line++) {
         line = lookalike_skip_blanks(line);
@@ -115,7 +115,7 @@ uint32_t sections_latest(const Target *target) {
     g_clear_error(&unplayed.error);
     if (!written || written->len == 0) return SETTING_DIRECTED;
     size_t check = g_array_index(written, Written, written->len - 1).check;
-    return (uint32_t)(SETTING_DIRECTED + check - target->lab->code->own_checks);
+    return (uint32_t)(SETTING_DIRECTED + check - target->lab->code->first_declared_check);
 }
 
 bool sections_plan(const Playing *playing) {

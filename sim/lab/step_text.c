@@ -1,6 +1,6 @@
 #include "lab/step_text.h"
 
-#include "base/retell.h"
+#include "base/phrasebook.h"
 
 typedef struct {
     const char *text, *sentence;
@@ -10,6 +10,8 @@ static const Wording by_kind[] = {
     [STEP_SERVICE] = {SENTENCE("takes {ms} ms"),
                       SENTENCE("{actor} calls {call}, which takes {ms} ms")},
     [STEP_EFFECT] = {"{text}", SENTENCE("{actor}: {text}")},
+    [STEP_UNSENT] = {SENTENCE("gets a connection error: {action} is not sent"),
+                     SENTENCE("{actor} gets a connection error: {action} is not sent")},
     [STEP_START] = {SENTENCE("starts"), SENTENCE("{actor} starts")},
     [STEP_EXIT] = {SENTENCE("ends"), SENTENCE("{actor} ends")},
     [STEP_ERROR] = {"{text}", SENTENCE("{actor} stops with an error: {text}")},
@@ -73,10 +75,9 @@ static Wording wording_of(const Step *step) {
 }
 
 void step_append_own_text(GString *out, const Step *step) {
-    if (step->kind == STEP_EFFECT || step->kind == STEP_NOTE)
-        retell_append(out, step->text);
-    else if (step->text.length)
-        g_string_append_len(out, step->text.data, (gssize)step->text.length);
+    bool is_the_labs = step->kind == STEP_EFFECT || step->kind == STEP_NOTE;
+    Str text = is_the_labs ? phrasebook_find(step->text) : step->text;
+    if (text.length) g_string_append_len(out, text.data, (gssize)text.length);
 }
 
 void step_append_text(GString *out, const Step *step) {

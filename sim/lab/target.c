@@ -9,21 +9,24 @@
 #include "lab/languages.h"
 #include "lab/sections.h"
 #include "lab/token.h"
+#include "lab/translated.h"
 #include "lab/withhold.h"
 
-static char *default_answer(const Lab *lab) {
-    char *own = lab_answer_name(lab);
-    if (g_file_test(own, G_FILE_TEST_EXISTS)) return own;
-    g_free(own);
-    return lab_starter_path(lab);
+/* The working folder's answer, or else the starter, as `start` would write it. */
+static Source *default_answer(Lab *lab, GError **error) {
+    g_autofree char *own = lab_answer_name(lab), *starter = lab_starter_path(lab);
+    if (g_file_test(own, G_FILE_TEST_EXISTS)) return source_read(own, LIMIT_ANSWER_BYTES, error);
+    if (lab->kind->write_worksheet || !g_file_test(starter, G_FILE_TEST_EXISTS))
+        return source_read(starter, LIMIT_ANSWER_BYTES, error);
+    return translated_starter(lab, starter, 1, error);
 }
 
 Target *target_open_lab(const char *name, const char *file, GError **error) {
     g_autoptr(Lab) lab =
         file && brought_is_description(name) ? brought_load(name, error) : lab_open(name, error);
     if (!lab) return NULL;
-    g_autofree char *path = file ? g_strdup(file) : default_answer(lab);
-    g_autoptr(Source) source = source_read(path, LIMIT_ANSWER_BYTES, error);
+    g_autoptr(Source) source =
+        file ? source_read(file, LIMIT_ANSWER_BYTES, error) : default_answer(lab, error);
     if (!source) return NULL;
     /* The students' edition withholds by itself, and whoever names another's folder can read it. */
     bool is_own_lab = lab->kind->write_worksheet && (lab->is_packed || lab_is_at(name));

@@ -59,6 +59,8 @@ char *token_write(const Schedule *schedule, const Lab *lab) {
     if (format == FORMAT_WITH_VALUES) put_values(bytes, schedule->values);
     for (guint i = 0; i < schedule->faults->len; i++) {
         const Fault *fault = &g_array_index(schedule->faults, Fault, i);
+        G_STATIC_ASSERT(ANCHOR_KINDS <= 1 << 3);
+        g_assert(fault->kind < FAULT_KINDS && fault->anchor < ANCHOR_KINDS);
         put_number(bytes, (uint64_t)fault->kind << 3 | fault->anchor);
         put_number(bytes, (uint64_t)fault->nth);
         put_number(bytes, (uint64_t)ABS(fault->ms) << 1 | (fault->ms < 0));

@@ -1,8 +1,9 @@
-/* A lab's pages and starters in the reader's language. Whatever it has no translation of stays
- * English. */
+/* A lab's pages, starters and model answers in the reader's language. Whatever it has no
+ * translation of stays English. */
 #pragma once
 
 #include "lab/lab.h"
+#include "lab/syntax.h"
 
 /* A page without the last line that says what it was translated from. */
 Str translated_without_origin(const Source *page);
@@ -15,13 +16,14 @@ void translated_add_pages(GPtrArray *names, const Lab *lab, const char *name);
 /* The same for its PO files. */
 void translated_add_catalogues(GPtrArray *names, const Lab *lab);
 
-/* Code whose comments begin with the marker and a space. A run of comment lines is one message. */
-void translated_append_code(GString *out, const char *code, const char *marker);
+/* Code with its remarks translated, each as one message. Nothing else of it changes. */
+void translated_append_code(GString *out, const char *code, Syntax syntax);
 
 /* What a student starts from, for an answer with that name or suffix. */
 Source *translated_starter(Lab *lab, const char *name, uint64_t seed, GError **error);
 
-/* Whether the answer is the starter, in any language. `essence` gives what counts of a file, as new
- * text. If it is NULL, every byte counts. */
-bool translated_is_starter(Lab *lab, const Source *answer, uint64_t seed,
-                           char *(*essence)(const Source *));
+/* A pack's PO files say nothing of its solutions. If it has those, whole PO files lie with them. */
+#define PACKED_SOLUTION_CATALOGUES "solutions"
+
+/* The text of one of the lab's solutions. The caller frees it. */
+char *translated_solution(const Lab *lab, const Source *solution);

@@ -1,4 +1,4 @@
-/* The mistakes that advice.c knows. tests/e2e/test_slips.py has an example of each, and of code
+/* The mistakes that advice.c knows. tests/e2e/test_advice.py has an example of each, and of code
  * that only looks like one. */
 #include "lua/advice.h"
 

@@ -4,11 +4,11 @@
 #include "model/id.h"
 
 /* The names of fields are upvalues of each function here, so that none has to be looked up. */
-typedef enum { ID = 1, CONSUMER, IDLE, DELIVERIES, STREAM, FIELDS, ERR } Name;
+typedef enum { ID = 1, CONSUMER, IDLE, DELIVERIES, STREAM, FIELDS, ERR } FieldName;
 static const char *const names[] = {"id",     "consumer", "idle", "deliveries",
                                     "stream", "fields",   "err"};
 
-static void push_name(lua_State *L, Name name) {
+static void push_name(lua_State *L, FieldName name) {
     lua_pushvalue(L, lua_upvalueindex((int)name));
 }
 
@@ -42,7 +42,7 @@ static void push_map(lua_State *L, int list) {
     }
 }
 
-static void copy_field(lua_State *L, int list, lua_Integer index, Name name) {
+static void copy_field(lua_State *L, int list, lua_Integer index, FieldName name) {
     push_name(L, name);
     lua_rawgeti(L, list, index);
     lua_rawset(L, -3);
@@ -132,7 +132,7 @@ static int redis_pending(lua_State *L) {
             return luaL_argerror(
                 L, 1, SENTENCE("it reads XPENDING with a range: key, group, -, +, count"));
         lua_createtable(L, 0, DELIVERIES);
-        for (Name name = ID; name <= DELIVERIES; name++) copy_field(L, RESULT + 1, name, name);
+        for (FieldName name = ID; name <= DELIVERIES; name++) copy_field(L, RESULT + 1, name, name);
         lua_rawseti(L, RESULT, i);
         lua_pop(L, 1);
     }

@@ -1,6 +1,7 @@
 #include "lua/api_process.h"
 
 #include "base/draw.h"
+#include "base/phrasebook.h"
 #include "lua/inspect.h"
 #include "lua/process.h"
 
@@ -39,6 +40,8 @@ static int print(lua_State *L) {
     luaL_pushresult(&line);
     Str text = api_check_str(L, -1);
     budget_spend_output(L, text.length);
+    /* A lab can read what was printed, so only a script's lines change with the language. */
+    if (vm_of(L)->program->role == ROLE_SCENARIO) text = phrasebook_find_said(text);
 
     Stage *stage = vm_of(L)->stage;
     stage_print(stage, text);

@@ -83,7 +83,9 @@ static void push_tagged(lua_State *L, const char *tag, Str text) {
     lua_setfield(L, -2, tag);
 }
 
-static void push_item(lua_State *L, Str *rest, int depth) {
+static void push_list(lua_State *L, Str *rest, size_t count, int depth);
+
+static inline void push_item(lua_State *L, Str *rest, int depth) {
     ReplyItem item = reply_next(rest);
     switch (item.type) {
     case REPLY_NIL:
@@ -94,14 +96,17 @@ static void push_item(lua_State *L, Str *rest, int depth) {
     case REPLY_BULK:
     case REPLY_DOUBLE:
     case REPLY_VERBATIM: api_push(L, item.text); break;
-    default:
-        /* Only a script's reply nests deeper than the stack that Lua guarantees. */
-        if (depth > LUA_MINSTACK / 2) luaL_checkstack(L, 3, NULL);
-        lua_createtable(L, (int)item.count, 0);
-        for (size_t i = 1; i <= item.count; i++) {
-            push_item(L, rest, depth + 1);
-            lua_rawseti(L, -2, (lua_Integer)i);
-        }
+    default: push_list(L, rest, item.count, depth);
+    }
+}
+
+static G_GNUC_NO_INLINE void push_list(lua_State *L, Str *rest, size_t count, int depth) {
+    /* Only a script's reply nests deeper than the stack that Lua guarantees. */
+    if (depth > LUA_MINSTACK / 2) luaL_checkstack(L, 3, NULL);
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 1; i <= count; i++) {
+        push_item(L, rest, depth + 1);
+        lua_rawseti(L, -2, (lua_Integer)i);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "lua/api_scenario.h"
 
 #include "base/limits.h"
+#include "lua/api_say.h"
 #include "lua/process.h"
 #include "lua/serialise.h"
 
@@ -130,5 +131,6 @@ void api_open_scenario(lua_State *L) {
                          {"fault", sim_fault},
                          {"replica", sim_replica},
                          {"note", sim_note},
+                         {"say", sim_say},
                          {NULL, NULL}});
 }

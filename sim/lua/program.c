@@ -55,6 +55,16 @@ void program_load(lua_State *L) {
     compile(L, program->source, chunk_name(program));
 }
 
+/* Frees the path. The program keeps the file under the name that Lua will report. */
+static const Source *read_and_keep(lua_State *L, char *path, const char *chunk) {
+    GError *error = NULL;
+    Source *source = source_read(path, LIMIT_SCRIPT_BYTES, &error);
+    g_free(path);
+    if (!source) api_raise(L, error);
+    g_hash_table_insert(vm_of(L)->program->modules, g_strdup(chunk), source);
+    return source;
+}
+
 /* A script names only Lua files that lie beside it: any other path could leak a file's lines. */
 static const Source *read_beside(lua_State *L, const char *file, const char *library) {
     Program *program = vm_of(L)->program;
@@ -70,18 +80,22 @@ static const Source *read_beside(lua_State *L, const char *file, const char *lib
         g_free(path);
         path = g_build_filename(library, file, NULL);
     }
-    GError *error = NULL;
-    source = source_read(path, LIMIT_SCRIPT_BYTES, &error);
     g_free(folder);
-    g_free(path);
-    if (!source) api_raise(L, error);
-    g_hash_table_insert(program->modules, g_strdup(file), source);
-    return source;
+    return read_and_keep(L, path, file);
 }
 
 void program_load_module(lua_State *L, const char *name, const char *library) {
     const char *chunk = lua_pushfstring(L, "=%s.lua", name);
     compile(L, read_beside(L, chunk + 1, library), chunk);
+    lua_remove(L, -2);
+}
+
+void program_load_from_library(lua_State *L, const char *name, const char *library) {
+    const char *chunk = lua_pushfstring(L, "=lib/%s.lua", name);
+    const Source *source = g_hash_table_lookup(vm_of(L)->program->modules, chunk + 1);
+    if (!source)
+        source = read_and_keep(L, g_strconcat(library, "/", name, ".lua", NULL), chunk + 1);
+    compile(L, source, chunk);
     lua_remove(L, -2);
 }
 

@@ -34,6 +34,8 @@ Str program_code(const Source *source);
 void program_load(lua_State *L);
 /* Pushes the file NAME.lua from the program's own folder or else from `library`, compiled. */
 void program_load_module(lua_State *L, const char *name, const char *library);
+/* The same from `library` alone. Lua reports it as lib/NAME.lua, apart from any namesake. */
+void program_load_from_library(lua_State *L, const char *name, const char *library);
 /* The program in the file of that name, in this program's folder. Raises a Lua error if none. */
 Program *program_neighbour(lua_State *L, const char *file);
 /* The file behind the chunk name that Lua reports, or NULL. */

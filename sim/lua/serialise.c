@@ -225,7 +225,7 @@ static void unpack_function(Copier *copier, Tag tag) {
 static void unpack(Copier *copier) {
     lua_State *L = copier->L;
     Tag tag = (Tag)*take(copier, 1);
-    if (tag >= TAG_TABLE) luaL_checkstack(L, STACK_PER_LEVEL, NULL);
+    luaL_checkstack(L, STACK_PER_LEVEL, NULL);
     lua_Number number;
     lua_Integer size;
     switch (tag) {

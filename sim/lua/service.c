@@ -2,7 +2,7 @@
 
 #include "lua/advice.h"
 
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "lua/boot.h"
 #include "lua/process.h"
 #include "lua/serialise.h"
@@ -98,9 +98,7 @@ static int sim_fail(lua_State *L) {
 /* sim.reject(message): the caller misused the service. No pcall hides that. */
 static int sim_reject(lua_State *L) {
     Process *process = caller_of(L);
-    GString *told = g_string_truncate(vm_of(L)->raised, 0);
-    retell_append(told, str_of(luaL_checkstring(L, 1)));
-    const char *problem = told->str;
+    const char *problem = phrasebook_find(str_of(luaL_checkstring(L, 1))).data;
     const char *sentence = SENTENCE("bad argument to {service}: {problem}");
     const Place places[] = {
         PLACE(service, process->waits_in->service.action.name), PLACE(problem, problem), {0}};

@@ -1,6 +1,6 @@
 #include "lua/stage.h"
 
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "base/text.h"
 #include "base/translation.h"
 #include "lua/advice.h"
@@ -167,7 +167,7 @@ static void translate_error(const Vm *vm, const char *message) {
     else if (translate_bad_argument(vm->raised_as_shown, message))
         return;
     else if (vm->program->role == ROLE_LAB)
-        retell_append(g_string_truncate(vm->raised_as_shown, 0), str_of(message));
+        g_string_assign(vm->raised_as_shown, phrasebook_find(str_of(message)).data);
     else
         g_string_assign(vm->raised_as_shown, message);
 }

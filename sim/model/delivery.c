@@ -91,9 +91,10 @@ const Pending *deliver_next_idle(Group *group) {
     return group_claim_order(group).pending;
 }
 
-typedef enum { LEFT_ALONE, CLAIMED, DROPPED } Outcome;
+typedef enum { LEFT_ALONE, CLAIMED, DROPPED } ClaimOutcome;
 
-static Outcome claim_pending(Reader *reader, const Claim *claim, Pending *pending, Entry entry) {
+static ClaimOutcome claim_pending(Reader *reader, const Claim *claim, Pending *pending,
+                                  Entry entry) {
     if (!entry.node) {
         Delivery dropped = {.id = pending->id, .dropped_by = pending->owner};
         group_remove_pending(reader->group, pending, CHANGE_DROPPED, reader->now_ms);
@@ -127,7 +128,7 @@ StreamId claim_scan(Reader *reader, const Claim *claim, StreamId start, size_t m
     for (size_t looks = SCAN_FACTOR * most; cursor.pending && looks > 0 && most > 0; looks--) {
         StreamId id = cursor.pending->id;
         entry = stream_find_after(group->stream, entry, id);
-        Outcome outcome = claim_pending(reader, claim, cursor.pending, entry);
+        ClaimOutcome outcome = claim_pending(reader, claim, cursor.pending, entry);
         most -= outcome != LEFT_ALONE;
         if (outcome == DROPPED)
             cursor = pending_seek(&group->pending, id);

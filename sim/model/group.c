@@ -15,7 +15,8 @@ void group_destroy(Group *group) {
  * A stream counts the entries ever added and a group those it has read, and the lag is the
  * difference. That fails in two cases:
  *
- *   - an entry at or beyond the position has been deleted by ID, so the difference is too large;
+ *   - an entry at or beyond the position has been deleted by ID, so the difference may be too
+ * large;
  *   - the group was put in place by ID, with no ENTRIESREAD, so its own count is missing.
  *
  * Redis never counts entries one by one, so the lag is then unknown (nil). The exceptions are where

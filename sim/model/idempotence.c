@@ -7,11 +7,11 @@ typedef struct {
     StreamId id;
     int64_t recorded_ms;
     GList link;
-} Record;
+} IdempotenceRecord;
 
 typedef struct {
     Str name;
-    GHashTable *records; /* a message ID (Str *) -> its Record */
+    GHashTable *records; /* a message ID (Str *) -> its IdempotenceRecord */
     bool has_recorded;
     GQueue order; /* the same, oldest first */
 } Producer;
@@ -38,7 +38,7 @@ static Producer *add_producer(Idempotence *memory, Str name) {
 }
 
 static void drop_oldest(Idempotence *memory, Producer *producer) {
-    Record *oldest = g_queue_pop_head_link(&producer->order)->data;
+    IdempotenceRecord *oldest = g_queue_pop_head_link(&producer->order)->data;
     g_hash_table_remove(producer->records, &oldest->message);
     memory->tracked--;
 }
@@ -47,7 +47,7 @@ static void drop_oldest(Idempotence *memory, Producer *producer) {
 static void drop_expired(Idempotence *memory, Producer *producer, int64_t now_ms) {
     int64_t looked_ms = now_ms - now_ms % 1000;
     int64_t newest_due_ms = looked_ms - memory->limits.duration_s * 1000;
-    for (const Record *oldest; (oldest = g_queue_peek_head(&producer->order));) {
+    for (const IdempotenceRecord *oldest; (oldest = g_queue_peek_head(&producer->order));) {
         if (oldest->recorded_ms >= looked_ms || newest_due_ms < 0 ||
             oldest->id.ms > (uint64_t)newest_due_ms)
             return;
@@ -59,7 +59,7 @@ const StreamId *idempotence_find(Idempotence *memory, Str name, Str message, int
     Producer *producer = find_producer(memory, name);
     if (!producer) return NULL;
     drop_expired(memory, producer, now_ms);
-    const Record *record = g_hash_table_lookup(producer->records, &message);
+    const IdempotenceRecord *record = g_hash_table_lookup(producer->records, &message);
     return record ? &record->id : NULL;
 }
 
@@ -67,8 +67,8 @@ void idempotence_record(Idempotence *memory, Str name, Str message, StreamId id,
     Producer *producer = find_producer(memory, name);
     if (!producer) producer = add_producer(memory, name);
     producer->has_recorded = true;
-    Record *record = g_malloc(sizeof *record + message.length);
-    *record = (Record){str_place(record + 1, message), id, now_ms, {.data = record}};
+    IdempotenceRecord *record = g_malloc(sizeof *record + message.length);
+    *record = (IdempotenceRecord){str_place(record + 1, message), id, now_ms, {.data = record}};
     g_hash_table_insert(producer->records, &record->message, record);
     g_queue_push_tail_link(&producer->order, &record->link);
     memory->tracked++;
@@ -97,7 +97,7 @@ size_t idempotence_sweep(Idempotence *memory, int64_t now_ms) {
 static void copy_records(G_GNUC_UNUSED gpointer name, gpointer data, gpointer copy) {
     const Producer *producer = data;
     for (const GList *link = producer->order.head; link; link = link->next) {
-        const Record *record = link->data;
+        const IdempotenceRecord *record = link->data;
         idempotence_record(copy, producer->name, record->message, record->id, record->recorded_ms);
     }
 }

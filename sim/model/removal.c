@@ -14,7 +14,7 @@ bool stream_is_referenced(const Stream *stream, StreamId id) {
 
 /* Takes the ID off every pending list that has it. */
 static void drop_references(Stream *stream, StreamId id, int64_t now_ms) {
-    for (GTreeNode *at = g_tree_node_first(stream_holders(stream)); at;) {
+    for (GTreeNode *at = g_tree_node_first(stream_groups_with_pending(stream)); at;) {
         Group *group = g_tree_node_value(at);
         at = g_tree_node_next(at); /* before the group, perhaps, leaves the tree */
         Pending *pending = pending_find(&group->pending, id);
@@ -81,7 +81,7 @@ uint64_t stream_trim(Stream *stream, const Trim *trim, int64_t now_ms) {
     for (Node *node = stream->first_node, *next; node && !is_short_enough(stream, trim);
          node = next) {
         uint64_t removed = length_before - stream->length;
-        /* ACKED does not stop at an entry that is needed. It goes on to those behind it. */
+        /* ACKED does not stop at an entry that is needed. It goes on to newer ones. */
         if (trim->policy == REFERENCES_ACKED)
             node = stream_skip_needed_nodes(stream, node, first_kept_id(trim),
                                             most_to_go(stream, trim, removed));

@@ -146,6 +146,7 @@ static void resume_service(Channel *channel) {
 /* Timers. */
 
 static void set_timer(Channel *channel) {
+    g_assert(channel->use == CHANNEL_TIMER && channel->timer_ms > 0);
     channel->due_ms = world_of(channel)->now_ms + channel->timer_ms;
     channel->thread->line = channel->line;
     if (channel->due_ms < LIMIT_CLOCK_MS) thread_wake_at(channel->thread, channel->due_ms);
@@ -206,6 +207,7 @@ static Channel *open_channel(Worker *worker, Record record) {
                              .replies = g_string_new(NULL)};
         g_ptr_array_add(worker->channels, channel);
     }
+    g_assert(record.channel && channel->use == CHANNEL_FREE && !channel->is_busy);
     channel->number = record.channel;
     channel->use = record.kind == DID_WRITE  ? CHANNEL_CONNECTION
                    : record.kind == DID_CALL ? CHANNEL_SERVICE

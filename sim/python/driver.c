@@ -2,7 +2,7 @@
 
 #include "base/draw.h"
 #include "base/limits.h"
-#include "base/os_helper.h"
+#include "base/os.h"
 #include "lua/serialise.h"
 #include "python/worker.h"
 
@@ -117,6 +117,7 @@ static Guest *open_python(void) {
 
 static void close_python(Guest *guest) {
     Python *python = (Python *)guest;
+    g_assert(python->workers->len == 0); /* they would still point into the memo */
     g_ptr_array_unref(python->workers);
     memo_clear(&python->memo);
     host_stop(python->host);

@@ -5,13 +5,12 @@
 #include "base/kit.h"
 #include "base/limits.h"
 #include "base/os.h"
-#include "base/os_helper.h"
-#include "base/os_sandbox.h"
+#include "python/confinement.h"
 
 static bool order(Host *host, Record record, int descriptor) {
     g_autoptr(GString) bytes = g_string_new(NULL);
     record_put(bytes, record);
-    return os_channel_send(host->channel, str_of_buffer(bytes), descriptor);
+    return os_send_with_descriptor(host->socket, str_of_buffer(bytes), descriptor);
 }
 
 void host_stop(Host *host) {
@@ -39,10 +38,12 @@ static Host *try_python(const char *python, Record *hello) {
     g_autofree char *program = found ? g_canonicalize_filename(found, NULL) : NULL;
     g_autofree char *script = kit_path("sim/python/adapter/start.py");
     g_auto(GStrv) environment = make_environment();
-    int channel = -1;
-    int pid =
-        found ? os_helper_start((char *[]){program, "-B", script, NULL}, environment, &channel) : 0;
-    Host *host = pid ? peer_new(channel, pid, LIMIT_HUNG_CPU_MS) : NULL;
+    int ends[2];
+    if (!found || !os_socket_pair(ends, PEER_QUIET_MS)) return NULL;
+    int pid = os_program_start((char *[]){program, "-B", script, NULL}, environment, ends[1]);
+    os_close(ends[1]);
+    if (!pid) os_close(ends[0]);
+    Host *host = pid ? peer_new(ends[0], pid, LIMIT_HUNG_CPU_MS) : NULL;
     if (host && peer_take(host, hello, NULL) && hello->kind == HOST_HELLO) return host;
     host_stop(host);
     return NULL;
@@ -70,13 +71,13 @@ static Host *find_python(Record *hello, GError **error) {
 }
 
 /* The host has read nothing of the student's yet, so its hello can be believed. */
-static bool make_sandbox(OsSandbox *sandbox, const Guest *guest, Str hello, GError **error) {
+static bool make_sandbox(Confinement *sandbox, const Guest *guest, Str hello, GError **error) {
     json_auto_t *said = json_loadb(hello.data, hello.length, 0, NULL);
     const json_t *folders = json_object_get(said, "folders");
     g_autofree char **readable = g_new0(char *, json_array_size(folders) + 1);
     for (size_t i = 0; i < json_array_size(folders); i++)
         readable[i] = (char *)json_string_value(json_array_get(folders, i));
-    const char *lacking = os_sandbox_make(sandbox, readable);
+    const char *lacking = confinement_make(sandbox, readable);
     if (!lacking) return true;
     if (guest->must_be_confined)
         return fail_with(error, STATUS_USAGE,
@@ -91,7 +92,7 @@ static bool make_sandbox(OsSandbox *sandbox, const Guest *guest, Str hello, GErr
                      PLACE(feature, lacking), PLACE(variable, TRUST_VARIABLE));
 }
 
-static void send_setup(Host *host, const Guest *guest, const OsSandbox *sandbox) {
+static void send_setup(Host *host, const Guest *guest, const Confinement *sandbox) {
     json_t *services = json_array();
     for (char **name = guest->services; name && *name; name++)
         json_array_append_new(services, json_string(*name));
@@ -143,7 +144,7 @@ static bool send_module(Host *host, const Guest *guest, Str name, bool has_room)
 }
 
 static bool set_up(Host *host, const Guest *guest, Str hello, GError **error) {
-    g_auto(OsSandbox) sandbox = {0};
+    g_auto(Confinement) sandbox = {0};
     if (!make_sandbox(&sandbox, guest, hello, error)) return false;
     send_setup(host, guest, &sandbox);
     Record record;
@@ -164,7 +165,7 @@ Host *host_start(const Guest *guest, GError **error) {
 
 Peer *host_fork(Host *host, GError **error) {
     int ends[2];
-    if (!os_channel_pair(ends)) {
+    if (!os_socket_pair(ends, PEER_QUIET_MS)) {
         fail_with(error, STATUS_BROKEN, "no verdict: too many files are open.");
         return NULL;
     }
@@ -174,6 +175,7 @@ Peer *host_fork(Host *host, GError **error) {
 }
 
 void host_kill(Host *host, Peer *life) {
+    g_assert(host || !life); /* a host outlasts its lives */
     if (life && life->pid) order(host, (Record){ORDER_KILL, .number = life->pid}, -1);
     peer_free(life);
 }

@@ -1,11 +1,12 @@
 #include "python/life.h"
 
 #include "base/limits.h"
-#include "base/os_helper.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "command/resp.h"
 
 void life_begin(Life *life, Python *python, uint64_t seed) {
+    g_assert(!life->python); /* or the last life's process would be left running */
     *life = (Life){python, seed, .records = g_string_new(NULL)};
 }
 
@@ -96,6 +97,7 @@ static bool did_the_same(Life *life, const Turn *before, GError **error) {
 
 /* Starts a process, and sends it all that the life has been told so far. */
 static bool catch_up(Life *life, Record event, GError **error) {
+    g_assert(!life->process && !life->is_off_memo); /* so the memo has all of its past */
     Python *python = life->python;
     if (!python->host && !(python->host = host_start(&python->guest, error))) return false;
     Peer *process = life->process = host_fork(python->host, error);
@@ -118,6 +120,8 @@ static bool catch_up(Life *life, Record event, GError **error) {
 }
 
 bool life_turn(Life *life, Record event, Str *records, GError **error) {
+    g_assert(life->python);
+    g_assert(event.kind != EVENT_START || (!life->latest && !life->process));
     Memo *memo = &life->python->memo;
     Turn turn = {life->latest, event, .seed = life->seed};
     const Turn *known = life->is_off_memo ? NULL : memo_find(memo, turn);

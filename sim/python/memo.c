@@ -36,6 +36,7 @@ const Turn *memo_find(const Memo *memo, Turn wanted) {
 }
 
 const Turn *memo_add(Memo *memo, Turn turn) {
+    g_assert(!(turn.facts & ~(unsigned)ALL_FACTS)); /* or memo_find would never ask for it */
     if (!memo->turns) memo->turns = g_hash_table_new_full(hash, equal, g_free, NULL);
     const Turn *known = g_hash_table_lookup(memo->turns, &turn);
     if (known) return known;

@@ -6,15 +6,18 @@
 #include "python/record.h"
 
 typedef struct {
-    int channel, pid;
+    int socket, pid;
     GString *unsent, *heard;
     size_t sent_bytes, taken_bytes; /* of those two */
     int64_t slow_cpu_us;            /* what it has computed while it kept us waiting */
     int64_t most_slow_cpu_us;
 } Peer;
 
-/* Takes the channel. */
-Peer *peer_new(int channel, int pid, int64_t most_slow_cpu_ms);
+/* How long a peer may be silent before we look at what it is doing. */
+enum { PEER_QUIET_MS = 100 };
+
+/* Takes the socket, on which receiving must wait for PEER_QUIET_MS. */
+Peer *peer_new(int socket, int pid, int64_t most_slow_cpu_ms);
 void peer_free(Peer *peer);
 
 /* It is sent when something is next waited for. */

@@ -9,6 +9,7 @@ typedef struct {
 G_STATIC_ASSERT(sizeof(Head) == RECORD_HEAD_BYTES);
 
 void record_put(GString *out, Record record) {
+    g_assert(record.payload.length <= UINT32_MAX);
     Head head = {(uint8_t)record.kind, 0, GUINT16_TO_LE(record.channel),
                  GUINT32_TO_LE((uint32_t)record.payload.length), GINT64_TO_LE(record.number)};
     buffer_add(out, &head, sizeof head);

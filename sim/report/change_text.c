@@ -8,9 +8,9 @@ enum { MOST_BATCHES = 5, NAME_MOST = 24 };
 
 typedef struct {
     const char *row, *sentence;
-} Wording;
+} ChangeWording;
 
-static const Wording plain_wordings[] = {
+static const ChangeWording plain_wordings[] = {
     [CHANGE_ADDED] = {SENTENCE("added {entries}"), SENTENCE("{actor} adds {entries}.")},
     [CHANGE_READ] = {SENTENCE("read {entries}"), SENTENCE("{actor} reads {entries}.")},
     [CHANGE_DELIVERED] = {SENTENCE("got {entries}"), SENTENCE("{actor} is handed {entries}.")},
@@ -34,7 +34,7 @@ static const Wording plain_wordings[] = {
     [CHANGE_RESTORED] = {SENTENCE("brought back {entries}"),
                          SENTENCE("The stream has {entries} again.")},
 };
-static const Wording
+static const ChangeWording
     unrecorded = {SENTENCE("got {entries}, with no pending entry (NOACK)"),
                   SENTENCE("{actor} is handed {entries}, with no pending entry (NOACK).")},
     bodiless = {SENTENCE("got {entries} again, with no body"),
@@ -56,19 +56,19 @@ typedef struct {
     size_t count;
     StreamId lowest, highest;
     int64_t least_idle_ms, most_idle_ms;
-} Batch;
+} ChangeBatch;
 
 typedef struct {
-    Batch batches[MOST_BATCHES];
+    ChangeBatch batches[MOST_BATCHES];
     size_t count, left_out;
     bool names_streams;
-} Batches;
+} ChangeBatches;
 
 static bool had_owner(const Change *change) {
     return change->kind == CHANGE_CLAIMED && change->previous.length && change->idle_ms >= 0;
 }
 
-static const Wording *wording_of(const Change *change, bool idles_differ) {
+static const ChangeWording *wording_of(const Change *change, bool idles_differ) {
     if (change->kind == CHANGE_DELIVERED && change->deliveries == 0) return &unrecorded;
     if (change->kind == CHANGE_REDELIVERED && change->has_no_body) return &bodiless;
     if (!had_owner(change)) return &plain_wordings[change->kind];
@@ -82,8 +82,8 @@ static bool go_together(const Change *a, const Change *b) {
            str_equal(a->group, b->group) && (!had_owner(a) || str_equal(a->previous, b->previous));
 }
 
-static void add_change(Batches *all, const Change *change) {
-    Batch *batch = all->batches, *end = all->batches + all->count;
+static void add_change(ChangeBatches *all, const Change *change) {
+    ChangeBatch *batch = all->batches, *end = all->batches + all->count;
     while (batch < end && !go_together(batch->sample, change)) batch++;
     if (batch == all->batches + MOST_BATCHES) {
         all->left_out++;
@@ -91,7 +91,7 @@ static void add_change(Batches *all, const Change *change) {
     }
     if (batch == end)
         all->batches[all->count++] =
-            (Batch){change, 0, change->id, change->id, change->idle_ms, change->idle_ms};
+            (ChangeBatch){change, 0, change->id, change->id, change->idle_ms, change->idle_ms};
     batch->count++;
     if (id_compare(change->id, batch->lowest) < 0) batch->lowest = change->id;
     if (id_compare(change->id, batch->highest) > 0) batch->highest = change->id;
@@ -122,7 +122,7 @@ static char *idle_text(int64_t ms) {
     return say("{whole}.{tenths} s", PLACE(whole, ms / 1000), PLACE(tenths, ms % 1000 / 100));
 }
 
-static char *entries_text(const Batch *batch, bool names_stream) {
+static char *entries_text(const ChangeBatch *batch, bool names_stream) {
     g_autoptr(GString) ids = g_string_new(NULL);
     change_text_append_entries(ids, batch->count, batch->lowest, batch->highest);
     g_autofree char *stream = short_name(batch->sample->key);
@@ -130,24 +130,28 @@ static char *entries_text(const Batch *batch, bool names_stream) {
                PLACE(stream, stream));
 }
 
+static GString *separate(GString *out, bool as_sentences) {
+    if (as_sentences) return text_append_space(out);
+    return g_string_append(out, translation_of(SENTENCE("; ")));
+}
+
 /* Without an actor, as a row. */
 static void append_changes(GString *out, const Step *step, const char *actor) {
-    Batches all = {0};
+    ChangeBatches all = {0};
     for (size_t i = 0; i < step->change_count; i++) add_change(&all, &step->changes[i]);
-    const char *separator = actor ? " " : translation_of(SENTENCE("; "));
     for (size_t i = 0; i < all.count; i++) {
-        const Batch *batch = &all.batches[i];
-        const Wording *wording =
+        const ChangeBatch *batch = &all.batches[i];
+        const ChangeWording *wording =
             wording_of(batch->sample, batch->least_idle_ms != batch->most_idle_ms);
         g_autofree char *entries = entries_text(batch, all.names_streams);
         g_autofree char *owner = short_name(batch->sample->previous);
         g_autofree char *idle = idle_text(batch->least_idle_ms);
-        say_to(g_string_append(out, i ? separator : ""), actor ? wording->sentence : wording->row,
+        say_to(i ? separate(out, actor) : out, actor ? wording->sentence : wording->row,
                PLACE(actor, actor ? actor : ""), PLACE(entries, entries), PLACE(owner, owner),
                PLACE(idle, idle));
     }
     if (all.left_out)
-        say_to(g_string_append(out, separator), actor ? others.sentence : others.row,
+        say_to(separate(out, actor), actor ? others.sentence : others.row,
                PLACE(count, all.left_out));
 }
 

@@ -6,13 +6,13 @@
 
 enum { WORD_MOST = 32 };
 
-typedef enum { BLOCKS, TIMES_OUT, NOTHING, SOMETHING, WRITES, ANYTHING } Outcome;
+typedef enum { BLOCKS, TIMES_OUT, NOTHING, SOMETHING, WRITES, ANYTHING } ReplyOutcome;
 
 /* The first row that fits is said. {1} is the command's word 1, and so on. {count} is the reply's
  * number or length, and {entries} that many entries. */
 static const struct {
     const char *command, *subcommand;
-    Outcome outcome;
+    ReplyOutcome outcome;
     const char *sentence;
 } summaries[] = {
     {"XREADGROUP", NULL, BLOCKS, SENTENCE("{actor} waits for an entry.")},
@@ -79,7 +79,7 @@ static void append_filled(GString *out, const char *sentence, const Step *step, 
 }
 
 bool command_summary_append(GString *out, const Step *step, const char *actor) {
-    Outcome outcome = BLOCKS;
+    ReplyOutcome outcome = BLOCKS;
     int64_t count = 0;
     if (step->reply.length) {
         Str rest = step->reply;
@@ -90,7 +90,7 @@ bool command_summary_append(GString *out, const Step *step, const char *actor) {
     }
     for (size_t i = 0; i < G_N_ELEMENTS(summaries); i++) {
         const char *subcommand = summaries[i].subcommand;
-        Outcome wanted = summaries[i].outcome;
+        ReplyOutcome wanted = summaries[i].outcome;
         if (!str_is(step->words[0], summaries[i].command) ||
             (subcommand && !(step->word_count > 1 && str_is(step->words[1], subcommand))) ||
             !(wanted == outcome || wanted == ANYTHING || (wanted == WRITES && step->wrote)))

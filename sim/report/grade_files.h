@@ -14,7 +14,7 @@ void junit_append(GString *out, const Student *student);
 
 /* The bodies of the two pages (report/markup.h). */
 void feedback_append(GString *out, const Gradebook *book, const Student *student);
-void overview_append(GString *out, const Gradebook *book);
+void class_page_append(GString *out, const Gradebook *book);
 
 /* A student's points and failed checks on one line, as HTML in ASCII, for Moodle's comments. */
 void feedback_append_line(GString *out, const Student *student);
@@ -22,4 +22,4 @@ void feedback_append_line(GString *out, const Student *student);
 void feedback_append_failure(GString *out, const GradedCheck *check);
 
 /* How many grades are blank and how to settle one, or NULL if none is. The caller frees it. */
-char *overview_advice(const Gradebook *book);
+char *class_page_advice(const Gradebook *book);

@@ -4,7 +4,7 @@
 #include "base/say.h"
 #include "base/text.h"
 
-/* Pages translate these, and the notices' kinds. CSV and JSON do not. */
+/* Pages and the terminal translate these, and the notices' kinds. CSV and JSON do not. */
 const char *const grade_state_names[GRADE_STATES] = {
     [GRADE_CHECKED] = SENTENCE("graded"),  [GRADE_MISSING] = SENTENCE("missing"),
     [GRADE_DOUBLED] = SENTENCE("doubled"), [GRADE_UNREADABLE] = SENTENCE("unreadable"),
@@ -46,7 +46,10 @@ void grade_free(Grade *grade) {
 
 void grade_add_note(Grade *grade, char *taken) {
     GString *note = g_string_new(grade->note);
-    if (note->len) g_string_append_c(note, strchr(note->str, '\n') ? '\n' : ' ');
+    if (strchr(note->str, '\n'))
+        g_string_append_c(note, '\n');
+    else if (note->len)
+        text_append_space(note);
     text_append_safe(note, text_trim(str_of(taken)));
     g_free(taken);
     g_free(grade->note);

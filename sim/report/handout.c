@@ -54,25 +54,22 @@ static void style_word(const Page *page, GString *styled, const char *word, Styl
     }
 }
 
-/* Chinese has no spaces. A line may end between two wide characters, unless that parts a
- * punctuation mark from its word. */
+/* Chinese has no spaces. A line may end between two wide characters, or after a wide mark, unless
+ * that parts a mark from its word. */
+static bool may_break(gunichar before, gunichar next) {
+    if (!g_unichar_iswide(before) || g_unichar_type(before) == G_UNICODE_OPEN_PUNCTUATION)
+        return false;
+    if (g_unichar_iswide(next))
+        return !g_unichar_ispunct(next) || g_unichar_type(next) == G_UNICODE_OPEN_PUNCTUATION;
+    return g_unichar_ispunct(before) && (g_unichar_isalnum(next) || next == '`');
+}
+
 static size_t word_length(const char *text) {
     gunichar before = 0;
     const char *at = text;
-    for (; *at && *at != ' '; before = g_utf8_get_char(at), at = g_utf8_next_char(at)) {
-        gunichar next = g_utf8_get_char(at);
-        bool opens = g_unichar_type(next) == G_UNICODE_OPEN_PUNCTUATION;
-        if (g_unichar_iswide(before) && g_unichar_type(before) != G_UNICODE_OPEN_PUNCTUATION &&
-            g_unichar_iswide(next) && (opens || !g_unichar_ispunct(next)))
-            break;
-    }
+    for (; *at && *at != ' ' && !may_break(before, g_utf8_get_char(at)); at = g_utf8_next_char(at))
+        before = g_utf8_get_char(at);
     return (size_t)(at - text);
-}
-
-/* Nor does a line break after its punctuation stand for a space. */
-static bool ends_in_wide_mark(const GString *text) {
-    gunichar last = text->len ? g_utf8_get_char(g_utf8_prev_char(text->str + text->len)) : 0;
-    return g_unichar_iswide(last) && g_unichar_ispunct(last);
 }
 
 /* The text as lines of at most `columns`, each complete in its styles. */
@@ -143,8 +140,7 @@ static char **append_paragraph(const Page *page, char **line) {
     for (line++; *line && **line && !strchr("#|", **line) && !bullet_length(*line) &&
                  !starts_with(*line, "```");
          line++)
-        g_string_append_printf(text, "%s%s", ends_in_wide_mark(text) ? "" : " ",
-                               *line + strspn(*line, " "));
+        g_string_append(text_append_space(text), *line + strspn(*line, " "));
     g_auto(GStrv) folded = fold(page, text->str, page->columns - MIN(margin, NARROWEST), false);
     for (char **row = folded; *row; row++) {
         if (row > folded) pad(g_string_append_c(page->out, '\n'), margin);
@@ -154,23 +150,34 @@ static char **append_paragraph(const Page *page, char **line) {
     return line;
 }
 
-/* Each column as wide as its cells, then the widest narrowed until the table fits. */
-static void fit_columns(const Page *page, const GPtrArray *rows, size_t *widths, size_t count) {
+/* How wide the column's longest line is, if its cells are folded to `most`. */
+static size_t column_width(const Page *page, const GPtrArray *rows, size_t column, size_t most) {
+    size_t width = 0;
     for (guint r = 0; r < rows->len; r++) {
         char **cells = rows->pdata[r];
-        for (size_t c = 0; c < count && cells[c]; c++) {
-            g_auto(GStrv) whole = fold(page, cells[c], SIZE_MAX, false);
-            if (whole[0]) widths[c] = MAX(widths[c], MIN(width_of(whole[0]), page->columns));
-        }
+        if (column >= g_strv_length(cells)) continue;
+        g_auto(GStrv) lines = fold(page, cells[column], most, false);
+        for (char **line = lines; *line; line++) width = MAX(width, width_of(*line));
     }
-    for (;;) {
-        size_t total = 0, widest = 0;
-        for (size_t c = 0; c < count; c++) {
-            total += widths[c] + (c ? CELL_GAP : 0);
-            if (widths[c] > widths[widest]) widest = c;
-        }
-        if (total <= page->columns || widths[widest] <= NARROWEST) return;
-        widths[widest]--;
+    return MIN(width, page->columns);
+}
+
+/* Each column as wide as its cells, then the widest narrowed until the table fits. None gets
+ * narrower than its longest word. */
+static void fit_columns(const Page *page, const GPtrArray *rows, size_t *widths, size_t count) {
+    g_autofree size_t *least = g_new(size_t, count);
+    size_t total = 0;
+    for (size_t c = 0; c < count; c++) {
+        widths[c] = column_width(page, rows, c, SIZE_MAX);
+        least[c] = column_width(page, rows, c, NARROWEST);
+        total += widths[c] + (c ? CELL_GAP : 0);
+    }
+    for (; total > page->columns; total--) {
+        size_t *widest = NULL;
+        for (size_t c = 0; c < count; c++)
+            if (widths[c] > least[c] && (!widest || widths[c] > *widest)) widest = &widths[c];
+        if (!widest) return;
+        --*widest;
     }
 }
 

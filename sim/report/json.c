@@ -18,8 +18,9 @@ static json_t *story_to_json(const GPtrArray *story) {
     if (!story || story->len == 0) return NULL;
     json_t *rows = json_array();
     g_autoptr(GString) row = g_string_new(NULL);
+    StoryColumns columns = story_columns(story);
     for (guint i = 0; i < story->len; i++) {
-        story_append_row(g_string_truncate(row, 0), story->pdata[i]);
+        story_append_row(g_string_truncate(row, 0), story->pdata[i], columns);
         json_array_append_new(rows, json_stringn(row->str, row->len - 1));
     }
     return rows;

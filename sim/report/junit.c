@@ -5,9 +5,9 @@
 
 typedef struct {
     size_t tests, failures, errors, skipped;
-} Counts;
+} TestCounts;
 
-static void count_cases(Counts *counts, const Grade *grade) {
+static void count_cases(TestCounts *counts, const Grade *grade) {
     if (grade->state != GRADE_CHECKED) counts->tests++, counts->errors++;
     for (guint i = 0; i < grade->checks->len; i++) {
         counts->tests++;
@@ -17,7 +17,7 @@ static void count_cases(Counts *counts, const Grade *grade) {
 }
 
 /* Leaves the tag open: Jenkins's schema allows "skipped" on a suite, but not on all of them. */
-static void start_counted(GString *out, const char *element, const char *name, Counts counts) {
+static void start_counted(GString *out, const char *element, const char *name, TestCounts counts) {
     markup_add(out, "<%s name=\"%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"0\"",
                element, name, counts.tests, counts.failures, counts.errors);
 }
@@ -36,7 +36,7 @@ static void open_case(GString *out, const Grade *grade, const char *name) {
 }
 
 static void append_suite(GString *out, const Grade *grade) {
-    Counts counts = {0};
+    TestCounts counts = {0};
     count_cases(&counts, grade);
     start_counted(out, "testsuite", grade->lab->name, counts);
     markup_add(out, " skipped=\"%zu\">\n", counts.skipped);
@@ -56,7 +56,7 @@ static void append_suite(GString *out, const Grade *grade) {
 }
 
 void junit_append(GString *out, const Student *student) {
-    Counts counts = {0};
+    TestCounts counts = {0};
     for (guint lab = 0; lab < student->grades->len; lab++)
         count_cases(&counts, grade_at(student, lab));
     markup_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");

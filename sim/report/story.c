@@ -8,7 +8,9 @@
 #include "report/change_text.h"
 #include "report/command_summary.h"
 
-enum { ACTOR_COLUMNS = 8, LINE_COLUMNS = 7, ACTION_COLUMNS = 48 };
+enum { ACTION_COLUMNS = 48 };
+const StoryColumns STORY_USUAL_COLUMNS = {
+    .time = 5, .actor = 8, .line = 7, .action = ACTION_COLUMNS};
 /* In characters. A command may overrun its column, since the cause may be in its last option. */
 enum { NAME_MOST = 24, VALUE_MOST = 40, REPLY_MOST = 60, COMMAND_MOST = 78, TEXT_MOST = 200 };
 
@@ -98,7 +100,7 @@ static void append_command_sentence(GString *out, const Step *step, const char *
         change_text_append_sentences(out, step, actor);
         g_autofree char *error = error_within(step);
         if (error)
-            say_to(g_string_append_c(out, ' '), "One of the commands fails: {error}",
+            say_to(text_append_space(out), "One of the commands fails: {error}",
                    PLACE(error, error));
         return;
     }
@@ -145,15 +147,7 @@ void story_append_sentence(GString *out, const Step *step) {
         say_to(g_string_truncate(out, start), "{sentence}.", PLACE(sentence, bare));
     }
     if (step->kind == STEP_FAULT && step->change_count)
-        change_text_append_sentences(g_string_append_c(out, ' '), step, actor);
-}
-
-/* Where the keys of a read are, or 0. Its group and consumer may be named STREAMS too. */
-static size_t find_streams(const Step *step) {
-    if (!is_named(step, "XREADGROUP") && !is_named(step, "XREAD")) return 0;
-    size_t at = step->word_count > 4 && str_is(step->words[1], "GROUP") ? 4 : 1;
-    while (at < step->word_count && !str_is(step->words[at], "STREAMS")) at++;
-    return at < step->word_count ? at : 0;
+        change_text_append_sentences(text_append_space(out), step, actor);
 }
 
 /* Words first..end, as far as they fit. None is cut unseen, or CLAIM 300000 could read as 3000. */
@@ -172,7 +166,7 @@ static void append_words(GString *out, const Step *step, size_t first, size_t en
 }
 
 static void append_command(GString *out, const Step *step, bool in_full) {
-    size_t count = step->word_count, streams = find_streams(step);
+    size_t count = step->word_count, streams = step_find_streams(step);
     /* An entry's fields seldom matter, and neither do a read's keys. */
     size_t most = in_full ? TEXT_MOST : is_named(step, "XADD") ? ACTION_COLUMNS : COMMAND_MOST;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -185,9 +179,11 @@ static void append_command(GString *out, const Step *step, bool in_full) {
     g_string_append(out, text->str);
 }
 
-static void pad_from(GString *out, size_t start, size_t columns) {
+/* Ends the cell that began at `start`, and widens its column if the cell did not fit. */
+static void pad_from(GString *out, size_t start, size_t *columns) {
     size_t used = text_columns((Str){out->str + start, out->len - start});
-    for (used = MIN(used, columns); used < columns + 2; used++) g_string_append_c(out, ' ');
+    *columns = MAX(*columns, used);
+    g_string_append_printf(out, "%*s", (int)(*columns - used + 2), "");
 }
 
 static void append_result(GString *out, const Step *step) {
@@ -215,44 +211,56 @@ static void append_text(GString *out, const Step *step) {
     say_to(out, phrase, PLACE(text, text));
 }
 
-static void append_row(GString *out, const Step *step, bool in_full) {
-    g_string_append_printf(out, "%5" G_GINT64_FORMAT ".%03d s  ", step->time_ms / 1000,
-                           (int)(step->time_ms % 1000));
+/* Returns the columns, as wide as this row needed them. */
+static StoryColumns append_row(GString *out, const Step *step, StoryColumns columns, bool in_full) {
     size_t start = out->len;
+    g_string_append_printf(out, "%*" G_GINT64_FORMAT, (int)columns.time, step->time_ms / 1000);
+    columns.time = out->len - start;
+    g_string_append_printf(out, ".%03d s  ", (int)(step->time_ms % 1000));
+    start = out->len;
     if (step->kind != STEP_NOTE) text_append_short(out, str_of(step->actor), NAME_MOST);
-    pad_from(out, start, ACTOR_COLUMNS);
+    pad_from(out, start, &columns.actor);
     start = out->len;
     if (step->line > 0 && step->kind != STEP_NOTE)
         say_to(out, "line {line}", PLACE(line, step->line));
-    pad_from(out, start, LINE_COLUMNS);
+    pad_from(out, start, &columns.line);
 
     start = out->len;
     if (step->kind == STEP_SERVICE) {
         g_autofree char *call = action_name(step);
         g_string_append(out, call);
-        if (step->ms) pad_from(out, start, ACTION_COLUMNS);
+        if (step->ms) pad_from(out, start, &columns.action);
     } else if (step->word_count) {
         if (step->in_script) say_to(out, "script: ");
         append_command(out, step, in_full);
-        pad_from(out, start, ACTION_COLUMNS);
+        pad_from(out, start, &columns.action);
     }
     if (is_command(step))
         append_result(out, step);
     else
         append_text(out, step);
     if (step->kind == STEP_FAULT && step->change_count)
-        change_text_append_row(g_string_append(out, ": "), step);
+        change_text_append_row(g_string_append(out, translation_of(SENTENCE(": "))), step);
     g_string_append_c(out, '\n');
+    return columns;
+}
+
+StoryColumns story_columns(const GPtrArray *steps) {
+    StoryColumns columns = STORY_USUAL_COLUMNS;
+    g_autoptr(GString) row = g_string_new(NULL);
+    for (guint i = 0; i < steps->len; i++)
+        columns = append_row(g_string_truncate(row, 0), steps->pdata[i], columns, false);
+    return columns;
 }
 
 void story_append_command(GString *out, const Step *step) {
     append_command(out, step, false);
 }
 
-void story_append_row(GString *out, const Step *step) {
-    append_row(out, step, false);
+void story_append_row(GString *out, const Step *step, StoryColumns columns) {
+    append_row(out, step, columns, false);
 }
 
 void story_append_full_row(GString *out, const Step *step) {
-    append_row(out, step, true);
+    append_row(out, step, STORY_USUAL_COLUMNS, true);
 }

@@ -72,18 +72,29 @@ static void append_at_most(GString *out, const GString *text, Screen room) {
 }
 
 /* A row that is wider than the screen gives up the padding before its last column. */
-static void append_row(GString *out, const Step *step, size_t columns) {
+static void append_row(GString *out, const Step *step, StoryColumns table, size_t columns) {
     size_t start = out->len;
-    story_append_row(out, step);
+    story_append_row(out, step, table);
     if (height_of_line((Str){out->str + start, out->len - start - 1}, columns) == 1) return;
     const char *gap = g_strrstr(out->str + start, "  "), *from = gap;
     while (from && from > out->str + start && from[-1] == ' ') from--;
     if (gap) g_string_erase(out, from - out->str, gap - from);
 }
 
+/* One long command must not push the other rows off the screen. */
+static StoryColumns table_within(const GPtrArray *story, size_t columns) {
+    StoryColumns table = story_columns(story);
+    g_autoptr(GString) rows = g_string_new(NULL);
+    for (guint i = 0; i < story->len; i++) story_append_row(rows, story->pdata[i], table);
+    if (height_of(rows, columns) > story->len) table.action = STORY_USUAL_COLUMNS.action;
+    return table;
+}
+
 static GString *evidence_of(const char *diff, const GPtrArray *story, size_t columns) {
     GString *evidence = g_string_new(diff);
-    for (guint i = 0; story && i < story->len; i++) append_row(evidence, story->pdata[i], columns);
+    if (!story) return evidence;
+    StoryColumns table = table_within(story, columns);
+    for (guint i = 0; i < story->len; i++) append_row(evidence, story->pdata[i], table, columns);
     return evidence;
 }
 
@@ -100,14 +111,20 @@ typedef struct {
     Screen room;
 } FailureLayout;
 
+/* An error's message already quotes its line, so a story of the error alone adds nothing. */
+static bool is_worth_telling(const GPtrArray *story) {
+    if (!story || story->len == 0) return false;
+    const Step *first = story->pdata[0];
+    return first->kind != STEP_ERROR;
+}
+
 /* Where room is short, the blank lines go first, and then the middle of the evidence. */
 static void append_failure(GString *out, const Verdict *verdict, const Result *result,
                            FailureLayout layout) {
     const Lab *lab = verdict->target->lab;
     size_t columns = layout.room.columns;
-    guint steps = layout.with_story && result->story ? result->story->len : 0;
-    g_autoptr(GString) evidence =
-        evidence_of(result->diff, steps > 1 ? result->story : NULL, columns);
+    guint steps = layout.with_story && is_worth_telling(result->story) ? result->story->len : 0;
+    g_autoptr(GString) evidence = evidence_of(result->diff, steps ? result->story : NULL, columns);
     g_autoptr(GString) above = g_string_new(NULL);
     g_autoptr(GString) below = g_string_new(NULL);
     append_heading(above, lab, result->check, layout.colour);
@@ -154,43 +171,60 @@ static void append_check(GString *out, const Verdict *verdict, const Result *res
     g_string_append_c(out, '\n');
 }
 
-static void add_way(GPtrArray *ways, size_t count, const char *phrase, size_t all) {
-    if (count) g_ptr_array_add(ways, say(phrase, PLACE(count, count), PLACE(all, all)));
+/* Every search begins with a scripted schedule, so one that went further has several. */
+static const char *coverage_sentence(const Verdict *verdict) {
+    enum { ENDS = 1, SINGLES = 2, DRAWN = 4 };
+    static const char *const sentences[] = {
+        [ENDS] = SENTENCE("{schedules} schedules, {commands} commands: {scripted} scripted, {ends} "
+                          "at the end of a range."),
+        [SINGLES] = SENTENCE("{schedules} schedules, {commands} commands: {scripted} scripted, "
+                             "{singles} of the {all} placements of one fault."),
+        [DRAWN] = SENTENCE(
+            "{schedules} schedules, {commands} commands: {scripted} scripted, {drawn} drawn."),
+        [ENDS | SINGLES] =
+            SENTENCE("{schedules} schedules, {commands} commands: {scripted} scripted, {ends} at "
+                     "the end of a range, {singles} of the {all} placements of one fault."),
+        [ENDS | DRAWN] = SENTENCE("{schedules} schedules, {commands} commands: {scripted} "
+                                  "scripted, {ends} at the end of a range, {drawn} drawn."),
+        [SINGLES | DRAWN] =
+            SENTENCE("{schedules} schedules, {commands} commands: {scripted} scripted, {singles} "
+                     "of the {all} placements of one fault, {drawn} drawn."),
+        [ENDS | SINGLES | DRAWN] = SENTENCE(
+            "{schedules} schedules, {commands} commands: {scripted} scripted, {ends} at the end of "
+            "a range, {singles} of the {all} placements of one fault, {drawn} drawn."),
+    };
+    const size_t *by_way = verdict->by_way;
+    int ways = (by_way[WAY_END] ? ENDS : 0) | (by_way[WAY_SINGLE] ? SINGLES : 0) |
+               (by_way[WAY_DRAWN] ? DRAWN : 0);
+    if (ways) return sentences[ways];
+    if (verdict->schedules == 1)
+        return say_for_count(verdict->commands, "{schedules} schedule, {commands} command.",
+                             "{schedules} schedule, {commands} commands.");
+    return say_for_count(verdict->commands, "{schedules} schedules, {commands} command.",
+                         "{schedules} schedules, {commands} commands.");
 }
 
 void verdict_append_coverage(GString *out, const Verdict *verdict) {
     const size_t *by_way = verdict->by_way;
-    g_autoptr(GPtrArray) ways = g_ptr_array_new_with_free_func(g_free);
-    if (by_way[WAY_SCRIPTED] < verdict->schedules)
-        add_way(ways, by_way[WAY_SCRIPTED], SENTENCE("{count} scripted"), 0);
-    add_way(ways, by_way[WAY_END], SENTENCE("{count} at the end of a range"), 0);
-    add_way(ways, by_way[WAY_SINGLE], SENTENCE("{count} of the {all} placements of one fault"),
-            verdict->singles);
-    add_way(ways, by_way[WAY_DRAWN], SENTENCE("{count} drawn"), 0);
-    g_ptr_array_add(ways, NULL);
-    g_autofree char *list = g_strjoinv(", ", (char **)ways->pdata);
-    g_autofree char *schedules =
-        say(say_for_count(verdict->schedules, "{count} schedule", "{count} schedules"),
-            PLACE(count, verdict->schedules));
-    g_autofree char *commands =
-        say(say_for_count(verdict->commands, "{count} command", "{count} commands"),
-            PLACE(count, verdict->commands));
-    say_to(out,
-           *list ? SENTENCE("{schedules}, {commands}: {ways}.")
-                 : SENTENCE("{schedules}, {commands}."),
-           PLACE(schedules, schedules), PLACE(commands, commands), PLACE(ways, list));
+    say_to(out, coverage_sentence(verdict), PLACE(schedules, verdict->schedules),
+           PLACE(commands, verdict->commands), PLACE(scripted, by_way[WAY_SCRIPTED]),
+           PLACE(ends, by_way[WAY_END]), PLACE(singles, by_way[WAY_SINGLE]),
+           PLACE(all, verdict->singles), PLACE(drawn, by_way[WAY_DRAWN]));
 }
 
 void verdict_append_why_no_points(GString *out, const Verdict *verdict) {
-    bool is_cut_short = false;
-    for (guint i = 0; i < verdict->results->len; i++)
-        is_cut_short |= !g_array_index(verdict->results, Result, i).judged;
+    bool is_cut_short = false, is_work_undone = false;
+    for (guint i = 0; i < verdict->results->len; i++) {
+        const Result *result = &g_array_index(verdict->results, Result, i);
+        is_cut_short |= !result->judged;
+        is_work_undone |= result->check->progress && result->judged && !result->passed;
+    }
     const Result *runs = &g_array_index(verdict->results, Result, CHECK_RUNS);
     if (is_cut_short && runs->judged && !runs->passed)
         say_to(out, "  The checks marked -- come once it runs without an error.\n");
     else if (is_cut_short)
         say_to(out, "  The search ended early. The checks marked -- come once the others pass.\n");
-    if (verdict->withheld == WITHHELD_NO_PROGRESS)
+    if (verdict->withheld == WITHHELD_NO_PROGRESS && is_work_undone)
         say_to(out, "  A check earns its points only once the work gets done.\n");
     else if (verdict->withheld == WITHHELD_AS_STARTER)
         say_to(out, "  Points begin once you pass a check that the starter fails.\n");

@@ -8,5 +8,5 @@
 Str lookalike_skip_blanks(Str text);
 
 /* Copies a command to `plain`, with ordinary spaces between its words. Returns NULL, or what is
- * wrong if it has something that could as well be data as a slip. */
+ * wrong if it has something that could as well be data as a typing mistake. */
 const char *lookalike_mend(Str command, GString *plain);

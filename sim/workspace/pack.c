@@ -1,10 +1,12 @@
 #include "workspace/pack.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
+#include <stdio.h>
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/os.h"
+#include "base/po.h"
 #include "base/text.h"
 #include "base/translation.h"
 #include "explore/verdict.h"
@@ -34,9 +36,46 @@ static bool is_free_to_give(const Lab *lab, const Source *source, GError **error
                    PLACE(secret, secret));
 }
 
+/* Adds the words of each remark in the file to the secret ones, or takes them out. */
+static void mark_remarks(GHashTable *secrets, const char *path, bool are_secret) {
+    g_autoptr(Source) source = source_read(path, LIMIT_SCRIPT_BYTES, NULL);
+    if (!source) return;
+    g_autoptr(GArray) found = syntax_remarks(source->text, syntax_of(path));
+    for (guint i = 0; i < found->len; i++) {
+        const char *words = g_array_index(found, Remark, i).words;
+        if (are_secret)
+            g_hash_table_add(secrets, g_strdup(words));
+        else
+            g_hash_table_remove(secrets, words);
+    }
+}
+
+/* The origin gives away a comment that a solution has since lost, and the words give away one whose
+ * entry names no origin. */
+static bool is_for_students(const char *english, const char *origin, void *secrets) {
+    return !strstr(origin, " solutions/") && !g_hash_table_contains(secrets, english);
+}
+
+/* A PO file has the comments of the solutions, in English too, so those stay behind. */
+static bool copy_catalogue(const Lab *lab, const char *name, const char *copy, GError **error) {
+    g_autoptr(Source) source = lab_read(lab, name, error);
+    if (!source) return false;
+    g_autoptr(GHashTable) secrets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) solutions = lab_files(lab, "solutions");
+    for (char **path = solutions; *path; path++) mark_remarks(secrets, *path, true);
+    for (const char *const *suffix = lab->kind->suffixes; *suffix; suffix++) {
+        g_autofree char *starter = lab_starter_path_in(lab, *suffix);
+        mark_remarks(secrets, starter, false);
+    }
+    g_autofree char *text = po_filtered(source->text, is_for_students, secrets);
+    g_autofree char *to = g_build_filename(copy, name, NULL);
+    return file_create(to, str_of(text), error);
+}
+
 /* A link is followed, since what it leads to will not be on a student's machine. A worksheet is
  * written anew, in case the teacher has begun to fill it in. */
 static bool copy_file(Lab *lab, const char *name, const char *copy, GError **error) {
+    if (file_has_suffix(name, ".po")) return copy_catalogue(lab, name, copy, error);
     g_autofree char *from = g_build_filename(lab->folder, name, NULL);
     g_autofree char *to = g_build_filename(copy, name, NULL);
     g_autofree char *starter = lab_starter_path(lab);
@@ -54,6 +93,22 @@ static bool copy_as_it_is(const Lab *lab, const char *name, const char *copy, GE
     return source && file_create(to, source_bytes(source), error);
 }
 
+/* A site that is made of the pack leaves these out, with the solutions. */
+static bool copy_whole_catalogues(const Lab *lab, const char *copy, GError **error) {
+    g_autofree char *folder = g_build_filename(copy, PACKED_SOLUTION_CATALOGUES, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    translated_add_catalogues(names, lab);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *packed =
+            g_build_filename(PACKED_SOLUTION_CATALOGUES, names->pdata[i], NULL);
+        bool is_copied = file_is_in(lab->folder, packed)
+                             ? copy_as_it_is(lab, packed, copy, error)
+                             : copy_as_it_is(lab, names->pdata[i], folder, error);
+        if (!is_copied) return false;
+    }
+    return true;
+}
+
 /* Without the page, `streamlab solution` would show nothing, so the answers stay out too. */
 static bool copy_solutions(const Lab *lab, const char *copy, GError **error) {
     if (!solution_exists(lab)) return true;
@@ -68,7 +123,8 @@ static bool copy_solutions(const Lab *lab, const char *copy, GError **error) {
     translated_add_pages(pages, lab, SOLUTION_FILE);
     for (guint i = 0; i < pages->len; i++)
         if (!copy_as_it_is(lab, pages->pdata[i], copy, error)) return false;
-    return copy_as_it_is(lab, SOLUTION_FILE, copy, error);
+    return copy_whole_catalogues(lab, copy, error) &&
+           copy_as_it_is(lab, SOLUTION_FILE, copy, error);
 }
 
 static bool mark_as_packed(const Lab *lab, const char *copy, PackOptions options, GError **error) {
@@ -130,16 +186,6 @@ static bool add_lab(const char *folder, const char *draft, PackOptions options, 
     return mark_as_packed(lab, copy, options, error) && try_out(lab, copy, error);
 }
 
-/* It holds only what was written above: no links. */
-static void remove_draft(const char *path) {
-    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *inner = g_build_filename(path, name, NULL);
-        remove_draft(inner);
-    }
-    g_remove(path);
-}
-
 /* The working folder is not free even if it is empty: a shell would be left in one that is gone. */
 static bool is_free(const char *whole) {
     if (!file_name_is_taken(whole)) return true;
@@ -170,7 +216,7 @@ bool pack_make(char **folders, const char *out, PackOptions options, GString *re
     bool is_whole = true;
     for (; *folders && is_whole; folders++)
         is_whole = add_lab(*folders, draft, options, report, error);
-    if (is_whole && g_rename(draft, whole) != 0) is_whole = cannot_write(out, error);
-    if (!is_whole) remove_draft(draft);
+    if (is_whole && rename(draft, whole) != 0) is_whole = cannot_write(out, error);
+    if (!is_whole) os_remove_tree(draft);
     return is_whole;
 }

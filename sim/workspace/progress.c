@@ -8,22 +8,21 @@
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/limits.h"
+#include "base/os.h"
 #include "base/parallel.h"
+#include "lab/catalog.h"
 #include "lab/load.h"
-#include "lab/predict.h"
-#include "lab/translated.h"
 #include "workspace/workspace.h"
 
 enum { MOST_PACKAGE_DEPTH = 8 };
 
-static void digest_file(GChecksum *digest, const char *path) {
-    uint64_t stamp = file_stamp(path);
+static void digest_stamp(GChecksum *digest, uint64_t stamp) {
     g_checksum_update(digest, (const guchar *)&stamp, sizeof stamp);
 }
 
 static void digest_folder(GChecksum *digest, const char *folder) {
     g_auto(GStrv) paths = file_list(folder);
-    for (char **path = paths; *path; path++) digest_file(digest, *path);
+    for (char **path = paths; *path; path++) digest_stamp(digest, file_stamp(*path));
 }
 
 /* What a Python answer may import. No module's name starts with a digit, as an answer's does. */
@@ -32,7 +31,7 @@ static void digest_modules(GChecksum *digest, const char *folder, int depth) {
     for (char **path = paths; *path; path++) {
         if (file_is_in(*path, "__init__.py") && depth > 0) digest_modules(digest, *path, depth - 1);
         if (file_has_suffix(*path, ".py") && !g_ascii_isdigit(strrchr(*path, '/')[1]))
-            digest_file(digest, *path);
+            digest_stamp(digest, file_stamp(*path));
     }
 }
 
@@ -40,7 +39,7 @@ static void digest_modules(GChecksum *digest, const char *folder, int depth) {
 static char *memo_key(const Target *target, uint64_t seed, size_t schedules) {
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_autofree char *library = kit_path("labs/lib");
-    digest_file(digest, "/proc/self/exe");
+    digest_stamp(digest, os_program_stamp());
     digest_folder(digest, library);
     digest_folder(digest, target->lab->folder);
     if (target->guest) digest_modules(digest, ".", MOST_PACKAGE_DEPTH);
@@ -57,6 +56,7 @@ static char *memo_path(const Target *target) {
 }
 
 static Mark mark_of(const Verdict *verdict) {
+    g_assert(verdict->score >= 0 && verdict->score <= verdict->max_score);
     return (Mark){verdict->passed ? MARK_PASSES : MARK_FAILS, verdict->score,
                   verdict->is_unscored ? 0 : verdict->max_score};
 }
@@ -86,26 +86,21 @@ static bool recall(const Target *target, uint64_t seed, size_t schedules, Mark *
     return true;
 }
 
-static bool is_untouched(Lab *lab, const Source *answer) {
-    uint64_t seed = 1;
-    predict_read_seed(answer, &seed);
-    return translated_is_starter(lab, answer, seed, NULL);
-}
-
 /* An answer that has to be checked. */
 typedef struct {
     Target *target;
     guint standing;
     uint64_t seed;
     size_t schedules;
-} Job;
+} Unchecked;
 
-static bool do_job(void *jobs, size_t index, void *mark) {
-    const Job *job = (Job *)jobs + index;
-    g_autoptr(Verdict) verdict = verdict_reach(job->target, job->seed, job->schedules, NULL);
+static bool check_answer(void *answers, size_t index, void *mark) {
+    const Unchecked *answer = (Unchecked *)answers + index;
+    g_autoptr(Verdict) verdict =
+        verdict_reach(answer->target, answer->seed, answer->schedules, NULL);
     if (!verdict) return true;
     *(Mark *)mark = mark_of(verdict);
-    progress_remember(verdict, job->schedules);
+    progress_remember(verdict, answer->schedules);
     return true;
 }
 
@@ -119,7 +114,7 @@ static Target *mark_without_checking(Standing *standing, uint64_t seed, size_t s
     if (!source) return NULL;
     g_autoptr(Target) target = target_new(TARGET_LAB, standing->lab, source);
     standing->mark.kind = MARK_UNTOUCHED;
-    if (is_untouched(standing->lab, source) || recall(target, seed, schedules, &standing->mark))
+    if (lab_is_starter(standing->lab, source) || recall(target, seed, schedules, &standing->mark))
         return NULL;
     return g_steal_pointer(&target);
 }
@@ -134,7 +129,7 @@ static void standing_clear(void *data) {
 GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
     g_auto(GStrv) folders = workspace_labs(".", error);
     if (!folders) return NULL;
-    g_autofree Job *jobs = g_new(Job, g_strv_length(folders));
+    g_autofree Unchecked *answers = g_new(Unchecked, g_strv_length(folders));
     size_t count = 0;
     GArray *standings = g_array_new(FALSE, FALSE, sizeof(Standing));
     g_array_set_clear_func(standings, standing_clear);
@@ -142,16 +137,18 @@ GArray *progress_assess(uint64_t seed, size_t schedules, GError **error) {
         Standing standing = {.folder = g_strdup(folders[i])};
         standing.name = strrchr(standing.folder, '/') + 1;
         Target *target = mark_without_checking(&standing, seed, schedules);
-        if (target) jobs[count++] = (Job){target, i, seed, schedules};
+        if (target) answers[count++] = (Unchecked){target, i, seed, schedules};
         g_array_append_val(standings, standing);
     }
-    g_autofree Mark *marks = parallel_run(&(Pieces){count, sizeof *marks, count, do_job, jobs});
+    g_autofree Mark *marks =
+        parallel_run(&(Pieces){count, sizeof *marks, count, check_answer, answers});
     for (size_t i = 0; i < count; i++) {
+        g_assert(answers[i].standing < standings->len);
         bool is_judged = marks[i].kind == MARK_PASSES || marks[i].kind == MARK_FAILS;
-        g_array_index(standings, Standing, jobs[i].standing).mark =
+        g_array_index(standings, Standing, answers[i].standing).mark =
             is_judged ? marks[i]
-                      : (Mark){.kind = jobs[i].target->guest ? MARK_NO_VERDICT : MARK_BROKEN};
-        target_free(jobs[i].target);
+                      : (Mark){.kind = answers[i].target->guest ? MARK_NO_VERDICT : MARK_BROKEN};
+        target_free(answers[i].target);
     }
     return standings;
 }

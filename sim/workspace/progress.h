@@ -5,7 +5,7 @@
 
 typedef enum {
     MARK_MISSING,   /* there is no answer file */
-    MARK_UNTOUCHED, /* it is still the starter */
+    MARK_UNTOUCHED, /* it is still the starter, but for comments and spacing */
     MARK_FAILS,
     MARK_PASSES,
     MARK_UNREADABLE,

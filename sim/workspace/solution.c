@@ -24,8 +24,9 @@ static bool append_answer(GString *page, const Lab *lab, const GMatchInfo *link,
     g_autofree char *name = g_strconcat(stem, suffix, NULL);
     g_autoptr(Source) code = lab_read(lab, name, error);
     if (!code) return false;
+    g_autofree char *text = translated_solution(lab, code);
     g_string_append_printf(page, "`%s`\n\n```%s\n%.*s\n```\n", name, suffix + 1,
-                           STR_ARG(text_trim(str_of(code->text))));
+                           STR_ARG(text_trim(str_of(text))));
     return true;
 }
 
@@ -54,6 +55,7 @@ char *solution_page(const Lab *lab, const char *answer_name, GError **error) {
 }
 
 char *solution_earn(Target *target, GError **error) {
+    g_assert(target->kind == TARGET_LAB);
     const Lab *lab = target->lab;
     if (!solution_exists(lab)) {
         fail_with(error, STATUS_USAGE,

@@ -8,8 +8,9 @@
 #include "lab/load.h"
 #include "lab/translated.h"
 
-/* Both paths are canonical. */
+/* Appends the relative path from one folder to another. Both paths are canonical. */
 static void append_way(GString *out, const char *from, const char *to) {
+    g_assert(g_path_is_absolute(from) && g_path_is_absolute(to));
     g_auto(GStrv) up = g_strsplit(from, "/", -1);
     g_auto(GStrv) down = g_strsplit(to, "/", -1);
     size_t shared = 0;
@@ -81,14 +82,15 @@ static const char *suffix_in_use(const char *workspace, char **folders) {
 typedef struct {
     const char *asked, *in_use; /* suffixes, or NULL */
     uint64_t seed;
-} Wishes;
+} StarterChoice;
 
-static const char *suffix_for(const Lab *lab, const char *stem, Wishes wishes, GString *warnings) {
-    for (const char *const *suffix = lab->kind->suffixes; !wishes.asked && *suffix; suffix++) {
+static const char *suffix_for(const Lab *lab, const char *stem, StarterChoice choice,
+                              GString *warnings) {
+    for (const char *const *suffix = lab->kind->suffixes; !choice.asked && *suffix; suffix++) {
         g_autofree char *answer = g_strconcat(stem, *suffix, NULL);
         if (file_name_is_taken(answer)) return *suffix;
     }
-    const char *wanted = wishes.asked ? wishes.asked : wishes.in_use;
+    const char *wanted = choice.asked ? choice.asked : choice.in_use;
     if (!wanted || !g_strv_contains(lab->kind->suffixes, wanted)) return lab_suffix(lab);
     g_autofree char *starter = lab_starter_path_in(lab, wanted);
     if (file_name_is_taken(starter)) return wanted;
@@ -97,19 +99,20 @@ static const char *suffix_for(const Lab *lab, const char *stem, Wishes wishes, G
     return lab_suffix(lab);
 }
 
-static bool add_lab(const char *workspace, const char *folder, Wishes wishes,
+static bool add_lab(const char *workspace, const char *folder, StarterChoice choice,
                     WorkspaceChanges *changes, GError **error) {
     g_autoptr(Lab) lab = lab_load(folder, error);
     if (!lab) return false;
     g_autofree char *stem = g_build_filename(workspace, lab->name, NULL);
     g_autofree char *handout = g_strconcat(stem, ".md", NULL);
-    const char *suffix = suffix_for(lab, stem, wishes, changes->warnings);
+    const char *suffix = suffix_for(lab, stem, choice, changes->warnings);
+    g_assert(g_strv_contains(lab->kind->suffixes, suffix)); /* or `check` would not find it */
     g_autofree char *answer = g_strconcat(stem, suffix, NULL);
     changes->labs++;
     return (!is_lacking(handout, changes) ||
             add(handout, translated_page(lab, "README.md", error), changes, error)) &&
            (!is_lacking(answer, changes) ||
-            add(answer, translated_starter(lab, suffix, wishes.seed, error), changes, error));
+            add(answer, translated_starter(lab, suffix, choice.seed, error), changes, error));
 }
 
 bool workspace_complete(const char *workspace, const char *course, const char *suffix,
@@ -126,8 +129,8 @@ bool workspace_complete(const char *workspace, const char *course, const char *s
                          "The built-in course has no labs: no folder in it holds a lab.lua.");
     if (!file_make_folder(workspace, error)) return false;
     if (course && !record_course(workspace, whole, folders, error)) return false;
-    Wishes wishes = {suffix, suffix_in_use(workspace, folders), seed};
+    StarterChoice choice = {suffix, suffix_in_use(workspace, folders), seed};
     for (char **folder = folders; *folder; folder++)
-        if (!add_lab(workspace, *folder, wishes, changes, error)) return false;
+        if (!add_lab(workspace, *folder, choice, changes, error)) return false;
     return true;
 }

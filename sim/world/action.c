@@ -36,12 +36,16 @@ bool thread_sleep(Thread *thread, int64_t ms) {
     return false;
 }
 
-static void lose_connection(const CommandCall *call, FaultKind kind) {
+static void record_failure(const CommandCall *call, Step step) {
     Actor *actor = call->link->actor;
+    step.action = (Str){call->action.name.data, MIN(call->action.name.length, 40)};
+    world_record(actor->world, actor, &step);
+}
+
+static void lose_connection(const CommandCall *call, FaultKind kind) {
     link_disconnect(call->link);
     call->link->inbox->len = 0;
-    Str name = {call->action.name.data, MIN(call->action.name.length, 40)};
-    world_record(actor->world, actor, &(Step){.kind = STEP_FAULT, .fault = kind, .action = name});
+    record_failure(call, (Step){.kind = STEP_FAULT, .fault = kind});
 }
 
 /* The commands of a transaction did something if its EXEC did, so they are counted with that. */
@@ -89,7 +93,13 @@ static bool execute(const CommandCall *call) {
     Link *link = call->link;
     World *world = link->actor->world;
     /* A lab's own actors connect again in silence, so that labs need not catch errors. */
-    if (link->was_dropped && !(world->is_lab && link->actor->staff)) return true;
+    if (link->was_dropped && !(world->is_lab && link->actor->staff)) {
+        /* A lost request is already recorded. Without a replica nothing is, since one more step
+         * would shift a fault `at step N` in a stored r1 token. */
+        if (world->replica && !call->trouble.loses_request)
+            record_failure(call, (Step){.kind = STEP_UNSENT});
+        return true;
+    }
     link->was_dropped = false;
     if (world->instant_ms != world->now_ms) world->commands_at_instant = 0;
     world->instant_ms = world->now_ms;
@@ -124,6 +134,7 @@ bool thread_send(Thread *thread, Link *link, const Str *words, size_t count) {
     g_assert(count > 0 && !thread->command.next && !link->is_blocked);
     CommandCall *call = &thread->command;
     call->action = (Action){.name = words[0]};
+    /* Only EVAL and its kin run scripts, so most commands can skip the look-up. */
     if (words[0].length && (words[0].data[0] == 'E' || words[0].data[0] == 'e'))
         call->action.script_names = action_script_names(link->actor->world->server, words, count);
     call->link = link;

@@ -15,10 +15,17 @@ static uint64_t bit_of(Str name) {
 }
 
 ActionPattern action_pattern(const char *word) {
-    static const char *const classes[] = {"ACTION", "COMMAND", "EFFECT", "DELIVERY", "ACK"};
-    ActionPattern pattern = {ANY_ACTION, str_of(word), 0};
-    while (pattern.kind < ACTION_NAMED && !str_is(pattern.name, classes[pattern.kind]))
-        pattern.kind++;
+    static const struct {
+        const char *word;
+        ActionClass kind;
+    } classes[] = {{"ACTION", ANY_ACTION},
+                   {"COMMAND", ANY_COMMAND},
+                   {"EFFECT", ANY_EFFECT},
+                   {"DELIVERY", ANY_DELIVERY},
+                   {"ACK", ANY_ACK}};
+    ActionPattern pattern = {ACTION_NAMED, str_of(word), 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(classes); i++)
+        if (str_is(pattern.name, classes[i].word)) pattern.kind = classes[i].kind;
     pattern.script_names = pattern.kind == ANY_ACK ? bit_of(STR("XACK")) | bit_of(STR("XACKDEL"))
                                                    : bit_of(pattern.name);
     return pattern;
@@ -121,7 +128,7 @@ static void note_entries_of(LoggedAction *logged, const Step *step) {
     for (size_t i = 0; i < step->change_count; i++) {
         const Change *change = &step->changes[i];
         logged->entries |= 1U << draw(change->id.ms, change->id.seq, 0) % 32;
-        logged->got_used |= change->deliveries > 1;
+        logged->got_redelivery |= change->deliveries > 1;
     }
 }
 

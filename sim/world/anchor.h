@@ -3,9 +3,18 @@
 
 #include "world/actor.h"
 
+typedef enum {
+    ANY_ACTION,
+    ANY_COMMAND,
+    ANY_EFFECT,
+    ANY_DELIVERY,
+    ANY_ACK,
+    ACTION_NAMED
+} ActionClass;
+
 /* The actions that a fault's `action` word covers: a class of them, or those with that name. */
 typedef struct {
-    enum { ANY_ACTION, ANY_COMMAND, ANY_EFFECT, ANY_DELIVERY, ANY_ACK, ACTION_NAMED } kind;
+    ActionClass kind;
     Str name;
     uint64_t script_names; /* a script that names one of these commands is covered too */
 } ActionPattern;
@@ -23,8 +32,8 @@ bool action_is_built_in(const char *word);
 /* An action that one of the student's actors took, or set out to take. A trace would not do in its
  * place: a command that is lost, or that a crash prevents, is no step, yet faults count it. */
 typedef struct {
-    const char
-        *name;      /* it lasts as long as the program, and is the same pointer for the same name */
+    /* It lasts as long as the program, and is the same pointer for the same name. */
+    const char *name;
     uint32_t actor; /* its index in world->actors */
     uint32_t step;  /* how many had been taken when it set out */
     uint32_t end_step;
@@ -32,7 +41,8 @@ typedef struct {
     uint64_t script_names;
     int64_t time_ms, end_ms;
     bool is_service : 1, began : 1, blocked : 1, ended : 1, got_entries : 1, wrote : 1;
-    bool got_several : 1, got_used : 1; /* more than one entry; one that was delivered before */
+    bool got_several : 1,
+        got_redelivery : 1; /* more than one entry; one that was delivered before */
 } LoggedAction;
 
 typedef struct {

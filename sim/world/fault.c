@@ -136,7 +136,8 @@ static const char *read_up_to(Str text, size_t end, Fault *fault) {
     *fault = (Fault){.actor = "", .action = "", .command = "", .nth = 1};
     Str command =
         end < text.length ? text_trim((Str){text.data + end + 1, text.length - end - 1}) : STR("");
-    /* What is interned is never freed, so the command waits until this reading has proved right. */
+    /* What is interned is never freed, so the command waits until this reading has proved right.
+     * Until then, any text says that there is one. */
     fault->command = command.length && command.data[0] ? "to come" : "";
     FaultParser parser = {0};
     const char *problem = words_split(&parser.words, (Str){text.data, end}, true);

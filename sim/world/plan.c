@@ -5,7 +5,7 @@
 
 /* A planned fault in a queue, until a count of actions or of steps reaches `at`. */
 typedef struct {
-    HeapPlace place;
+    HeapIndex heap_index;
     int64_t at;
     size_t index; /* in plan->faults */
 } Due;

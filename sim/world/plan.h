@@ -37,6 +37,8 @@ void plan_start(World *world, const Schedule *schedule);
 void plan_free(Plan *plan);
 void plan_add(World *world, const Fault *fault);
 
+/* For the two below. Counts the action, and strikes with the faults that are now due. With
+ * `begins`, those are the faults that spoil the action, and the result says how. */
 Trouble plan_count(Actor *actor, Anchor anchor, const Action *action, bool begins);
 
 /* The actor has reached this side of an action. It may be crashed or paused on return. */
@@ -61,5 +63,5 @@ void plan_strike(World *world, const Fault *fault, Actor *victim);
 
 bool plan_poisons(World *world, int64_t job);
 
-/* From now on only a person's own faults, anchored to a step, can strike. */
+/* From now on only faults that are anchored to a step, as the viewer adds them, can strike. */
 void plan_calm(World *world);

@@ -193,12 +193,12 @@ struct World {
     bool scripts_ran_away;
 
     bool handed_entries; /* since the last step */
-    bool peeking;
+    bool peeking;        /* a lab is looking (sim.peek), which is no step */
     size_t steps, commands;
     int64_t idle_waits;                      /* since anything last changed */
     int64_t instant_ms, commands_at_instant; /* programs' commands while the clock stood there */
     size_t next_fault_step;                  /* when a fault that is anchored to a step falls due */
-    size_t last_step; /* the driver stops once this many steps are taken; SIZE_MAX for no end */
+    size_t step_limit; /* the driver stops once this many steps are taken; SIZE_MAX for no end */
 };
 
 static inline int64_t world_wall_ms(const World *world) {
@@ -206,5 +206,5 @@ static inline int64_t world_wall_ms(const World *world) {
 }
 
 static inline bool world_is_over(const World *world) {
-    return world->steps >= world->last_step;
+    return world->steps >= world->step_limit;
 }

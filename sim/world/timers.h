@@ -7,7 +7,7 @@
 #include "base/heap.h"
 
 typedef struct {
-    HeapPlace place;
+    HeapIndex heap_index;
     int64_t at_ms;
     uint64_t rank;
     void (*fire)(void *subject, uint64_t ticket);

@@ -222,3 +222,13 @@ Trace *trace_extract(GPtrArray *steps) {
     }
     return trace;
 }
+
+size_t step_find_streams(const Step *step) {
+    const Str *words = step->words;
+    size_t count = step->word_count;
+    if (!count || (!str_is(words[0], "XREADGROUP") && !str_is(words[0], "XREAD"))) return 0;
+    /* A group and a consumer may be named STREAMS too. */
+    size_t at = count > 4 && str_is(words[1], "GROUP") ? 4 : 1;
+    while (at < count && !str_is(words[at], "STREAMS")) at++;
+    return at < count ? at : 0;
+}

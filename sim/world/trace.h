@@ -12,6 +12,7 @@ typedef enum {
     STEP_SERVICE, /* a call of the service words[0] begins, and will take `ms` */
     STEP_EFFECT,  /* the outside world saw `text` */
     STEP_FAULT,   /* `fault` strikes, for `ms`, or in `action`; a failure has its error in `text` */
+    STEP_UNSENT,  /* the command `action` failed, as its connection had dropped earlier */
     STEP_START,   /* an actor starts, or with DETAIL_RESTART starts again */
     STEP_EXIT,    /* an actor's file returned */
     STEP_ERROR,   /* the run ended with the error in `text` */
@@ -49,12 +50,15 @@ typedef struct {
     size_t word_count;
     Str reply;
     Str text;
-    Str action; /* the name of the command or the service that a fault spoiled */
+    Str action; /* the name of the command or the service that went wrong */
     Str job;    /* the business key that a service call or an effect is about */
     const Change *changes;
     size_t change_count;
     size_t changes_left_out; /* see trace_limit_changes */
 } Step;
+
+/* Which word of an XREAD or XREADGROUP is STREAMS. 0 if none is, or for any other step. */
+size_t step_find_streams(const Step *step);
 
 /* Called at each step, while the world is exactly as that step left it. It must not change it. */
 typedef struct World World;

@@ -95,7 +95,7 @@ World *world_new(const Schedule *schedule, Trace *trace) {
                      .actors_by_name = g_hash_table_new(g_str_hash, g_str_equal),
                      .names = g_string_chunk_new(128),
                      .trace = trace,
-                     .last_step = SIZE_MAX};
+                     .step_limit = SIZE_MAX};
     world->server = new_server(world);
     world->disk = disk_new(world);
     plan_start(world, schedule);

@@ -13,7 +13,7 @@
 #include <cmocka.h>
 
 typedef struct {
-    HeapPlace place;
+    HeapIndex heap_index;
     int due;
     bool is_in;
 } Item;
@@ -105,12 +105,12 @@ static bool die_unless_parent(void *parent, G_GNUC_UNUSED size_t piece, void *re
 
 static void a_process_that_dies_leaves_no_half_result(G_GNUC_UNUSED void **state) {
     pid_t parent = getpid();
-    g_autofree pid_t *doers =
+    g_autofree pid_t *done_by =
         parallel_run(&(Pieces){PIECES, sizeof(pid_t), 2, die_unless_parent, &parent});
     size_t done = 0;
     for (size_t i = 0; i < PIECES; i++) {
-        assert_true(doers[i] == parent || doers[i] == 0);
-        done += doers[i] == parent;
+        assert_true(done_by[i] == parent || done_by[i] == 0);
+        done += done_by[i] == parent;
     }
     assert_true(done >= PIECES - 1);
 }
@@ -124,9 +124,9 @@ static bool need_much_memory(G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t p
 }
 
 static void pieces_that_need_much_memory_are_left_to_the_first_process(G_GNUC_UNUSED void **state) {
-    g_autofree pid_t *doers =
+    g_autofree pid_t *done_by =
         parallel_run(&(Pieces){PIECES, sizeof(pid_t), 2, need_much_memory, NULL});
-    for (size_t i = 0; i < PIECES; i++) assert_int_equal(doers[i], getpid());
+    for (size_t i = 0; i < PIECES; i++) assert_int_equal(done_by[i], getpid());
 }
 
 int main(void) {

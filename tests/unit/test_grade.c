@@ -10,9 +10,9 @@
 
 #include "base/limits.h"
 #include "grade/isolate.h"
-#include "grade/likeness.h"
 #include "grade/names.h"
 #include "grade/sheet.h"
+#include "lab/likeness.h"
 #include "report/grade_files.h"
 #include "report/markup.h"
 
@@ -81,19 +81,23 @@ static void names_fit_labs(G_GNUC_UNUSED void **state) {
             fail_msg("%s", cases[i].text);
 }
 
-static void assert_essence(const char *text, bool lua, const char *expected) {
-    g_autofree char *essence = likeness_essence(text, lua);
+static void assert_essence(const char *text, Syntax syntax, const char *expected) {
+    g_autofree char *essence = likeness_essence(text, syntax);
     assert_string_equal(essence, expected);
 }
 
 static void essence_drops_only_comments_and_spacing(G_GNUC_UNUSED void **state) {
-    assert_essence("x = 1 -- it's one\n\ty=#t", true, "x=1y=#t");
-    assert_essence("a --[==[ ]] \n ]==] b --[ c\nd", true, "abd");
-    assert_essence("f('-- a', \"\\\" b\", [[ -- ]], t[i])", true,
+    assert_essence("x = 1 -- it's one\n\ty=#t", SYNTAX_LUA, "x=1 y=#t");
+    assert_essence("a --[==[ ]] \n ]==] b --[ c\nd", SYNTAX_LUA, "a b d");
+    assert_essence("f('-- a', \"\\\" b\", [[ -- ]], t[i])", SYNTAX_LUA,
                    "f('-- a',\"\\\" b\",[[ -- ]],t[i])");
-    assert_essence("a --[[ never closed", true, "a");
-    assert_essence("'never closed\\", true, "'never closed\\");
-    assert_essence("# it's\n// x\nXADD  a#b \"c #\" # d\n", false, "XADDa#b\"c #\"");
+    assert_essence("a --[[ never closed", SYNTAX_LUA, "a");
+    assert_essence("'never closed\\", SYNTAX_LUA, "'never closed\\");
+    assert_essence("# it's\n// x\nXADD  a#b \"c #\" # d\n\n PING\n", SYNTAX_LINES,
+                   "XADD a#b \"c #\"\nPING");
+    assert_essence("if a:# it's\n    b = c // 2\n  # d\n\n    f(1,\n  2)\ng()\n", SYNTAX_PYTHON,
+                   "if a:\n b=c//2\n f(1,2)\ng()");
+    assert_essence("s = '''a'\n # b''' # c", SYNTAX_PYTHON, "s='''a'\n # b'''");
 }
 
 static void assert_cell(const char *text, const char *expected) {

@@ -25,6 +25,14 @@ static void prose_is_folded_and_code_is_not(G_GNUC_UNUSED void **state) {
 static void tables_line_up_with_wide_characters(G_GNUC_UNUSED void **state) {
     assert_shown("| A | B\\|C |\n|---|---|\n| 消费者 | one who reads a stream |\n", false,
                  "A       B|C\n消费者  one who reads a\n        stream\n");
+    assert_shown("| one two six | r.xautoclaim() |\n| ten and a half | b |\n", false,
+                 "one two six  r.xautoclaim()\nten and a    b\nhalf\n");
+}
+
+static void chinese_breaks_after_its_marks_and_never_before(G_GNUC_UNUSED void **state) {
+    assert_shown("`consumer`、`idle`、`deliveries`。\n然后", false,
+                 "`consumer`、`idle`、\n`deliveries`。然后\n");
+    assert_shown("一二三四五六七八九十百千。", false, "一二三四五六七八九十百\n千。\n");
 }
 
 static void only_our_own_escapes_reach_the_terminal(G_GNUC_UNUSED void **state) {
@@ -35,6 +43,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prose_is_folded_and_code_is_not),
         cmocka_unit_test(tables_line_up_with_wide_characters),
+        cmocka_unit_test(chinese_breaks_after_its_marks_and_never_before),
         cmocka_unit_test(only_our_own_escapes_reach_the_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,6 +44,7 @@ static void each_prediction_gets_its_mark(G_GNUC_UNUSED void **state) {
         {"error: 5-0 is too small", "(error) ERR The ID is smaller\n", PREDICTION_RIGHT},
         {"no error", "(error) ERR The ID is smaller\n", PREDICTION_WRONG},
         {"error or 5-0", "(error) ERR The ID is smaller\n", PREDICTION_WRONG},
+        {"error 或 5-0", "(error) ERR The ID is smaller\n", PREDICTION_WRONG},
         {"error\n5-0", "(error) ERR The ID is smaller\n", PREDICTION_WRONG},
         {"s", "1) 1) \"s\"\n   2) (empty array)\n", PREDICTION_WRONG},
         {"[['s', []]]", "1) 1) \"s\"\n   2) (empty array)\n", PREDICTION_RIGHT},

@@ -50,7 +50,7 @@ static void assert_last_row(const char *transcript, const char *ending) {
         target_new(TARGET_TRANSCRIPT, NULL, source_new("t", str_of(transcript), NULL));
     g_autoptr(Run) run = run_play(target, NULL, &(RunOptions){.keep_steps = true});
     g_autoptr(GString) row = g_string_new(NULL);
-    story_append_row(row, trace_step(run->trace, trace_length(run->trace)));
+    story_append_row(row, trace_step(run->trace, trace_length(run->trace)), STORY_USUAL_COLUMNS);
     g_strchomp(row->str);
     assert_string_equal(g_strrstr(row->str, "  ") + 2, ending);
 }
@@ -88,7 +88,8 @@ static void a_long_read_keeps_its_options_whole(G_GNUC_UNUSED void **state) {
                 false);
     g_autoptr(GString) row = g_string_new(NULL);
     story_append_row(row,
-                     &(Step){.actor = "alice", .words = words.items, .word_count = words.count});
+                     &(Step){.actor = "alice", .words = words.items, .word_count = words.count},
+                     STORY_USUAL_COLUMNS);
     assert_non_null(strstr(row->str, " XREADGROUP GROUP mail alice COUNT 10 BLOCK 1000 ... > "));
 }
 

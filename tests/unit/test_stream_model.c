@@ -316,7 +316,8 @@ static void check_holders(Stream *stream) {
         assert_int_equal(owners, 0);
         holders += group->pending.length > 0;
     }
-    FOR_EACH (Group, holder, stream_holders(stream)) holders -= holder->pending.length ? 1 : 100;
+    FOR_EACH (Group, holder, stream_groups_with_pending(stream))
+        holders -= holder->pending.length ? 1 : 100;
     assert_int_equal(holders, 0);
 }
 

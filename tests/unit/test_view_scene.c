@@ -7,6 +7,7 @@
 #include <cmocka.h>
 
 #include "base/limits.h"
+#include "base/translation.h"
 #include "explore/verdict.h"
 #include "lab/target.h"
 #include "view/control/keyboard.h"
@@ -338,6 +339,16 @@ static void the_outcome_keeps_every_word_of_a_long_line(G_GNUC_UNUSED void **sta
                            "shown by bob, shown by carol"));
 }
 
+static void a_chinese_starter_shows_the_clause_that_differs(G_GNUC_UNUSED void **state) {
+    translation_choose("zh_CN");
+    g_autoptr(Viewer) viewer = open_viewer("labs/12-crash", NULL);
+    go(viewer, INT64_MAX);
+    g_autofree char *text = read_layer(viewer, LAYER_PAGE);
+    translation_choose("en");
+    assert_non_null(strstr(text, "|…："));
+    assert_non_null(strstr(viewer->recording->target->source->text, "各自运行这个文件"));
+}
+
 static void a_blamed_entry_is_in_view_in_any_stream(G_GNUC_UNUSED void **state) {
     g_autoptr(Viewer) viewer = open_viewer("tests/scenes/two-streams", NULL);
     keyboard_type(viewer, "f");
@@ -466,6 +477,7 @@ int main(void) {
         cmocka_unit_test(a_failure_is_one_key_away),
         cmocka_unit_test(the_outcome_shows_the_job_that_is_blamed),
         cmocka_unit_test(the_outcome_keeps_every_word_of_a_long_line),
+        cmocka_unit_test(a_chinese_starter_shows_the_clause_that_differs),
         cmocka_unit_test(a_blamed_entry_is_in_view_in_any_stream),
         cmocka_unit_test(an_entry_is_found_by_key_and_id),
         cmocka_unit_test(a_plain_reader_has_a_row_and_a_position),

@@ -161,6 +161,33 @@ static void integers_are_written_as_printf_writes_them(G_GNUC_UNUSED void **stat
     }
 }
 
+static void a_number_gains_a_digit_at_each_power_of_ten(G_GNUC_UNUSED void **state) {
+    char text[INT_TEXT_MAX];
+    uint64_t power = 1;
+    for (size_t zeros = 1; zeros <= 19; zeros++) {
+        power *= 10;
+        assert_int_equal(uint_to_text(power - 1, text), zeros);
+        assert_int_equal(uint_to_text(power, text), zeros + 1);
+    }
+    assert_int_equal(uint_to_text(UINT64_MAX, text), 20);
+}
+
+static void every_byte_of_a_word_is_copied_and_compared(G_GNUC_UNUSED void **state) {
+    g_autofree char *letters = g_ascii_strup("abcdefghijklmnopqrstuvwxyz", -1);
+    for (size_t length = 0; length <= strlen(letters); length++) {
+        char copy[32] = "";
+        bytes_copy(copy, letters, length);
+        assert_int_equal(strlen(copy), length);
+        assert_memory_equal(copy, letters, length);
+        assert_true(bytes_equal(copy, letters, length));
+        for (size_t i = 0; i < length; i++) {
+            copy[i] = '?';
+            assert_false(bytes_equal(copy, letters, length));
+            copy[i] = letters[i];
+        }
+    }
+}
+
 static void durations_are_read_as_people_write_them(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *text;
@@ -187,6 +214,8 @@ int main(void) {
         cmocka_unit_test(a_token_reads_back_and_any_changed_character_is_noticed),
         cmocka_unit_test(blocks_never_overlap_and_a_restore_undoes_everything),
         cmocka_unit_test(integers_are_written_as_printf_writes_them),
+        cmocka_unit_test(a_number_gains_a_digit_at_each_power_of_ten),
+        cmocka_unit_test(every_byte_of_a_word_is_copied_and_compared),
         cmocka_unit_test(durations_are_read_as_people_write_them),
     };
     return cmocka_run_group_tests_name("world", tests, NULL, NULL);

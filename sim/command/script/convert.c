@@ -6,6 +6,9 @@
 #include "command/script/private.h"
 #include "model/score.h"
 
+/* Marks an error that came from a command, and that INFO has therefore counted. */
+#define COUNTED "ignore_error_stats_update"
+
 /* Replaces the value on top of the stack with {tag = value}. */
 static void tag_value(lua_State *L, const char *tag) {
     lua_newtable(L);
@@ -87,7 +90,7 @@ void convert_push_reply(lua_State *L, Str *rest) {
     case REPLY_ERROR:
         convert_push_error(L, item.text);
         lua_pushboolean(L, true);
-        lua_setfield(L, -2, "ignore_error_stats_update");
+        lua_setfield(L, -2, COUNTED);
         break;
     default:
         if (reply_has_items(item.type))
@@ -154,9 +157,24 @@ static bool push_verbatim_text(lua_State *L) {
     return false;
 }
 
+void convert_note_error(lua_State *L, int index, Str text) {
+    int top = lua_gettop(L);
+    lua_pushvalue(L, index);
+    bool is_counted =
+        lua_istable(L, -1) && push_field(L, COUNTED, LUA_TBOOLEAN) && lua_toboolean(L, -1);
+    lua_settop(L, top);
+    if (!is_counted) engine_script()->made_error(engine_script(), text);
+}
+
+static void reply_error_table(lua_State *L, GString *out) {
+    Str text = without_line_ends(str_of(lua_tostring(L, -1)));
+    reply_line(out, REPLY_ERROR, text);
+    convert_note_error(L, -2, (Str){out->str + out->len - text.length, text.length});
+}
+
 static void reply_table(lua_State *L, GString *out, int depth) {
     if (push_field(L, "err", LUA_TSTRING))
-        reply_line(out, REPLY_ERROR, without_line_ends(str_of(lua_tostring(L, -1))));
+        reply_error_table(L, out);
     else if (push_field(L, "ok", LUA_TSTRING))
         reply_line(out, REPLY_STATUS, str_of(lua_tostring(L, -1)));
     else if (push_field(L, "double", LUA_TNUMBER))

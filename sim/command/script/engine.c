@@ -173,6 +173,7 @@ static int locate_error(lua_State *L) {
                         frame.source, frame.currentline);
         break;
     }
+    convert_note_error(L, 1, str_at(L, -1));
     return 1;
 }
 

@@ -5,7 +5,8 @@
  * left, and does the same on any machine. Its work is counted, not timed.
  *
  * engine.c keeps the state and the budget, environment.c the globals, cost.c the price of Lua's own
- * library, redis_table.c the `redis` table, and convert.c turns replies into values and back. */
+ * library, redis_table.c the `redis` table, and convert.c turns replies into values and back.
+ * struct.c and msgpack.c are two more libraries that Redis gives a script. */
 #pragma once
 
 #include "base/str.h"
@@ -34,6 +35,8 @@ struct ScriptRun {
 
     /* Runs a command and appends its reply. False if there is no memory for more of them. */
     bool (*call)(ScriptRun *run, const Str *words, size_t count, GString *reply);
+    /* Hears of each error in the script's reply, but for those that a command gave it. */
+    void (*made_error)(ScriptRun *run, Str text);
     bool is_restricted; /* its caller may not send the commands that are COMMAND_ADMIN */
 
     /* The script sets these two. */

@@ -13,8 +13,7 @@ int luaopen_bit(lua_State *L);
 /* In the registry: the real table for each that stands for one. */
 static const char real_tables[] = "real tables";
 
-/* Pushes the real table, or nil if the value is no read-only table. */
-static bool push_real(lua_State *L, int index) {
+bool environment_push_real(lua_State *L, int index) {
     lua_getfield(L, LUA_REGISTRYINDEX, real_tables);
     lua_pushvalue(L, index);
     lua_rawget(L, -2);
@@ -23,7 +22,7 @@ static bool push_real(lua_State *L, int index) {
 }
 
 void environment_push_globals(lua_State *L) {
-    push_real(L, LUA_GLOBALSINDEX);
+    environment_push_real(L, LUA_GLOBALSINDEX);
 }
 
 static int refuse_assignment(lua_State *L) {
@@ -50,7 +49,7 @@ static void make_read_only(lua_State *L) {
 }
 
 static int reads_table(lua_State *L) {
-    if (lua_istable(L, 1) && push_real(L, 1))
+    if (lua_istable(L, 1) && environment_push_real(L, 1))
         lua_replace(L, 1);
     else if (lua_istable(L, 1))
         lua_pop(L, 1);
@@ -59,7 +58,7 @@ static int reads_table(lua_State *L) {
 
 void environment_check_writable(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    if (push_real(L, 1)) {
+    if (environment_push_real(L, 1)) {
         lua_pushliteral(L, READ_ONLY);
         lua_error(L);
     }
@@ -83,7 +82,7 @@ static int pairs(lua_State *L) {
 /* A read-only table shows the metatable of the real one, and what it shows is read-only too. */
 static int getmetatable(lua_State *L) {
     bool is_guarded = lua_type(L, 1) == LUA_TSTRING;
-    if (lua_istable(L, 1) && push_real(L, 1)) {
+    if (lua_istable(L, 1) && environment_push_real(L, 1)) {
         lua_replace(L, 1);
         is_guarded = true;
     }
@@ -101,8 +100,8 @@ static int refuse_missing_global(lua_State *L) {
 }
 
 static void lock_globals(lua_State *L) {
-    static const char *const libraries[] = {"string", "table", "math", "coroutine",
-                                            "os",     "cjson", "bit",  "redis"};
+    static const char *const libraries[] = {"string", "table", "math",  "coroutine", "os",
+                                            "cjson",  "bit",   "redis", "struct",    "cmsgpack"};
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         lua_getglobal(L, libraries[i]);
         make_read_only(L);
@@ -198,7 +197,8 @@ static int math_randomseed(lua_State *L) {
 static void open_libraries(lua_State *L) {
     static const luaL_Reg libraries[] = {{"_G", luaopen_base},       {"table", luaopen_table},
                                          {"string", luaopen_string}, {"math", luaopen_math},
-                                         {"cjson", luaopen_cjson},   {"bit", luaopen_bit}};
+                                         {"cjson", luaopen_cjson},   {"bit", luaopen_bit},
+                                         {"struct", struct_open},    {"cmsgpack", msgpack_open}};
     for (size_t i = 0; i < G_N_ELEMENTS(libraries); i++) {
         lua_pushcfunction(L, libraries[i].func);
         lua_call(L, 0, 1);

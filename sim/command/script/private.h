@@ -29,12 +29,16 @@ enum { COPIED_BYTES = 64, SCANNED_BYTES = 8 };
 void environment_open(lua_State *L);
 /* Pushes the table behind them, which scripts can read and cannot change. */
 void environment_push_globals(lua_State *L);
+/* Pushes the table behind a read-only one, or nil if the value is none. */
+bool environment_push_real(lua_State *L, int index);
 /* Raises an error unless the first argument is a table that the script may change. */
 void environment_check_writable(lua_State *L);
 
-/* cost.c and redis_table.c, for environment_open. */
+/* cost.c, redis_table.c, struct.c and msgpack.c, for environment_open. */
 void cost_install(lua_State *L);
 void redis_table_open(lua_State *L);
+int struct_open(lua_State *L);
+int msgpack_open(lua_State *L);
 
 /* convert.c */
 
@@ -42,6 +46,8 @@ void redis_table_open(lua_State *L);
 void convert_push_reply(lua_State *L, Str *rest);
 /* Pops what the script returned and appends it as a reply. */
 void convert_pop_reply(lua_State *L, GString *out);
+/* The value at this index is becoming an error reply with this text. */
+void convert_note_error(lua_State *L, int index, Str text);
 /* Pushes {err = text}, with the code ERR if the text is a single word. */
 void convert_push_error(lua_State *L, Str text);
 

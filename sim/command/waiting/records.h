@@ -7,7 +7,7 @@
 
 /* The waiters on one key. */
 typedef struct {
-    HeapPlace alarm_place;
+    HeapIndex alarm_index;
     Str key;
     GTree *batches;     /* by `first_place` */
     size_t needing_key; /* how many of them have `needs_key` */
@@ -38,7 +38,7 @@ typedef struct {
 } Batch;
 
 struct Waiter {
-    HeapPlace timeout_place;
+    HeapIndex timeout_index;
     Client *client;
     const Command *command;
     const Str *words; /* they follow the waiter, in its block */

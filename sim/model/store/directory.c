@@ -61,10 +61,10 @@ void directory_clear(Directory *directory) {
 typedef struct {
     const DirectoryRow *rows;
     StreamId id;
-} Search;
+} RowSearch;
 
 static inline bool row_is_before(const void *context, size_t row) {
-    const Search *search = context;
+    const RowSearch *search = context;
     return id_compare(search->rows[row].ceiling, search->id) < 0;
 }
 
@@ -72,7 +72,7 @@ Node *directory_find(const Directory *directory, StreamId id) {
     DirectoryRow *rows = directory->rows;
     size_t last = directory->row_count - 1;
     size_t guess = search_guess_id(id, rows[0].ceiling, rows[last].ceiling, last);
-    size_t at = search_from(guess, last, row_is_before, &(Search){rows, id});
+    size_t at = search_from(guess, last, row_is_before, &(RowSearch){rows, id});
     /* Each hole that is passed is pointed further on, so that the next search passes fewer. */
     for (; !rows[at].node; at = rows[at].onward)
         if (!rows[rows[at].onward].node) rows[at].onward = rows[rows[at].onward].onward;

@@ -145,7 +145,7 @@ GTree *group_owners(const Group *group) {
     return store->owners;
 }
 
-GTree *stream_holders(const Stream *stream) {
+GTree *stream_groups_with_pending(const Stream *stream) {
     StreamStore *store = stream->store;
     if (store->holders) return store->holders;
     store->holders = g_tree_new_with_data(str_key_compare, NULL);

@@ -10,7 +10,7 @@ Consumer *consumer_find(const Group *group, Str name);
 
 /* The group's consumers, and the stream's groups, that have pending entries: for FOR_EACH. */
 GTree *group_owners(const Group *group);
-GTree *stream_holders(const Stream *stream);
+GTree *stream_groups_with_pending(const Stream *stream);
 
 /* The group's pending entries in claim order: released ones first, then by delivery time, and by
  * turn where that ties. The cursor begins at the first whose entry is still in the stream. */

@@ -144,10 +144,10 @@ StreamId node_id(const Node *node, uint32_t slot) {
 typedef struct {
     const Node *node;
     StreamId id;
-} Search;
+} SlotSearch;
 
 static inline bool slot_is_before(const void *context, size_t slot) {
-    const Search *search = context;
+    const SlotSearch *search = context;
     return id_compare(node_id(search->node, (uint32_t)slot), search->id) < 0;
 }
 
@@ -155,7 +155,7 @@ uint32_t node_seek(const Node *node, StreamId id) {
     size_t guess = search_guess_id(id, node->key, node->ceiling, node->slots);
     /* In a long stream neither `starts` nor `bytes` is in the cache: fetch both at once. */
     if (guess) __builtin_prefetch(node->bytes + node->used * guess / node->slots);
-    return (uint32_t)search_from(guess, node->slots, slot_is_before, &(Search){node, id});
+    return (uint32_t)search_from(guess, node->slots, slot_is_before, &(SlotSearch){node, id});
 }
 
 uint32_t node_slots_below(const Node *node, StreamId id) {

@@ -45,47 +45,47 @@ void pending_next(PendingCursor *cursor) {
 
 typedef struct {
     uint32_t block, offset;
-} Spot;
+} BlockPlace;
 
 typedef struct {
     const PendingList *list;
     SortKey key;
     uint32_t block;
-} Search;
+} PendingSearch;
 
 static inline bool block_is_before(const void *context, size_t block) {
-    const Search *search = context;
+    const PendingSearch *search = context;
     return key_is_below(search->list->blocks[block].ceiling, search->key);
 }
 
 static inline bool item_is_before(const void *context, size_t offset) {
-    const Search *search = context;
+    const PendingSearch *search = context;
     const PendingList *list = search->list;
     return key_is_below(key_of(list, item(list, search->block, (uint32_t)offset)), search->key);
 }
 
 /* Where this key is, or would go. Work mostly leaves at the front and joins at the back. */
-static inline Spot locate(const PendingList *list, SortKey key) {
+static inline BlockPlace locate(const PendingList *list, SortKey key) {
     SortKey floor = list->length ? key_of(list, item(list, 0, 0)) : key;
-    if (!key_is_below(floor, key)) return (Spot){0, 0};
+    if (!key_is_below(floor, key)) return (BlockPlace){0, 0};
     const PendingBlock *blocks = list->blocks;
     uint32_t last = list->block_count - 1;
-    if (key_is_below(blocks[last].ceiling, key)) return (Spot){last, blocks[last].length};
+    if (key_is_below(blocks[last].ceiling, key)) return (BlockPlace){last, blocks[last].length};
 
-    Search search = {.list = list, .key = key};
+    PendingSearch search = {.list = list, .key = key};
     size_t guess = search_guess(key, floor, blocks[last].ceiling, last);
     search.block = (uint32_t)search_from(guess, last, block_is_before, &search);
     const PendingBlock *block = &blocks[search.block];
     guess =
         search_guess(key, search.block ? block[-1].ceiling : floor, block->ceiling, block->length);
-    return (Spot){search.block,
-                  (uint32_t)search_from(guess, block->length, item_is_before, &search)};
+    return (BlockPlace){search.block,
+                        (uint32_t)search_from(guess, block->length, item_is_before, &search)};
 }
 
 PendingCursor pending_seek(const PendingList *list, StreamId id) {
     g_assert(list->order == ORDER_BY_ID);
     if (list->length == 0) return pending_first(list);
-    Spot spot = locate(list, key_of_id(id));
+    BlockPlace spot = locate(list, key_of_id(id));
     return cursor_at(list, spot.block, spot.offset);
 }
 
@@ -138,7 +138,7 @@ static PendingBlock *add_block(PendingList *list, uint32_t index, uint32_t capac
 
 /* Splits the full block that the spot is in, and returns where the spot is then. Appending starts a
  * new block instead of halving, so that a list that only grows at its end wastes no room. */
-static Spot split_block(PendingList *list, Spot spot) {
+static BlockPlace split_block(PendingList *list, BlockPlace spot) {
     uint32_t kept = spot.offset == BLOCK_MOST ? BLOCK_MOST : BLOCK_MOST / 2;
     PendingBlock *right = add_block(list, spot.block + 1, BLOCK_MOST - kept), *left = right - 1;
     right->length = BLOCK_MOST - kept;
@@ -147,12 +147,12 @@ static Spot split_block(PendingList *list, Spot spot) {
     left->length = kept;
     left->ceiling = key_of(list, item(list, spot.block, kept - 1));
     resize_block(left, kept);
-    return spot.offset < kept ? spot : (Spot){spot.block + 1, spot.offset - kept};
+    return spot.offset < kept ? spot : (BlockPlace){spot.block + 1, spot.offset - kept};
 }
 
 void pending_insert(PendingList *list, const Pending *pending) {
     SortKey key = key_of(list, pending);
-    Spot spot = locate(list, key);
+    BlockPlace spot = locate(list, key);
     if (list->block_count == 0) add_block(list, 0, BLOCK_LEAST);
     if (list->blocks[spot.block].length == BLOCK_MOST) spot = split_block(list, spot);
     PendingBlock *block = &list->blocks[spot.block];
@@ -167,7 +167,7 @@ void pending_insert(PendingList *list, const Pending *pending) {
 }
 
 void pending_remove(PendingList *list, const Pending *pending) {
-    Spot spot = locate(list, key_of(list, pending));
+    BlockPlace spot = locate(list, key_of(list, pending));
     if (list->length == 0 || cursor_at(list, spot.block, spot.offset).pending != pending) return;
     PendingBlock *block = &list->blocks[spot.block];
     uint32_t *place = block->places + spot.offset, behind = --block->length - spot.offset;

@@ -16,7 +16,7 @@ typedef struct StreamStore {
 
     /* store/groups.c */
     Group *recent_group; /* most commands name the same one as the last */
-    GTree *holders;      /* see stream_holders; NULL until that is first called */
+    GTree *holders;      /* see stream_groups_with_pending; NULL until that is first called */
 
     /* store/references.c: where in `groups` each kind of search last found one. */
     GTreeNode *last_match, *last_holder, *last_behind;

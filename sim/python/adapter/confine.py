@@ -1,4 +1,4 @@
-"""Entering the sandbox. streamlab makes the rules (sim/base/os_sandbox.c); a process can only
+"""Entering the sandbox. streamlab makes the rules (../confinement.c); a process can only
 impose them on itself."""
 import ctypes
 import os

@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 import brought
 import clock
 import confine
+import hashing
 import network
 import process
 import services
@@ -28,8 +29,8 @@ import wire
 fork, kill, waitpid, getpid, leave_now = os.fork, os.kill, os.waitpid, os.getpid, os._exit
 control = socket.socket(fileno=wire.descriptor)
 
-OWN_MODULES = ("brought clock confine host loops network process services student threads "
-               "waiting wire").split()
+OWN_MODULES = ("brought clock confine hashing host loops network process services student "
+               "threads waiting wire").split()
 ACT_WHEN_IMPORTED = ("antigravity", "this", "idlelib", "turtledemo", "test")
 
 
@@ -113,7 +114,7 @@ def live(code: CodeType | BaseException) -> NoReturn:
     module.__file__ = student.main_file
     status, line = None, 0
     try:
-        exec(code, module.__dict__)
+        student.run(code, module)
     except SystemExit as request:
         status = request.code
         line = [number for frame, number in traceback.walk_tb(request.__traceback__)
@@ -176,6 +177,7 @@ def main() -> None:
     del sys.path[0]
     kept = [sys.modules.pop(name, None) for name in OWN_MODULES]  # a student may use these names
     student.most_steps = setup["most_steps"]
+    student.own_builtins["hash"] = hashing.salted
     student.install()
     services.install(setup["services"])
     if "brought" in setup:

@@ -1,7 +1,9 @@
 """The `streamlab` module as a worker sees it in a lab. ../module has the one for a real Redis."""
 import json
+import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any
 
@@ -17,14 +19,13 @@ class ServiceError(Exception):
     __module__ = "streamlab"
 
 
-def _plain(value: object) -> object:
-    """The value as JSON can hold it. redis-py gives bytes or text, and a service takes either."""
-    if isinstance(value, (bytes, bytearray)):
-        return value.decode(errors="backslashreplace")
-    if isinstance(value, Mapping):
-        return {_plain(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_plain(item) for item in value]
+# The one for a real Redis must stay a single file, which users copy, so it holds what both need.
+_real = ModuleType("streamlab")
+_real_path = os.path.join(os.path.dirname(__file__), "../module/streamlab.py")
+SourceFileLoader("streamlab", _real_path).exec_module(_real)
+
+
+def _fit_for_json(value: object) -> object:
     if value is None or isinstance(value, (str, int, float)):
         return value
     raise TypeError(f"a service takes text, bytes, numbers, lists and dicts, and this is of the "
@@ -33,7 +34,7 @@ def _plain(value: object) -> object:
 
 def _begin(name: str, arguments: tuple[object, ...], key: object) -> network.Socket:
     words = [name, *arguments] if key is None else [name, *arguments, key]
-    request = json.dumps(_plain(words), allow_nan=False, ensure_ascii=False)
+    request = json.dumps(_real._plain(words, _fit_for_json), allow_nan=False, ensure_ascii=False)
     call = network.Socket()  # so that asyncio can wait for it
     wire.open_channel(call.inbox)
     wire.put(b"V", call.inbox.channel, student.line(), request.encode(errors="replace"))

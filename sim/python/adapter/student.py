@@ -20,6 +20,7 @@ main_file = ""
 most_steps = 0
 files: set[str] = set()
 modules: dict[str, tuple[CodeType, bool]] = {}  # each one's code, and whether it is a package
+own_builtins: dict[str, object] = {}  # what these files see in place of Python's
 rewrite: Callable[[str, ast.AST], None] | None = None  # may change a file before it is compiled
 # A supervised worker that has lost a connection may die of it, as it would in production.
 may_give_up = False
@@ -95,6 +96,11 @@ def compile_file(name: str, text: bytes, package: str = "") -> tuple[CodeType, l
     return compile(tree, name, "exec", dont_inherit=True), _imported_by(tree, package)
 
 
+def run(code: CodeType, module: ModuleType) -> None:
+    vars(module).update(own_builtins)
+    exec(code, vars(module))
+
+
 class Finder:
     """Imports the modules that streamlab found beside the file."""
 
@@ -111,7 +117,7 @@ class Finder:
     def exec_module(self, module: ModuleType) -> None:
         code = modules[module.__name__][0]
         module.__file__ = code.co_filename
-        exec(code, module.__dict__)
+        run(code, module)
 
 
 def install() -> None:

@@ -5,7 +5,6 @@
 A lab's services are stood in for: any `streamlab.NAME(...)` prints its call as a line of JSON and
 returns True. To have it do the real thing, define NAME in a module `streamlab_services`.
 """
-import asyncio
 import importlib
 import importlib.util
 import json
@@ -52,14 +51,15 @@ def stopping() -> bool:
     return _is_stopping
 
 
-def _plain(value: object) -> object:
+def _plain(value: object, other: Callable[[object], object] = lambda value: value) -> object:
+    """redis-py gives bytes or text, and a service takes either. A lab's services use this too."""
     if isinstance(value, (bytes, bytearray)):
         return value.decode(errors="backslashreplace")
     if isinstance(value, Mapping):
-        return {_plain(key): _plain(item) for key, item in value.items()}
+        return {_plain(key, other): _plain(item, other) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_plain(item) for item in value]
-    return value
+        return [_plain(item, other) for item in value]
+    return other(value)
 
 
 def _service(service: str) -> Callable[..., Any]:
@@ -77,6 +77,7 @@ def _service(service: str) -> Callable[..., Any]:
 
 
 def _awaitable_service(service: str) -> Callable[..., Any]:
+    import asyncio  # only now, since it is slow to load
     call = _service(service)
     return lambda *arguments, **named: asyncio.to_thread(call, *arguments, **named)
 

@@ -41,13 +41,17 @@ static void add_shades(Gif *gif, Ink ground, Ink ink, bool dark) {
 /* Every pixel is an ink, or the smoothed edge of one on its ground. A palette of just those keeps
  * flat colours exact, which a general quantizer does not. */
 static void mix_palette(Gif *gif, bool dark) {
-    for (Ink ink = INK_LINE; ink < INKS; ink++) {
-        add_shades(gif, INK_PANEL, ink, dark);
-        add_shades(gif, theme_soft(ink), ink, dark);
+    static const Ink inks[] = {INK_LINE, INK_FAINT,   INK_MUTED, INK_TEXT,
+                               INK_NOW,  INK_PENDING, INK_DONE,  INK_WRONG};
+    static const Ink soft_grounds[] = {INK_NOW_SOFT, INK_PENDING_SOFT, INK_DONE_SOFT,
+                                       INK_WRONG_SOFT};
+    for (size_t i = 0; i < G_N_ELEMENTS(inks); i++) {
+        add_shades(gif, INK_PANEL, inks[i], dark);
+        add_shades(gif, theme_soft(inks[i]), inks[i], dark);
     }
     add_shades(gif, INK_PAGE, INK_TEXT, dark);
-    for (Ink ground = INK_NOW_SOFT; ground <= INK_WRONG_SOFT; ground++)
-        add_shades(gif, ground, INK_TEXT, dark);
+    for (size_t i = 0; i < G_N_ELEMENTS(soft_grounds); i++)
+        add_shades(gif, soft_grounds[i], INK_TEXT, dark);
 }
 
 static GifByteType nearest(Gif *gif, uint32_t pixel) {

@@ -12,6 +12,13 @@ static const Step *find_command(const Frame *frame) {
     return NULL;
 }
 
+static const char *remark_on(Scene *scene, const Step *step) {
+    if (step->in_script) return scene_say(scene, "inside a script");
+    if (step->kind == STEP_REPLY && step->word_count)
+        return scene_say(scene, "answered after waiting");
+    return "";
+}
+
 static GString *show_reply(Str reply) {
     if (reply.length == 0) {
         GString *blocked = g_string_new(NULL);
@@ -55,9 +62,7 @@ void pane_command(Frame *frame, Rect *room, double least_height, double most_hei
     bool current = step == frame->step;
     part_caption(frame, &inside,
                  current ? scene_say(scene, "Command and reply") : scene_say(scene, "Last command"),
-                 step->kind == STEP_REPLY && step->word_count
-                     ? scene_say(scene, "answered after waiting")
-                     : "");
+                 remark_on(scene, step));
     scene_paragraph(scene, &inside, FONT_CODE, current ? INK_NOW : INK_MUTED, COMMAND_LINES,
                     command);
     rect_cut_top(&inside, 3);

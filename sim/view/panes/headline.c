@@ -1,11 +1,13 @@
 /* What is happening, in words: one sentence for the step, and under it what went wrong, if anything
  * has by now. */
 #include "base/text.h"
+#include "base/translation.h"
 #include "view/panes/panes.h"
 
 enum { HEADLINE_HEIGHT = 66, ICON_ROOM = 34, TROUBLE_LINES = 3 };
 
-/* A script that opens with a comment says there what it is about. */
+/* A script that opens with a comment says there what it is about. The demos' openings have
+ * translations. */
 static const char *opening(const Frame *frame) {
     const Recording *recording = frame->recording;
     if (recording->world) return scene_say(frame->scene, "Waiting for a client.");
@@ -17,7 +19,9 @@ static const char *opening(const Frame *frame) {
     size_t marks = line.length ? strspn(line.data, "-#/") : 0;
     if (marks == 0 || marks == line.length || line.data[marks] != ' ')
         return scene_say(frame->scene, "Nothing has happened yet.");
-    return scene_safe(frame->scene, text_trim((Str){line.data + marks, line.length - marks}), 200);
+    const char *comment =
+        scene_safe(frame->scene, text_trim((Str){line.data + marks, line.length - marks}), 200);
+    return translation_of(comment);
 }
 
 static void draw_sentence(Frame *frame, Rect room) {

@@ -4,6 +4,13 @@
 
 enum { ROW = 28, CAPS_WIDTH = 96, ROWS = 9, LEGEND_ROW = 26 };
 
+/* The signs that the legend explains. */
+static const EntryState legend_states[] = {ENTRY_UNREAD,   ENTRY_READ,   ENTRY_PENDING,
+                                           ENTRY_ORPHANED, ENTRY_ACKED,  ENTRY_UNTRACKED,
+                                           ENTRY_DROPPED,  ENTRY_SKIPPED};
+static const Activity legend_activities[] = {ACTIVITY_READY,  ACTIVITY_WORKING, ACTIVITY_WAITING,
+                                             ACTIVITY_PAUSED, ACTIVITY_CRASHED, ACTIVITY_FINISHED};
+
 static void draw_cap(Scene *scene, Rect *caps, const char *cap) {
     double width = MAX(scene_measure(scene, FONT_LABEL, cap) + 12, 24);
     Rect rect = rect_centre(rect_cut_left(caps, width), width, 22);
@@ -58,11 +65,11 @@ void pane_help(Frame *frame) {
     rect_cut_top(&inside, 10);
 
     Rect row = legend_row(scene, &inside, scene_say(scene, "Entries"));
-    for (EntryState state = ENTRY_UNREAD; state <= ENTRY_SKIPPED; state++)
-        draw_sign(scene, &row, part_entry_state(frame, state));
+    for (size_t i = 0; i < G_N_ELEMENTS(legend_states); i++)
+        draw_sign(scene, &row, part_entry_state(frame, legend_states[i]));
     row = legend_row(scene, &inside, scene_say(scene, "Actors"));
-    for (Activity activity = ACTIVITY_READY; activity <= ACTIVITY_FINISHED; activity++)
-        draw_sign(scene, &row, part_activity(frame, activity));
+    for (size_t i = 0; i < G_N_ELEMENTS(legend_activities); i++)
+        draw_sign(scene, &row, part_activity(frame, legend_activities[i]));
     row = legend_row(scene, &inside, scene_say(scene, "Groups"));
     draw_sign(
         scene, &row,

@@ -1,6 +1,6 @@
 /* A lab's outcome so far, beside its expected.txt. Both are sorted by business key, so they are
  * walked together, and equal lines share a row. */
-#include "base/retell.h"
+#include "base/phrasebook.h"
 #include "view/panes/panes.h"
 
 enum { LINE = 18, MOST_LINES = 400, WRAPPED_LINES = 4, LINE_CHARACTERS = 400, SIGN_WIDTH = 20 };
@@ -11,7 +11,7 @@ typedef struct {
 
 /* Pairing takes quadratic time, so only a list that stands alone is taken whole. */
 static char **split(const char *text, bool is_paired) {
-    g_autofree char *trimmed = g_strchomp(retell(text));
+    g_autofree char *trimmed = g_strchomp(phrasebook_lines(text));
     return g_strsplit(trimmed, "\n", is_paired ? MOST_LINES : 0);
 }
 
@@ -33,12 +33,17 @@ static bool agrees(const Pair *pair) {
     return !g_strcmp0(pair->seen, pair->expected);
 }
 
-/* Where the first word in which the two lines differ begins, less its space. */
+/* Where the first word in which the two lines differ begins, less its space. In Chinese, a clause
+ * serves as a word. */
 static size_t shared_start(const Pair *pair) {
+    static const char *const gaps[] = {" ", "，", "："};
+    if (!pair->seen || !pair->expected) return 0;
     size_t shared = 0;
-    for (size_t i = 0;
-         pair->seen && pair->expected && pair->seen[i] && pair->seen[i] == pair->expected[i]; i++)
-        if (pair->seen[i] == ' ') shared = i;
+    for (size_t at = 0; pair->seen[at] && pair->seen[at] == pair->expected[at]; at++)
+        for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++)
+            if (g_str_has_prefix(pair->seen + at, gaps[i]) &&
+                g_str_has_prefix(pair->expected + at, gaps[i]))
+                shared = at;
     return shared;
 }
 

@@ -8,23 +8,23 @@ typedef struct {
     int line; /* or 0 */
     const char *actor;
     Ink ink;
-} Position;
+} SourcePosition;
 
 /* Where the step stands in a script; failing that, where the last one that had a place stood. */
-static Position find_place(const Frame *frame) {
+static SourcePosition find_place(const Frame *frame) {
     const Run *run = frame->recording->run;
     size_t now = frame->viewer->step;
     if (run->error && run->error_source && now == recording_last(frame->recording))
-        return (Position){run->error_source, run->error_line, "", INK_WRONG};
+        return (SourcePosition){run->error_source, run->error_line, "", INK_WRONG};
     for (size_t back = 0; back < MIN(now, SNAPSHOT_RECENT_STEPS); back++) {
         const Step *step = recording_step(frame->recording, now - back);
         if (step->source)
-            return (Position){step->source, step->line, step->actor,
-                              back                       ? INK_MUTED
-                              : step->kind == STEP_FAULT ? INK_WRONG
-                                                         : INK_NOW};
+            return (SourcePosition){step->source, step->line, step->actor,
+                                    back                       ? INK_MUTED
+                                    : step->kind == STEP_FAULT ? INK_WRONG
+                                                               : INK_NOW};
     }
-    return (Position){frame->recording->target->source, 0, "", INK_MUTED};
+    return (SourcePosition){frame->recording->target->source, 0, "", INK_MUTED};
 }
 
 /* A script, as it is set in its pane: every line wraps. */
@@ -92,7 +92,7 @@ static void draw_thumb(Frame *frame, Rect text, int above, int shown, int lines)
 
 static void draw_script(Frame *frame, Rect room) {
     Scene *scene = frame->scene;
-    Position place = find_place(frame);
+    SourcePosition place = find_place(frame);
     Rect inside = part_panel(frame, room);
     g_autofree char *name = g_path_get_basename(place.source->name);
     const char *where = scene_say(

@@ -25,17 +25,17 @@ typedef struct {
     const EntryCell *cell;
     uint64_t folded;
     double x, width;
-} Column;
+} CellColumn;
 
 typedef struct {
     Frame *frame;
     const KeyView *key_view;
     StreamFit fit;
-    Column columns[2 * SNAPSHOT_CELLS + 1];
+    CellColumn columns[2 * SNAPSHOT_CELLS + 1];
     int count;
 } StreamLayout;
 
-static void add_column(StreamLayout *layout, double *x, Column column) {
+static void add_column(StreamLayout *layout, double *x, CellColumn column) {
     column.x = *x;
     *x += column.width + CELL_GAP;
     layout->columns[layout->count++] = column;
@@ -45,9 +45,9 @@ static const char *fold_text(const StreamLayout *layout, uint64_t folded) {
     return folded ? scene_count(layout->frame->scene, folded) : "";
 }
 
-static Column fold_of(const StreamLayout *layout, uint64_t folded) {
+static CellColumn fold_of(const StreamLayout *layout, uint64_t folded) {
     double width = scene_measure(layout->frame->scene, FONT_SMALL, fold_text(layout, folded));
-    return (Column){.folded = folded, .width = MAX(ceil(width), 16)};
+    return (CellColumn){.folded = folded, .width = MAX(ceil(width), 16)};
 }
 
 /* Lays out that many of the cells, and returns where they end. */
@@ -61,7 +61,7 @@ static double place_columns(StreamLayout *layout, double x, double cell_width, i
         joined &= cell->follows && cell->priority < cells;
         if (cell->priority >= cells) continue;
         if (!joined) add_column(layout, &x, fold_of(layout, cell->rank - shown_to));
-        add_column(layout, &x, (Column){.cell = cell, .width = cell_width});
+        add_column(layout, &x, (CellColumn){.cell = cell, .width = cell_width});
         shown_to = cell->rank + (cell->body == BODY_PRESENT);
         joined = true;
     }
@@ -90,7 +90,7 @@ static void lay_out(StreamLayout *layout, Rect room) {
     while (place_columns(layout, room.x, width, shown) > room.x + room.w && shown > 1) shown--;
 }
 
-static Rect column_in(const Column *column, Rect row) {
+static Rect column_in(const CellColumn *column, Rect row) {
     return (Rect){column->x, row.y, column->width, row.h};
 }
 
@@ -223,7 +223,7 @@ static void draw_reader_state(const StreamLayout *layout, Rect rect, const Entry
 static void draw_position(const StreamLayout *layout, Rect row, StreamId position) {
     double x = row.x - CELL_GAP / 2.0;
     for (int i = 0; i < layout->count; i++) {
-        const Column *column = &layout->columns[i];
+        const CellColumn *column = &layout->columns[i];
         if (!column->cell) continue;
         int order = id_compare(column->cell->id, position);
         if (order <= 0) x = column->x + column->width + CELL_GAP / 2.0;
@@ -301,7 +301,7 @@ void pane_stream(Frame *frame, Rect room, const KeyView *key_view, StreamFit fit
                    scene_say(frame->scene, "none yet"));
     draw_nodes(&layout, cells);
     for (int i = 0; i < layout.count; i++) {
-        const Column *column = &layout.columns[i];
+        const CellColumn *column = &layout.columns[i];
         if (column->cell)
             draw_cell(&layout, column_in(column, cells), column->cell);
         else

@@ -57,8 +57,7 @@ static void move_to(Readers *readers, Str key, ReaderPosition move) {
 
 /* XREAD ... STREAMS key key ID ID. With "+", only what comes back says where the reader stands. */
 static void see_request(Readers *readers, World *world, const Step *step, size_t number) {
-    size_t first = 1;
-    while (first < step->word_count && !str_is(step->words[first++], "STREAMS")) continue;
+    size_t first = step_find_streams(step) + 1;
     size_t count = (step->word_count - first) / 2;
     for (size_t i = first; i < first + count; i++) {
         ReaderPosition move = {step->actor, ID_MIN, number};

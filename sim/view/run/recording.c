@@ -32,7 +32,7 @@ static void see_recorded(void *context, World *world, const Step *step) {
     if (recording->is_cut) return;
     history_add(recording->history, world, step);
     recording->is_cut = is_full(recording, LIMIT_VIEW_BYTES);
-    if (recording->is_cut) world->last_step = step->number;
+    if (recording->is_cut) world->step_limit = step->number;
 }
 
 static void record(Recording *recording) {
@@ -183,7 +183,7 @@ static void replay_around(Recording *recording, size_t step) {
     g_ptr_array_set_size(recording->snapshots, 0);
     if (replay.first == 0) g_ptr_array_add(recording->snapshots, take(recording, NULL, 0));
     RunOptions options = {
-        .watcher = {see_again, &replay}, .last_step = replay.last, .no_outcome = true};
+        .watcher = {see_again, &replay}, .step_limit = replay.last, .no_outcome = true};
     if (replay.last) run_free(run_play(recording->target, recording->schedule, &options));
     for (size_t next = replay.first + recording->snapshots->len; next <= last; next++)
         g_ptr_array_add(recording->snapshots, take(recording, recording->run->world, next));
@@ -193,7 +193,7 @@ static char *outcome_at(const Recording *recording, size_t step) {
     if (step == 0) return g_strdup("");
     if (step == recording_last(recording)) return g_strdup(recording->run->outcome);
     g_autoptr(Run) run =
-        run_play(recording->target, recording->schedule, &(RunOptions){.last_step = step});
+        run_play(recording->target, recording->schedule, &(RunOptions){.step_limit = step});
     return g_strdup(run->outcome ? run->outcome : "");
 }
 

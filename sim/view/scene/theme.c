@@ -16,5 +16,9 @@ uint32_t theme_colour(Ink ink, bool dark) {
 }
 
 Ink theme_soft(Ink ink) {
-    return ink >= INK_NOW ? ink - INK_NOW + INK_NOW_SOFT : INK_WELL;
+    static const Ink soft[INKS] = {[INK_NOW] = INK_NOW_SOFT,
+                                   [INK_PENDING] = INK_PENDING_SOFT,
+                                   [INK_DONE] = INK_DONE_SOFT,
+                                   [INK_WRONG] = INK_WRONG_SOFT};
+    return soft[ink] == INK_NONE ? INK_WELL : soft[ink];
 }

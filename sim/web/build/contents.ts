@@ -28,11 +28,8 @@ function readCourse(course: string | undefined): Record<string, Buffer> {
   };
 }
 
-/** A demo's first line is "-- Title: what it shows." */
 function describeDemo(path: string, script: string): Demo {
-  const [, title, about = ""] = /^-- (.*?): (.*)/.exec(script) ?? [];
-  const name = basename(path, ".lua");
-  return { name, title: title ?? name, about };
+  return { name: basename(path, ".lua"), opening: /^-- (.*)/.exec(script)?.[1] ?? "" };
 }
 
 /** The translations of a PO file, by their English. Empty and fuzzy ones are left out. */
@@ -80,7 +77,8 @@ export async function gatherContents(work: string, course?: string): Promise<Con
   const translations: Record<string, Translation> = {};
   for (const language of readdirSync(PO).sort()) {
     const translated = await new NodeSimulator(work, kit, language).value("catalog", {});
-    const sentences = readPo(all[`assets/po/${language}/page.po`]?.toString() ?? "");
+    const read = (name: string) => readPo(all[`assets/po/${language}/${name}`]?.toString() ?? "");
+    const sentences = { ...read("page.po"), ...read("demos.po") };
     translations[language] = { labs: translated.labs, sentences };
   }
   return {

@@ -1,15 +1,37 @@
-/* base/os.h in a browser: one process on one core, with files in memory. What only `grade` and
- * `serve` need is not here. */
+/* base/os.h in a browser: one process on one core, with files in memory. What only Python and
+ * the verbs of a terminal need is not here. */
 #include "base/os.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/limits.h"
 #include "web/engine/host.h"
 #include "web/engine/request.h"
 
 char *os_program_path(void) {
     return g_strdup("/kit/bin/streamlab");
+}
+
+uint64_t os_program_stamp(void) {
+    return 0;
+}
+
+bool os_file_describe(const char *path, OsFile *file) {
+    struct stat facts;
+    if (stat(path, &facts) != 0) return false;
+    *file = (OsFile){.kind = S_ISDIR(facts.st_mode) ? OS_FILE_FOLDER : OS_FILE_ORDINARY,
+                     .size_bytes = (uint64_t)facts.st_size,
+                     .written_us =
+                         (uint64_t)(facts.st_mtim.tv_sec * MILLION + facts.st_mtim.tv_nsec / 1000),
+                     .inode = facts.st_ino};
+    return true;
+}
+
+/* No link is ever made here. */
+bool os_file_describe_link(const char *path, OsFile *file) {
+    return os_file_describe(path, file);
 }
 
 char *os_real_path(const char *path) {
@@ -19,6 +41,11 @@ char *os_real_path(const char *path) {
 uint64_t os_file_stamp(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 ? (uint64_t)g_get_monotonic_time() : 0;
+}
+
+FILE *os_file_create_unique(char *path) {
+    int descriptor = g_mkstemp_full(path, O_WRONLY, 0666);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
 }
 
 bool os_link(G_GNUC_UNUSED const char *file, G_GNUC_UNUSED const char *name) {

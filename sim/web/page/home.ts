@@ -117,9 +117,10 @@ function lectures(): HTMLElement {
     element(
       "ul",
       "tiles",
-      ...contents.demos.map(({ name, title, about }) =>
-        tile(`#/demo/${name}`, "play", say(title), say(about)),
-      ),
+      ...contents.demos.map(({ name, opening }) => {
+        const [, title = name, about = ""] = /(.*?)(?:: |：)(.*)/.exec(say(opening)) ?? [];
+        return tile(`#/demo/${name}`, "play", title, about);
+      }),
       tile(
         "#/sandbox",
         "plus",

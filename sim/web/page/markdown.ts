@@ -6,6 +6,14 @@ import { say } from "./say.ts";
 
 const markdown = new MarkdownIt({ html: false }).disable("image");
 
+// Chinese has no spaces, so a line of its source may end anywhere and stand for none.
+const NEEDS_NO_SPACE = /[\u3000-\u303f\uff01-\uff60]\n|\p{sc=Han}\n\p{sc=Han}/u;
+markdown.renderer.rules.softbreak = (tokens, at) => {
+  const before = tokens.findLast(({ content }, i) => i < at && content)?.content ?? "";
+  const after = tokens.find(({ content }, i) => i > at && content)?.content ?? "";
+  return NEEDS_NO_SPACE.test(`${before}\n${after}`) ? "" : "\n";
+};
+
 export interface PageActions {
   runExample: (transcript: string) => void;
   /** What the page does in place of `streamlab VERB`. */

@@ -4,8 +4,7 @@ import { read } from "./storage.ts";
 
 export interface Demo {
   name: string;
-  title: string;
-  about: string;
+  opening: string; // its first line: "Title: what it shows."
 }
 
 export interface Translation {

@@ -89,15 +89,15 @@ typedef struct {
     size_t lab, check;
     size_t failed, graded;
     const GradedCheck *example; /* one failure of it, with the message that most students got */
-} Tally;
+} CheckTally;
 
-static const GradedCheck *check_of(const Student *student, const Tally *tally) {
+static const GradedCheck *check_of(const Student *student, const CheckTally *tally) {
     const Grade *grade = grade_at(student, tally->lab);
     return tally->check < grade->checks->len ? check_at(grade, tally->check) : NULL;
 }
 
-static Tally tally_check(const Gradebook *book, size_t lab, size_t index) {
-    Tally tally = {.lab = lab, .check = index};
+static CheckTally tally_check(const Gradebook *book, size_t lab, size_t index) {
+    CheckTally tally = {.lab = lab, .check = index};
     g_autoptr(GHashTable) messages = g_hash_table_new(g_str_hash, g_str_equal);
     size_t commonest = 0;
     for (guint i = 0; i < book->students->len; i++) {
@@ -113,11 +113,11 @@ static Tally tally_check(const Gradebook *book, size_t lab, size_t index) {
 }
 
 static gint compare_tallies(gconstpointer a, gconstpointer b) {
-    size_t x = ((const Tally *)a)->failed, y = ((const Tally *)b)->failed;
+    size_t x = ((const CheckTally *)a)->failed, y = ((const CheckTally *)b)->failed;
     return (x < y) - (x > y);
 }
 
-static void append_tally(GString *out, const Gradebook *book, const Tally *tally) {
+static void append_tally(GString *out, const Gradebook *book, const CheckTally *tally) {
     const char *lab = ((GradedLab *)book->labs->pdata[tally->lab])->name;
     markup_add(out, "<li><div class=\"row\"><span class=\"tag\">%s</span><h3>%s</h3>", lab,
                tally->example->title);
@@ -142,10 +142,10 @@ static void append_tally(GString *out, const Gradebook *book, const Tally *tally
 }
 
 static void append_common_failures(GString *out, const Gradebook *book) {
-    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(Tally));
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(CheckTally));
     for (size_t lab = 0; lab < book->labs->len; lab++)
         for (size_t check = 0;; check++) {
-            Tally tally = tally_check(book, lab, check);
+            CheckTally tally = tally_check(book, lab, check);
             if (!tally.graded) break;
             if (tally.failed) g_array_append_val(tallies, tally);
         }
@@ -154,7 +154,7 @@ static void append_common_failures(GString *out, const Gradebook *book) {
     if (!tallies->len) markup_say(out, "p class=\"quiet\"", "No check failed.");
     markup_add(out, "<ul class=\"checks\">\n");
     for (guint i = 0; i < MIN(tallies->len, MOST_FAILURES); i++)
-        append_tally(out, book, &g_array_index(tallies, Tally, i));
+        append_tally(out, book, &g_array_index(tallies, CheckTally, i));
     markup_add(out, "</ul></section>\n");
 }
 
@@ -196,7 +196,7 @@ static void append_notices(GString *rows, const Gradebook *book, NoticeKind kind
     }
 }
 
-char *overview_advice(const Gradebook *book) {
+char *class_page_advice(const Gradebook *book) {
     size_t blanks = gradebook_count_blanks(book);
     if (!blanks) return NULL;
     return say(say_for_count(blanks,
@@ -215,7 +215,7 @@ static void append_first_screen(GString *out, const Gradebook *book) {
     append_notices(rows, book, NOTICE_UNFILLED, "bad");
     append_notices(rows, book, NOTICE_STRAY, "");
     append_notes(rows, book, false);
-    g_autofree char *advice = overview_advice(book);
+    g_autofree char *advice = class_page_advice(book);
     markup_add(out, "<div id=\"flags\">");
     append_table(out, SENTENCE("Look before you upload"), SENTENCE("what was not as expected"),
                  advice, rows);
@@ -245,7 +245,8 @@ static void append_student(GString *rows, const Student *student) {
         markup_add(rows, "<td class=\"number %s\">", grade->passed ? "full" : "");
         open_link(rows, student, grade->lab->name);
         if (grade->state != GRADE_CHECKED)
-            markup_add(rows, "<span class=\"tag bad\">%s</span> ", grade_state_names[grade->state]);
+            markup_add(rows, "<span class=\"tag bad\">%s</span> ",
+                       translation_of(grade_state_names[grade->state]));
         if (grade->score != SCORE_BLANK) markup_add(rows, "%d", grade->score);
         markup_add(rows, "</a>");
     }
@@ -285,7 +286,7 @@ static void append_header(GString *out, const Gradebook *book) {
     markup_add(out, "</header>\n");
 }
 
-void overview_append(GString *out, const Gradebook *book) {
+void class_page_append(GString *out, const Gradebook *book) {
     append_header(out, book);
     append_first_screen(out, book);
     append_distribution(out, book);
