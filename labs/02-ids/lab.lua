@@ -1,3 +1,5 @@
+local prose = require "prose"
+
 local PROBLEM = [[
 # Explicit and partial IDs.
 > XADD s {old}-{seq} n 1
@@ -47,7 +49,7 @@ return {
   },
 
   problem = function()
-    return PROBLEM:gsub("{(%a+)}", {
+    return prose.problem(PROBLEM, {
       old = sim.draw("old", 1, 60, 99),
       new = sim.draw("new", 1, 100, 199),
       seq = sim.draw("seq", 1, 1, 7),

@@ -1,6 +1,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local prose = require "prose"
 local say = require "say"
 
 local figures = { page = 10, call = { 1, 2 }, deadline = 10000 }
@@ -96,12 +97,16 @@ return {
     { name = "a long stream with holes", jobs = 150, hole = 1 },
     { name = "one entry", jobs = 1 },
     { name = "no entry", is_empty = true },
+    { name = "a very busy millisecond, and a page after it", jobs = 150, burst = 140,
+      gap = { 1, 1 } },
   },
 
   figures = figures,
   ranges = {
     jobs = { 1, 150 },
     gap = { 0, 86400000, each = true, open = true },
+    burst = { 2, 140, open = true },
+    ahead = { 1, 86400000, open = true },
     hole = { 1, 25, open = true },
     hole_every = { 2, 20, open = true },
     pace = ledger.paces,
@@ -114,11 +119,13 @@ return {
 
   play = function(run)
     cast.create_stream("jobs")
+    if run.ahead then redis.call("SIM", "CLOCK", run.ahead) end
     if not run.is_empty then
       ledger.produce("jobs", run, function(job)
         if run.hole and job.n % run.hole_every == 0 then leave_hole(run.hole) end
       end)
     end
+    if run.ahead then redis.call("SIM", "CLOCK", -run.ahead) end
     cast.start("alice")
     cast.finish { goal = is_finished, deadline = figures.deadline, settle = 0 }
     if is_finished() then cast.deadline = nil end -- what is missing was left out, and is not late
@@ -126,7 +133,7 @@ return {
 
   outcome = function()
     return ledger.outcome(function(job)
-      return ledger.fate(job, "exported") .. ", " .. ledger.fate(job, "displayed")
+      return prose.list(ledger.fate(job, "exported"), ledger.fate(job, "displayed"))
     end)
   end,
 

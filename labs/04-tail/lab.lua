@@ -1,6 +1,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local prose = require "prose"
 local say = require "say"
 
 local figures = { show = { 20, 100 }, margin = 1000, deadline = 30000, polls = 300 }
@@ -112,7 +113,7 @@ return {
       .. '\n    last = newest[0][0] if newest else "0-0"  # Read from it; set it after each show.',
   },
 
-  setting = { jobs = 6, old = 2, gap = { 0, 100 }, longest_lull = 800 },
+  setting = { jobs = 6, old = 2, gap = { 0, 100 }, longest_lull = 300 },
   story = { jobs = 5, gap = { 0, 10 } },
   directed = {
     { name = "entries just after a timeout", jobs = 3, gap = { 1000, 2000 }, is_sly = true },
@@ -160,7 +161,7 @@ return {
   outcome = function()
     return ledger.outcome(function(job)
       if job.is_old then return next(job.effects) and "old, but SHOWN" or "old, and left out" end
-      return ledger.fate(job, shown.alice) .. ", " .. ledger.fate(job, shown.bob)
+      return prose.list(ledger.fate(job, shown.alice), ledger.fate(job, shown.bob))
     end)
   end,
 

@@ -62,6 +62,10 @@ return {
       faults = { "crash during send_mail 13 restart 1s" } },
     { name = "a long silence", jobs = 1, waiting = 0, gap = { 61000, 65000 } },
     { name = "a day off", faults = { "crash during send_mail 13 restart 24h" } },
+    { name = "a crash in a save, between two bursts", jobs = 8, burst = 4, gap = { 1000, 1000 },
+      faults = { "crash before SET 10 restart 1s" } },
+    { name = "a crash among quick mails", jobs = 25, waiting = 25, pace = "least",
+      faults = { "crash after send_mail 12 restart 1s" } },
   },
 
   figures = figures,
@@ -70,6 +74,7 @@ return {
     jobs = { 1, 70, open = true },
     backlog = { 0, 70 },
     gap = { 0, 8000, each = true, open = true },
+    burst = { 2, 4, open = true },
     silence = { 0, 10 * 60000 },
     steady = { 0, 20000, open = true },
     steady_gap = { 100, 1000, open = true },
@@ -100,7 +105,7 @@ return {
 
   outcome = function()
     local lines = ledger.outcome(function(job) return job.effects.sent and "sent" or "NOT sent" end)
-    lines[#lines + 1] = "repeats: " .. (judge_repeats() and "TOO MANY" or "within the limit")
+    lines[#lines + 1] = judge_repeats() and "repeats: TOO MANY" or "repeats: within the limit"
     return lines
   end,
 

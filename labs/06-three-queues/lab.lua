@@ -1,3 +1,5 @@
+local prose = require "prose"
+
 local PROBLEM = [[
 # Three workers take the same jobs: lia from a list, pam from a channel, sam from a stream.
 pam> SUBSCRIBE channel
@@ -53,7 +55,7 @@ return {
 
   problem = function()
     local first = sim.draw("first", 1, 11, 89)
-    return PROBLEM:gsub("{(%a+)}", { first = first, second = first + sim.draw("gap", 1, 1, 9) })
+    return prose.problem(PROBLEM, { first = first, second = first + sim.draw("gap", 1, 1, 9) })
   end,
 
   checks = {

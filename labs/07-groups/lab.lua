@@ -62,10 +62,16 @@ local function reads(name, wanted)
   end
   local got = table.concat(ids, " ")
   if got ~= wanted then
-    return typed.missed(say(
-      "{group} stands at {position}, so of the four orders it gets {got}. It should get {wanted}.",
-      { group = name, position = group["last-delivered-id"], got = got ~= "" and got or say("none"),
-        wanted = wanted ~= "" and wanted or say("none") }), name)
+    local sentence = got == ""
+        and "{group} stands at {position}, so of the four orders it gets none. "
+          .. "It should get {wanted}."
+      or wanted == ""
+        and "{group} stands at {position}, so of the four orders it gets {got}. It should get none."
+      or "{group} stands at {position}, so of the four orders it gets {got}. "
+        .. "It should get {wanted}."
+    local places = { group = name, position = group["last-delivered-id"], got = got,
+      wanted = wanted }
+    return typed.missed(say(sentence, places), name)
   end
   local message, blame = skips_new_order(name, gets, wanted ~= "")
   return message or in_the_future("orders", group), blame

@@ -1,6 +1,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local prose = require "prose"
 local team = require "team"
 
 local figures = { rush = 60, fair_count = 10, most_lag = 2, deadline = 60000, polls = 300 }
@@ -36,10 +37,12 @@ return {
   },
 
   figures = figures,
+  schedules = 1200,
   ranges = {
-    jobs = { 1, 30, open = true },
+    jobs = { 1, 150, open = true },
     backlog = { 0, figures.rush },
     gap = { 0, 8000, each = true, open = true },
+    burst = { 2, 150, open = true },
     silence = { 0, 10 * 60000 },
     steady = { 0, 30000, open = true },
     steady_gap = { 100, 1000, open = true },
@@ -72,7 +75,7 @@ return {
 
   outcome = function()
     return ledger.outcome(function(job)
-      return ledger.fate(job, "sent") .. ", " .. ledger.fate(job, "audited")
+      return prose.list(ledger.fate(job, "sent"), ledger.fate(job, "audited"))
     end)
   end,
 

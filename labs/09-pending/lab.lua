@@ -1,3 +1,5 @@
+local prose = require "prose"
+
 local PROBLEM = [[
 > XGROUP CREATE jobs mail $ MKSTREAM
 {adds}
@@ -47,7 +49,7 @@ return {
     local total = read + sim.draw("unread", 1, 4, 7)
     local adds = {}
     for n = 1, total do adds[n] = ("> XADD jobs %d-0 n %d"):format(n, n) end
-    return PROBLEM:gsub("{(%a+)}", {
+    return prose.problem(PROBLEM, {
       adds = table.concat(adds, "\n"),
       total = total,
       read = read,

@@ -82,10 +82,10 @@ return {
   outcome = function()
     local lines = {}
     for i, event in ipairs(sim.events("effect")) do
-      lines[i] = event.text .. " by " .. event.actor
+      lines[i] = say("{text} by {actor}", event)
     end
     for _, job in ipairs(ledger.jobs) do
-      if not job.effects.sent then lines[#lines + 1] = job.key .. " NOT sent" end
+      if not job.effects.sent then lines[#lines + 1] = say("{key} NOT sent", job) end
     end
     return lines
   end,

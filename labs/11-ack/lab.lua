@@ -73,8 +73,10 @@ local function is_fair()
   if #jobs <= FEW_JOBS and failures <= FEW_FAILURES then return true end
 
   local is_tried, last_progress = {}, 0
-  for _, event in ipairs(sim.events("service", "effect")) do
-    if event.actor == "alice" and (event.kind == "effect" or not is_tried[event.job]) then
+  for _, event in ipairs(sim.events("start", "service", "effect")) do
+    if event.kind == "start" then
+      is_tried = {} -- after a restart she may go through her history once more
+    elseif event.actor == "alice" and (event.kind == "effect" or not is_tried[event.job]) then
       is_tried[event.job], last_progress = true, event.time
     end
   end
@@ -108,9 +110,9 @@ return {
   },
 
   figures = figures,
-  schedules = 2500,
+  schedules = 1600,
   ranges = {
-    jobs = { 1, 40, open = true },
+    jobs = { 1, 120, open = true },
     gap = { 0, 8000, each = true, open = true },
     silence = { 0, 10 * 60000 },
     steady = { 0, 20000, open = true },
@@ -119,8 +121,8 @@ return {
   },
   faults = {
     { "crash before|during|after action restart 500ms", most = 3 },
-    { "fail during send_mail", in_a_row = 40, open = true },
-    { "poison job 1", in_a_row = 40, open = true },
+    { "fail during send_mail", in_a_row = 120, open = true },
+    { "poison job 1", in_a_row = 120, open = true },
     "cue before command: lab",
   },
   most_faults = 4,

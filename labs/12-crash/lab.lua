@@ -13,7 +13,12 @@ local deadline -- it grows with the histories that the workers start with
 -- Leaves entries pending under the workers' names, before either starts.
 local function leave_histories(run)
   local function leave(name, count)
-    if count > 0 then ledger.leave_pending("jobs", "mail", name, count) end
+    if count == 0 then return end
+    ledger.leave_pending("jobs", "mail", name, count)
+    if run.deliveries then -- the last of them has been through earlier crashes
+      redis.call("XCLAIM", "jobs", "mail", name, 0, ledger.jobs[#ledger.jobs].id,
+        "RETRYCOUNT", run.deliveries)
+    end
   end
   if run.left_to then leave(run.left_to, math.min(run.held or run.jobs, run.jobs)) end
   for _, name in ipairs(workers) do
@@ -95,6 +100,8 @@ return {
       faults = { "slow during send_mail for 3s", "crash bob at 1s restart 500ms" } },
     -- Both have one, so that the new entries are still there for whoever leaves a history early.
     { name = "the longest histories", jobs = 2103, each = LONGEST_HISTORY, gap = { 0, 0 } },
+    { name = "the longest recovery", jobs = 2103, each = LONGEST_HISTORY, gap = { 0, 0 },
+      pace = "most" },
   },
 
   figures = figures,
@@ -103,6 +110,7 @@ return {
     jobs = { 1, 30, open = true },
     alice_holds = { 0, LONGEST_HISTORY },
     bob_holds = { 0, LONGEST_HISTORY },
+    deliveries = { 2, 1000, open = true },
     gap = { 0, 8000, each = true, open = true },
     silence = { 0, 10 * 60000 },
     steady = { 0, 45000, open = true },
@@ -111,7 +119,7 @@ return {
   },
   faults = {
     { "crash before|during|after action restart 0s..1s", most = 3 },
-    "slow during send_mail for 1ms..3s",
+    { "slow during send_mail for 1ms..3s", in_a_row = 4, open = true },
     "cue before command: lab",
   },
   most_faults = 4,

@@ -35,6 +35,13 @@ local function is_fair()
   return true
 end
 
+-- An entry that is not quite idle enough at one sweep waits for the next. So sweeps that are a
+-- little less than the deadline apart are too rare, but only for a crash in the 5 s before one.
+local function crash_before_a_sweep(ms)
+  return { name = "a crash just before a rare sweep", jobs = 1, gap = { ms, ms },
+    faults = { "crash after delivery" } }
+end
+
 return {
   title = "Claim a dead worker's jobs",
   hints = {
@@ -65,12 +72,21 @@ return {
       faults = { "crash after delivery" } },
     { name = "a slow claim on a busy day", jobs = 1, steady = 15000, steady_gap = 150,
       most_waiting = 6, faults = { "crash after delivery", "slow during XCLAIM for 6s" } },
+    { name = "a slow claim of the rest of a batch", gap = { 0, 0 },
+      faults = { "crash during send_mail 4", "slow during XCLAIM 2|3 for 6s" } },
+    { name = "a slow claim gets only part of a batch", gap = { 0, 0 }, pace = "least",
+      faults = { "crash during send_mail 4|8", "slow during XCLAIM for 6s" } },
+    crash_before_a_sweep(21500),
+    crash_before_a_sweep(22500),
+    crash_before_a_sweep(23500),
+    crash_before_a_sweep(26500),
   },
 
   figures = figures,
   ranges = {
     jobs = { 1, 11, open = true },
     gap = { 0, 8000, each = true, open = true },
+    burst = { 2, 11, open = true },
     silence = { 0, 10 * 60000 },
     steady = { 0, 45000, open = true },
     steady_gap = { 50, 1000, open = true },
@@ -79,7 +95,7 @@ return {
   faults = {
     { "crash before|during|after action", most = 2 },
     "slow during send_mail for 1ms..4s",
-    "slow during XCLAIM for 1ms..6s",
+    { "slow during XCLAIM for 1ms..6s", in_a_row = 3, open = true },
     "cue before command: lab",
   },
   most_faults = 4,

@@ -16,6 +16,13 @@ local function why_too_large(words, event)
   end
 end
 
+-- An entry that is not quite idle enough at one sweep waits for the next. So sweeps that are a
+-- little less than the deadline apart are too rare, but only for a crash in the 5 s before one.
+local function crash_before_a_sweep(ms)
+  return { name = "a crash just before a rare sweep", jobs = 2, orphans = 0,
+    gap = { ms // 2, ms // 2 }, faults = { "crash during send_mail 2" } }
+end
+
 return {
   title = "Sweep the whole pending list",
   hints = {
@@ -46,6 +53,10 @@ return {
       faults = { "crash during send_mail 1" } },
     { name = "an orphan at the cursor", jobs = 1, newsletter = 100 },
     { name = "an orphan in the middle", jobs = 1, newsletter = 210, behind = 105 },
+    crash_before_a_sweep(51500),
+    crash_before_a_sweep(52500),
+    crash_before_a_sweep(53500),
+    crash_before_a_sweep(56500),
   },
 
   figures = figures,

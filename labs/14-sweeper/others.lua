@@ -2,6 +2,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local prose = require "prose"
 local say = require "say"
 
 local others = {}
@@ -65,7 +66,7 @@ function others.why_lost(job)
   local reason, ahead = check.whereabouts(job), 0
   while held[ahead + 1] and redis.compare(held[ahead + 1], job.id) < 0 do ahead = ahead + 1 end
   if ahead < 2 then return reason end
-  return reason .. " " .. say("nina's {count} entries come before it.", { count = ahead })
+  return prose.join(reason, say("nina's {count} entries come before it.", { count = ahead }))
 end
 
 function others.judge_live_work()

@@ -2,6 +2,7 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 local owners = require "owners"
+local prose = require "prose"
 local store = require "store"
 
 local figures = { page = store.page_ms, min_idle = owners.min_idle, deadline = 25000,
@@ -45,6 +46,8 @@ return {
     { name = "a rush", jobs = 5, pages = { 8, 8, 8, 8, 2 }, gap = { 0, 0 } },
     { name = "a pause after asking, in a long report", jobs = 1, pages = { 40 }, pace = "most",
       faults = { "pause after XPENDING for 25s" } },
+    { name = "a pause after the last page", jobs = 1, pages = { 8 },
+      faults = { "pause after write_page 8 for 8s" } },
   },
 
   figures = figures,
@@ -82,8 +85,8 @@ return {
 
   outcome = function()
     return ledger.outcome(function(job)
-      local stale = owners.stale_write(job) and ", with a STALE page" or ""
-      return ledger.fate(job, "finished") .. stale
+      local stale = owners.stale_write(job) and "with a STALE page"
+      return prose.list(ledger.fate(job, "finished"), stale)
     end)
   end,
 
@@ -97,9 +100,14 @@ return {
     check.new({ name = "heartbeat", title = "a slow worker keeps its report" }, {
       hint = "Redis cannot see you working. What sets an entry's idle time back to 0?",
     }, owners.judge_heartbeat),
-    check.new({ name = "no-stealing", title = "only an idle report changes hands" }, {
-      hint = "XCLAIM with a min-idle-time of 0 takes the entry from anyone. Is it still yours?",
-    }, owners.judge_stealing),
+    check.all_of {
+      name = "no-stealing",
+      title = "only an idle report changes hands",
+      hint = "XACK, and XCLAIM with a min-idle-time of 0, take the entry from anyone. Is it still "
+        .. "yours?",
+      { judge = owners.judge_stealing },
+      { judge = owners.judge_leaving },
+    },
     check.new({ name = "fencing", title = "a former owner's page is refused" }, {
       points = 2,
       hint = "a later owner needs a higher token. Take one for the whole report, and only then ask "

@@ -70,6 +70,61 @@ function owners.judge_stealing()
   end
 end
 
+-- Whether a command's reply tells its sender who has the entry: an XPENDING for that entry or for
+-- the sender's own, or a read of the sender's history.
+local function asks_about(command, id)
+  local words = command.words
+  if command.command == "XREADGROUP" then return words[#words] ~= ">" end
+  for _, word in ipairs(words) do
+    if word == id or word == command.actor then return true end
+  end
+  return false
+end
+
+-- The last event before an XACK that told its sender that the report had become another's.
+local function warning_before(ack, job)
+  local lost, warning = check.last(job, ack.step, "claimed"), nil
+  while lost and lost.previous ~= ack.actor do lost = check.last(job, lost.step - 1, "claimed") end
+  if not lost then return end
+  local function consider(event)
+    if event.actor == ack.actor and event.step > lost.step and event.time < ack.time
+      and (not warning or event.step > warning.step) then
+      warning = event
+    end
+  end
+  for _, refusal in ipairs(job.refusals) do consider(refusal) end
+  for _, command in ipairs(sim.commands("XPENDING", "XREADGROUP")) do
+    if asks_about(command, ack.id) then consider(command) end
+  end
+  return warning, lost
+end
+
+-- A pause can hold up an XACK that one thread had sent before another thread was warned.
+local function was_held_up(ack, warning)
+  for _, fault in ipairs(sim.setbacks()) do
+    if fault.actor == ack.actor and fault.time >= warning.time and fault.time <= ack.time then
+      return true
+    end
+  end
+  return false
+end
+
+-- Redis has no "acknowledge if still mine" either, so only a worker that was told is to blame.
+function owners.judge_leaving()
+  for _, job in ipairs(ledger.jobs) do
+    local ack = check.last(job, nil, "acked")
+    local claim = ack and check.last(job, ack.step, "claimed")
+    if claim and claim.consumer ~= ack.actor then
+      local warning, lost = warning_before(ack, job)
+      if warning and not was_held_up(ack, warning) then
+        return say("{actor} had been told that {job} was lost to {owner}, yet acknowledged it.",
+          { actor = ack.actor, job = job.key, owner = lost.consumer }),
+          check.blame(job, ack, lost, warning)
+      end
+    end
+  end
+end
+
 -- After a grab, two workers have good reason to think that the report is theirs, so the next two
 -- judges leave that report alone.
 

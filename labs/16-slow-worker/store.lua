@@ -4,11 +4,12 @@ local say = require "say"
 
 local store = { page_ms = { 700, 900 } }
 
--- Makes a new job a report of so many pages. job.writes lists the pages that the store accepted.
+-- Makes a new job a report of so many pages. job.writes lists the pages that the store accepted,
+-- and job.refusals the events of those that it did not.
 function store.order(job, pages)
   job.fields.pages = tostring(pages)
   job.pages, job.missing, job.has, job.writes = pages, pages, {}, {}
-  job.tokens = 0
+  job.tokens, job.refusals = 0, {}
 end
 
 -- As in SQL: UPDATE reports SET token = token + 1 WHERE id = ? RETURNING token.
@@ -34,7 +35,7 @@ function store.write_page(fields, page, token)
   local places = { job = job.key, page = page, token = token, last = last and last.token }
   if last and token < last.token then
     local text = say("{job} page {page} refused: token {token} is lower than {last}", places)
-    sim.effect(text, job.key)
+    table.insert(job.refusals, sim.effect(text, job.key))
     return false
   end
   local event = sim.effect(say("{job} page {page} stored, token {token}", places), job.key)

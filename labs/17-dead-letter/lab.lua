@@ -45,6 +45,8 @@ return {
       faults = { "poison job 1", "crash before XADD restart 500ms" } },
     { name = "three poison messages", jobs = 4, gap = { 0, 0 }, faults = { "poison job 1|3|4" } },
     { name = "an old job", jobs = 1, waited_ms = 60000, faults = { "fail during send_mail" } },
+    { name = "new jobs behind a spent one", jobs = 20, gap = { 1000, 1000 },
+      faults = { "fail during send_mail times 60", "crash before XADD restart 500ms" } },
   },
 
   figures = figures,

@@ -82,8 +82,8 @@ return {
 
   outcome = function()
     return ledger.outcome(function(job)
-      return (job.effects.confirmed and "confirmed, " or "NOT confirmed, ")
-        .. ledger.fate(job, "shipped", {})
+      return say(job.effects.confirmed and "confirmed, {fate}" or "NOT confirmed, {fate}",
+        { fate = ledger.fate(job, "shipped", {}) })
     end)
   end,
 

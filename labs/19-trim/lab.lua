@@ -131,8 +131,9 @@ return {
     local lines = ledger.outcome(function(job)
       return job.effects.reported and "reported lost" or ledger.fate(job, "sent")
     end)
-    lines[#lines + 1] = "log: " .. (log.judge_length() and "NOT " or "") .. "within its limits"
-    lines[#lines + 1] = "dashboard: " .. (log.judge_dashboard() and "WRONG" or "the true length")
+    lines[#lines + 1] = log.judge_length() and "log: NOT within its limits"
+      or "log: within its limits"
+    lines[#lines + 1] = log.judge_dashboard() and "dashboard: WRONG" or "dashboard: the true length"
     return lines
   end,
 

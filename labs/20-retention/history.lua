@@ -1,11 +1,17 @@
 -- The stream as the worker finds it, hours old, and the other teams' groups that read it.
 local ledger = require "ledger"
+local say = require "say"
 
 local history = { groups = {} }
 
 local HOUR_MS = 3600000
 
 local names = { "billing", "search", "stats", "fraud" }
+
+-- The name of the effect that a group's reading has.
+function history.read_by(group)
+  return say("read by {group}", { group = group })
+end
 
 local function server_ms()
   local time = redis.call("TIME")
@@ -38,7 +44,7 @@ function history.add_backlog(run, soon_ms, close_ms)
     elseif run.age or run.backlog then
       ages[n] = ledger.draw("age", n, run.age or { 0, 3 * HOUR_MS })
     else
-      ages[n] = run.ages[n] * 1000
+      ages[n] = math.floor(run.ages[n] * 1000 + 0.5)
     end
   end
   table.sort(ages)
@@ -52,7 +58,7 @@ end
 
 local function finish(group, entry)
   local job = ledger.by_id(entry.id)
-  if job and history.is_kept(job) then ledger.record(job, "read by " .. group) end
+  if job and history.is_kept(job) then ledger.record(job, history.read_by(group)) end
   redis.pcall("XACK", "jobs", group, entry.id)
 end
 

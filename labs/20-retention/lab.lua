@@ -2,6 +2,7 @@ local cast = require "cast"
 local check = require "check"
 local history = require "history"
 local ledger = require "ledger"
+local prose = require "prose"
 local rules = require "rules"
 local say = require "say"
 
@@ -14,7 +15,7 @@ local is_kept = history.is_kept
 local function is_tidy(soon_ms)
   if cast.pending("jobs") > 0 or not ledger.all("sent") then return false end
   for _, group in ipairs(history.groups) do
-    if not ledger.all("read by " .. group) then return false end
+    if not ledger.all(history.read_by(group)) then return false end
   end
   for n, job in ipairs(ledger.jobs) do
     local must_go = ledger.jobs[n + 1] and job.born + rules.hour_ms < soon_ms
@@ -36,6 +37,17 @@ local function draw_close_ms(run)
     local mail = { n = history.backlog(run) + 1 }
     return close_mail_ms + ledger.duration(mail, "sent", table.unpack(figures.mail))
   end
+end
+
+-- A time that is rounded to the nearest second is early only in the second half of a second, and
+-- surely so for an entry that comes of age in that second's last ms. This schedule has one such
+-- entry in each of ten seconds, starting at `from`. Three of them span any timer that is in time,
+-- and a skew of half a second moves its trims into the other half.
+local function last_moments(plan)
+  local ages, from, skew = {}, plan.from, plan.skew
+  for n = 1, 10 do ages[n] = (rules.hour_ms - (from + n) * 1000 + 1 + (skew or 0)) / 1000 end
+  ages[11] = 3000
+  return { name = plan.name, jobs = #ages, ages = ages, skew = skew, stalls = { {}, {} } }
 end
 
 return {
@@ -74,6 +86,14 @@ return {
       { at = 1, ms = 50000, holding = true, batch = 4, keeps = 1 }, { at = 3, ms = 50000 } } },
     { name = "all are old", jobs = 12, stalls = { {}, {} },
       ages = { 9000, 8500, 8000, 7500, 7000, 6500, 6000, 5500, 5000, 4500, 4000, 3000 } },
+    last_moments { name = "1 ms short, from 20 s", from = 20 },
+    last_moments { name = "1 ms short, from 30 s", from = 30 },
+    last_moments { name = "1 ms short, from 40 s", from = 40 },
+    last_moments { name = "1 ms short, from 20 s, skewed", from = 20, skew = 500 },
+    last_moments { name = "1 ms short, from 30 s, skewed", from = 30, skew = 500 },
+    last_moments { name = "1 ms short, from 40 s, skewed", from = 40, skew = 500 },
+    { name = "old entries are done, and a later one is pending",
+      stalls = { { at = 4, ms = 50000, holding = true }, {} } },
   },
 
   figures = figures,
@@ -125,9 +145,10 @@ return {
     return ledger.outcome(function(job)
       local told = { ledger.fate(job, "sent") }
       for i, group in ipairs(history.groups) do
-        told[i + 1] = ledger.fate(job, "read by " .. group)
+        told[i + 1] = ledger.fate(job, history.read_by(group))
       end
-      return table.concat(told, ", ") .. (is_kept(job) and ", kept" or ", removed")
+      told[#told + 1] = is_kept(job) and say("kept") or say("removed")
+      return prose.list(table.unpack(told))
     end)
   end,
 

@@ -47,7 +47,7 @@ function rules.spares_groups()
         return say("{actor} removed {job} before the group {group} had acknowledged it.",
           { actor = removed.actor, job = job.key, group = group }), check.blame(job, removed)
       end
-      if group ~= "mail" and not job.effects["read by " .. group] then
+      if group ~= "mail" and not job.effects[history.read_by(group)] then
         return say("The group {group} never got {job}.", { group = group, job = job.key }),
           check.blame(job)
       end

@@ -3,6 +3,7 @@ local check = require "check"
 local ledger = require "ledger"
 local platform = require "platform"
 local rules = require "rules"
+local say = require "say"
 
 local figures = { mail = { 1500, 2000 }, deadline = 60000, grace = platform.grace_ms, polls = 300 }
 
@@ -61,6 +62,8 @@ return {
     { name = "a burst ends the wait at its last moment", jobs = 20, burst = 20, gap = { 0, 0 },
       last_moment = true, pace = "most",
       faults = { "stop worker-1 at 10ms", "stop worker-2 at 10ms" } },
+    { name = "a job comes as a worker takes its leave", jobs = 1, gap = { 10000, 10000 },
+      faults = { "stop worker-1 at 10ms", "cue before XGROUP: lab" } },
   },
 
   figures = figures,
@@ -92,8 +95,8 @@ return {
 
   outcome = function()
     local lines = ledger.outcome(function(job) return ledger.fate(job, "sent", {}) end)
-    lines[#lines + 1] = "workers killed: " .. #platform.killed
-    lines[#lines + 1] = "consumers in the group: " .. #rules.consumers()
+    lines[#lines + 1] = say("workers killed: {count}", { count = #platform.killed })
+    lines[#lines + 1] = say("consumers in the group: {count}", { count = #rules.consumers() })
     return lines
   end,
 

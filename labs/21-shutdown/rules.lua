@@ -2,6 +2,7 @@
 local check = require "check"
 local copies = require "copies"
 local ledger = require "ledger"
+local prose = require "prose"
 local say = require "say"
 local platform = require "platform"
 
@@ -44,7 +45,8 @@ function rules.acknowledged()
   for _, job in ipairs(ledger.jobs) do
     local sent, ack = ledger.effects(job, "sent")[1], check.last(newest_entry(job), nil, "acked")
     if sent and not ack then
-      return say("{job} was sent, but never acknowledged.", { job = job.key }), check.blame(job)
+      local sentence = say("{job} was sent, but never acknowledged.", { job = job.key })
+      return prose.join(sentence, (check.whereabouts(job))), check.blame(job)
     elseif sent and ack.step < sent.step then
       return say("{actor} acknowledged {job} before it was sent.",
         { actor = ack.actor, job = job.key }), check.blame(job, sent, ack)

@@ -104,8 +104,9 @@ return {
   outcome = function()
     return ledger.outcome(function(job)
       local sent = ledger.effects(job, "sent")[1]
-      local is_early = sent and sent.time < rules.due_ms(job)
-      return ledger.fate(job, "sent", {}) .. (is_early and " EARLY" or "")
+      local fate = ledger.fate(job, "sent", {})
+      if sent and sent.time < rules.due_ms(job) then return say("{fate} EARLY", { fate = fate }) end
+      return fate
     end)
   end,
 

@@ -1,3 +1,5 @@
+local prose = require "prose"
+
 local PROBLEM = [[
 # No persistence. Every XADD gets its reply.
 {a}
@@ -66,7 +68,7 @@ return {
   },
 
   problem = function()
-    return PROBLEM:gsub("{(%a+)}", {
+    return prose.problem(PROBLEM, {
       a = adds("a", 1), b = adds("b", 1), c = adds("c", 1),
       d = adds("d", 1), late = adds("d", 11), e = adds("e", 1),
     })

@@ -3,6 +3,7 @@ local check = require "check"
 local dead = require "dead"
 local game = require "game"
 local ledger = require "ledger"
+local say = require "say"
 
 local figures = { attempts = 5, min_idle = 5000, deadline = 120000, polls = 300,
   days = 400 * 86400000 }
@@ -45,6 +46,8 @@ return {
     { name = "a copy 400 days later", jobs = 1, later = 10000,
       faults = { "clock at 5s by 9600h" } },
     { name = "a copy after midnight", jobs = 1, later = 20000, to_midnight = 10000 },
+    { name = "new rewards behind a spent one", jobs = 25, gap = { 1100, 1100 },
+      faults = { "poison job 1", "poison job 20 times 6", "crash before XADD restart 500ms" } },
   },
 
   figures = figures,
@@ -90,7 +93,8 @@ return {
 
   outcome = function()
     return ledger.outcome(function(job)
-      return job.fields.reward .. " " .. dead.fate(policy, job, {})
+      local fate = dead.fate(policy, job, {})
+      return say("{reward} {fate}", { reward = job.fields.reward, fate = fate })
     end)
   end,
 

@@ -1,6 +1,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local prose = require "prose"
 local rules = require "rules"
 local say = require "say"
 
@@ -8,13 +9,17 @@ local figures = { page = { 700, 900 }, min_idle = rules.min_idle, deadline = 250
   per_page = 1000, flushes = 2, texts = rules.texts, polls = 300 }
 
 local NEVER = 24 * 3600000
+local HUGE = 9007199254740993 -- 2^53 + 1: INCRBY takes it, but no number of a script can hold it.
+local TOO_BIG = "9223372036854775808"
 
 local function order(job)
   local run = sim.run()
   job.pages = run.length and ledger.draw("length", job.n, run.length) or run.pages[job.n] or 1
-  job.price = job.n ~= run.odd and sim.draw("price", job.n, 1, 99) or nil
+  local is_odd = job.n == run.odd or run.odd_every and job.n % run.odd_every == 0
+  job.price = not is_odd and ledger.draw("price", job.n, run.price) or nil
+  if job.price and job.n == run.refund then job.price = -job.price end
   job.fields.pages, job.fields.price = tostring(job.pages), tostring(job.price or run.odd_price)
-  job.missing, job.has, job.writes = job.pages, {}, {}
+  job.missing, job.has, job.writes, job.began = job.pages, {}, {}, {}
 end
 
 local function write_page(fields, page)
@@ -23,9 +28,11 @@ local function write_page(fields, page)
   if not page or page < 1 or page > job.pages then
     sim.reject(say("the page must be a whole number from 1 to {pages}", job))
   end
+  local began = sim.step()
   sim.work(ledger.duration({ n = job.n * 100 + page }, "page", table.unpack(figures.page)), job.key)
   table.insert(job.writes,
     sim.effect(say("{job} page {page} stored", { job = job.key, page = page }), job.key))
+  job.began[#job.writes] = began
   if not job.has[page] then
     job.has[page], job.missing = true, job.missing - 1
     if job.missing == 0 then ledger.record(job, "finished") end
@@ -73,8 +80,10 @@ return {
   },
 
   -- Job n has pages[n] pages, unless it draws their number from `length`. Job number `odd` has the
-  -- price that INCRBY refuses.
-  setting = { jobs = 3, pages = { 8, 2, 1 }, gap = { 0, 1500 }, odd = 2, odd_price = "12.50" },
+  -- price that INCRBY refuses, as has each whose number is a multiple of `odd_every`. Job number
+  -- `refund` has a price below 0.
+  setting = { jobs = 3, pages = { 8, 2, 1 }, gap = { 0, 1500 }, price = { 1, 99 }, odd = 2,
+    odd_price = "12.50" },
   story = { pages = { 3, 9, 2 }, flush_after = 4000,
     faults = { "pause during write_page 1 for 12s" } },
   directed = {
@@ -94,6 +103,24 @@ return {
     { name = "many short reports", jobs = 3 * figures.texts + 6, pages = { 1 } },
     { name = "a pause in the heartbeat that finds the cache empty", jobs = 1, pages = { 20 },
       faults = { "cue after write_page: operator", "pause after XPENDING 3 for 12s" } },
+    { name = "many refused prices", jobs = 3 * figures.texts + 6, pages = { 1 }, odd_every = 1 },
+    -- The call that gets NOSCRIPT counts as one XPENDING, and one XACK.
+    { name = "a pause in the filing that finds the cache empty", jobs = 1, pages = { 1 },
+      faults = { "cue after write_page: operator", "pause after XPENDING 3 for 12s" } },
+    { name = "a crash in the filing that finds the cache empty", jobs = 1, pages = { 1 },
+      faults = { "cue after write_page: operator", "crash before XACK 2" } },
+    { name = "the cache is emptied late in a pause", jobs = 1, pages = { 3 }, flush_after = 18000,
+      faults = { "pause during write_page for 20s" } },
+    -- Whoever reads both at once comes to the second when it has been idle for 4.5 s.
+    { name = "a report that waits its turn", jobs = 2, pages = { 5, 2 }, gap = { 0, 0 },
+      pace = "most" },
+    -- Prices on which a test of the answer's own is likely to disagree with INCRBY.
+    { name = "a price of 0", jobs = 1, pages = { 1 }, price = { 0, 0 } },
+    { name = "a refund", jobs = 1, pages = { 1 }, refund = 1 },
+    { name = "a price of 16 digits", jobs = 1, pages = { 1 }, price = { HUGE, HUGE } },
+    { name = "a price with leading zeros", jobs = 1, pages = { 1 }, odd = 1, odd_price = "007" },
+    { name = "a price with a plus sign", jobs = 1, pages = { 1 }, odd = 1, odd_price = "+5" },
+    { name = "a price beyond 64 bits", jobs = 1, pages = { 1 }, odd = 1, odd_price = TOO_BIG },
   },
 
   figures = figures,
@@ -104,7 +131,11 @@ return {
     silence = { 0, 10 * 60000, open = true },
     flush_after = { 1, 20000, open = true },
     odd = { 0, 3, open = true },
-    odd_price = { one_of = { "12.50", "free", "", "7.0" } },
+    odd_every = { 1, 3, open = true },
+    price = { 0, 100000, each = true, open = true },
+    refund = { 1, 3, open = true },
+    customers = { 1, 3, open = true },
+    odd_price = { one_of = { "12.50", "free", "", "7.0", "007", "+5", "-0", "1e3", TOO_BIG } },
     pace = ledger.paces,
   },
   faults = {
@@ -132,10 +163,11 @@ return {
 
   outcome = function()
     return ledger.outcome(function(job)
-      local streams = {}
-      for i, filing in ipairs(rules.filings(job)) do streams[i] = filing.stream end
-      return ledger.fate(job, "finished") .. ", "
-        .. (streams[1] and table.concat(streams, ", ") or say("NOT filed"))
+      local filed = { "NOT filed" }
+      for i, filing in ipairs(rules.filings(job)) do
+        filed[i] = filing.stream == "billed" and say("billed") or say("rejected")
+      end
+      return prose.list(ledger.fate(job, "finished"), table.unpack(filed))
     end)
   end,
 
@@ -155,9 +187,16 @@ return {
     { name = "only-the-owner", title = "only the owner acts", judge = rules.only_the_owner,
       points = 2,
       hint = "ask whose the entry is in the same script that acts on it, and stop if it says no." },
-    { name = "books-balance", title = "each report is filed once, and rightly", judge = rules.books,
+    check.all_of {
+      { judge = rules.books },
+      check.never_trimmed { stream = "billed" },
+      check.never_trimmed { stream = "rejected" },
+      name = "books-balance",
+      title = "each report is filed once, and rightly",
       points = 2,
-      hint = "file and XACK in one script, after the pages. An error in it undoes nothing." },
+      hint = "file and XACK in one script, after the pages. An error in it undoes nothing. "
+        .. "Let INCRBY judge the price.",
+    },
     { name = "by-sha", title = "a script is called by its SHA-1", judge = rules.by_sha,
       hint = "load a script once, and again only after NOSCRIPT. What varies goes in ARGV." },
     check.no_busy_polling { most = figures.polls },

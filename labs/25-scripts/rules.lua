@@ -1,32 +1,68 @@
 -- The judges of this lab's own rules.
+local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 local say = require "say"
 
 local rules = { min_idle = 5000, texts = 20 }
 
-local function owner_at(job, step)
-  local handing = check.last(job, step, "delivered", "redelivered", "claimed")
-  return handing and handing.consumer
+-- The worker to whom a read or a claim gave the entry. It may call its consumer what it likes.
+local function receiver(handing)
+  for _, name in ipairs(cast.names) do
+    if name == handing.consumer then return name end
+  end
+  return handing.actor
 end
 
--- The `added` events of the job's entries in billed and in rejected.
+local function last_handing(job, step)
+  return check.last(job, step, "delivered", "redelivered", "claimed")
+end
+
+local function owner_at(job, step)
+  local handing = last_handing(job, step)
+  return handing and receiver(handing)
+end
+
+-- The `added` events of the job's entries in billed and in rejected, but for any that was deleted.
 function rules.filings(job)
   local found = {}
   for _, added in ipairs(ledger.forwarded(job)) do
-    if added.stream == "billed" or added.stream == "rejected" then found[#found + 1] = added end
+    local is_filing = added.stream == "billed" or added.stream == "rejected"
+    if is_filing and not check.last(added, nil, "deleted") then found[#found + 1] = added end
   end
   return found
 end
 
--- The claims that took a report from another worker.
+-- Each time that a report went from one worker to another: { job, claim, from, idle }. The idle
+-- time is counted here, since XNACK, or XCLAIM with IDLE, can change what Redis says it is.
 local function takeovers()
-  local found = {}
-  for _, claim in ipairs(sim.events("claimed")) do
-    local is_taken = claim.previous and claim.previous ~= "" and claim.previous ~= claim.consumer
-    if is_taken and ledger.by_id(claim.id) then found[#found + 1] = claim end
+  local found, latest = {}, {}
+  for _, handing in ipairs(sim.events("delivered", "redelivered", "claimed")) do
+    local job = handing.stream == "jobs" and ledger.by_id(handing.id)
+    if job then
+      local before = latest[job]
+      if before and receiver(before) ~= receiver(handing) then
+        found[#found + 1] =
+          { job = job, claim = handing, from = receiver(before), idle = handing.time - before.time }
+      end
+      latest[job] = handing
+    end
   end
   return found
+end
+
+-- Whether another worker then claims such a report is only a matter of when it happens to look.
+-- A page of a report that was already lost is for only_the_owner to judge.
+local function left_idle(job, calm_until)
+  for _, write in ipairs(job.writes) do
+    if write.step > calm_until then return end
+    local beat = last_handing(job, write.step)
+    if beat and receiver(beat) == write.actor and write.time - beat.time >= rules.min_idle then
+      return say("{actor} let {job} be idle for {ms} ms as it worked, so anyone could claim it.",
+        { actor = write.actor, job = job.key, ms = write.time - beat.time }),
+        check.blame(job, write, beat)
+    end
+  end
 end
 
 function rules.heartbeat()
@@ -34,15 +70,19 @@ function rules.heartbeat()
   for _, event in ipairs(sim.events("fault")) do
     if event.fault ~= "cue" then calm_until = math.min(calm_until, event.step) end
   end
-  for _, claim in ipairs(takeovers()) do
-    local job = ledger.by_id(claim.id)
+  for _, takeover in ipairs(takeovers()) do
+    local job, claim = takeover.job, takeover.claim
     local first = job.writes[1]
-    if first and first.step < claim.step and claim.step < calm_until
-      and first.actor == claim.previous then
+    if first and job.began[1] < claim.step and claim.step < calm_until
+      and first.actor == takeover.from then
       return say("{actor} took {job} from {owner}, who had begun it and was alive to finish.",
-        { actor = claim.actor, job = job.key, owner = claim.previous }),
-        check.blame(job, claim, first)
+        { actor = claim.actor, job = job.key, owner = takeover.from }),
+        check.blame(job, first.step > claim.step and first or claim, claim, first)
     end
+  end
+  for _, job in ipairs(ledger.jobs) do
+    local message, blame = left_idle(job, calm_until)
+    if message then return message, blame end
   end
 end
 
@@ -58,14 +98,14 @@ end
 
 function rules.only_the_owner()
   local losses = {}
-  for _, claim in ipairs(takeovers()) do
-    local job = ledger.by_id(claim.id)
-    if claim.idle < rules.min_idle then
+  for _, takeover in ipairs(takeovers()) do
+    local job, claim, from = takeover.job, takeover.claim, takeover.from
+    if takeover.idle < rules.min_idle then
       return say("{actor} took {job} from {owner}, after an idle time of {ms} ms.",
-        { actor = claim.actor, job = job.key, owner = claim.previous, ms = claim.idle }),
-        check.blame(job, claim)
+        { actor = claim.actor, job = job.key, owner = from, ms = takeover.idle }),
+        check.blame(job, claim, check.last(job, claim.step, "released"))
     end
-    losses[job.key .. claim.previous] = (losses[job.key .. claim.previous] or 0) + 1
+    losses[job.key .. from] = (losses[job.key .. from] or 0) + 1
   end
   for _, job in ipairs(ledger.jobs) do
     local deeds = rules.filings(job)

@@ -1,22 +1,15 @@
 local cast = require "cast"
 local check = require "check"
+local customers = require "customers"
 local ledger = require "ledger"
 local say = require "say"
 
 local figures = { ship = { 100, 400 }, deadline = 60000, polls = 300 }
 
-local function same_customer(job)
-  if job.n == 2 then job.fields.to = ledger.jobs[1].fields.to end
-end
-
 local function next_order()
-  for _, job in ipairs(ledger.jobs) do
-    if not job.effects.confirmed then
-      sim.work(sim.draw("checkout", job.n, 20, 200), job.key)
-      return job.fields
-    end
-  end
-  while true do sim.sleep(3600000) end
+  local job = customers.next(function(order) return order.effects.confirmed end)
+  sim.work(sim.draw("checkout", job.n, 20, 200), job.key)
+  return job.fields
 end
 
 -- Keeps each job bound to its newest entry, so that a story can follow it.
@@ -40,10 +33,33 @@ local function loss_of(job)
   return job.id and check.last(job, nil, "lost")
 end
 
+-- What the shop went by: its last WAIT before it confirmed, if it sent any.
+local function wait_before(confirmed)
+  local last
+  for _, event in ipairs(sim.events("command", "reply")) do
+    local is_wait = event.command == "WAIT" or event.command == "WAITAOF"
+    if is_wait and event.actor == confirmed.actor and event.step < confirmed.step then
+      last = event
+    end
+  end
+  return last
+end
+
 local function why_not_shipped(job)
   local loss = loss_of(job)
+  local confirmed = ledger.effects(job, "confirmed")[1]
+  if loss and confirmed then
+    return say("It was confirmed, but a failover lost its entry, {id}.", job),
+      { step = math.max(loss.step, confirmed.step),
+        because = { loss, confirmed, wait_before(confirmed) } }
+  end
   if loss then return say("A failover lost its entry, {id}.", job), { step = loss.step } end
-  return check.whereabouts(job)
+  local read = job.id and check.last(job, nil, "delivered", "undelivered")
+  if read and read.kind == "undelivered" then
+    return say("A failover undid the read of its entry, and nobody read it again."),
+      { because = { read } }
+  end
+  return check.whereabouts(job, "depot")
 end
 
 local function all_confirmed()
@@ -69,9 +85,15 @@ local function confirmed_is_kept()
   for _, job in ipairs(ledger.jobs) do
     local confirmed, loss = ledger.effects(job, "confirmed")[1], loss_of(job)
     if confirmed and not is_kept[job] then
+      local removal = job.id and check.last(job, nil, "deleted", "trimmed")
+      if removal and not (loss and loss.step > removal.step) then
+        return say("{job} was confirmed, but {actor} removed its entry from orders.",
+          { job = job.key, actor = removal.actor }), check.blame(job, removal, confirmed)
+      end
+      local last = loss and loss.step > confirmed.step and loss or confirmed
       return say(loss and "{key} was confirmed, but a failover lost its entry, {id}."
         or "{key} was confirmed, but it is not in orders.", job),
-        check.blame(job, loss and loss.step > confirmed.step and loss or confirmed, confirmed, loss)
+        check.blame(job, last, confirmed, loss or confirmed, wait_before(confirmed))
     end
   end
 end
@@ -93,13 +115,13 @@ return {
       .. "\n        streamlab.confirm(order)",
   },
 
-  setting = { jobs = 4, lag = 100 },
+  setting = { jobs = 4, gap = { 0, 0 }, lag = 100 },
   story = { jobs = 5, lag = 200, pace = "most", faults = { "failover after confirm 3" } },
   directed = {
     { name = "a failover after the confirmation", jobs = 1, lag = 200,
       faults = { "failover after confirm" } },
     { name = "a replica far behind", jobs = 1,
-      faults = { "hold-replica before XADD for 5s", "failover after confirm" } },
+      faults = { "hold-replica before XADD for 15s", "failover after confirm" } },
     { name = "a failover before the WAIT", jobs = 1, faults = { "failover before WAIT" } },
     { name = "a failover during the WAIT", jobs = 1, faults = { "failover during WAIT" } },
     { name = "a shipped entry is lost", jobs = 1,
@@ -109,14 +131,33 @@ return {
     { name = "the shop restarts while the replica is behind", jobs = 1,
       faults = { "hold-replica before XADD for 5s", "crash after XADD restart 1500ms",
         "failover after confirm" } },
+    { name = "one failover after another", jobs = 1, lag = 200,
+      faults = { "failover during WAIT", "failover after confirm" } },
+    { name = "a repeat on the next day", jobs = 1, midnight = 1000,
+      faults = { "crash after ship restart 1500ms" } },
+    { name = "the depot dies with a full batch", jobs = 12, lag = 0,
+      faults = { "crash depot before command times 2 restart 1500ms",
+        "crash before ship restart 1500ms" } },
+    { name = "the repeat is lost too", jobs = 1,
+      faults = { "failover after XADD", "failover after XADD 2" } },
+    { name = "a failover after a WAIT that timed out", jobs = 1,
+      faults = { "hold-replica before XADD for 15s", "failover after WAIT" } },
   },
 
   figures = figures,
-  ranges = { jobs = { 1, 12, open = true }, lag = { 0, 200 }, pace = ledger.paces },
+  ranges = {
+    jobs = { 1, 12 },
+    gap = { 0, 3000, each = true, open = true },
+    silence = { 0, 10 * 60000, open = true },
+    midnight = { 1, 3000, open = true }, -- how long before it the run begins
+    lag = { 0, 200 },
+    pace = ledger.paces,
+  },
   faults = {
     { "failover before|after action", "failover during command", most = 2 },
-    "hold-replica before command for 1ms..5s",
+    { "hold-replica before command for 1ms..15s", most = 1 },
     "crash before|during|after action restart 1500ms",
+    "cue before command: lab",
   },
   most_faults = 4,
 
@@ -127,11 +168,13 @@ return {
   },
 
   play = function(run)
+    if run.midnight then cast.begin_before_midnight(run.midnight) end
     redis.call("XGROUP", "CREATE", "orders", "depot", "$", "MKSTREAM")
     sim.replica(run.lag)
-    for _ = 1, run.jobs do ledger.new(same_customer) end
+    customers.plan(run)
     sim.task("audit", follow_entries)
     cast.start_all { "shop", "depot" }
+    customers.wait_for_all(run)
     cast.finish {
       goal = function()
         return ledger.all("confirmed", "shipped") and cast.is_drained("orders", "depot")
@@ -156,10 +199,15 @@ return {
       hint = "send an order until WAIT says that the replica has it, then confirm it. Does the "
         .. "depot outlive a failover, and give each order a key of its own?",
     },
-    { name = "confirmed-is-kept", title = "a confirmed order stays in the stream",
-      judge = confirmed_is_kept, points = 3,
+    check.all_of {
+      { judge = confirmed_is_kept },
+      check.never_trimmed { stream = "orders" },
+      name = "confirmed-is-kept",
+      title = "a confirmed order stays in the stream",
+      points = 3,
       hint = "confirm only once WAIT has answered 1 on the connection that sent the XADD, and "
-        .. "delete no entry." },
+        .. "delete no entry.",
+    },
     check.no_effect_twice {
       what = "shipped",
       excuses = {},

@@ -1,4 +1,5 @@
 -- The shop's database: its orders, and the outbox. Each service is one transaction.
+local customers = require "customers"
 local ledger = require "ledger"
 local say = require "say"
 
@@ -10,14 +11,9 @@ function database.is_decided(job)
 end
 
 function database.next_order()
-  for _, job in ipairs(ledger.jobs) do
-    if not database.is_decided(job) then
-      sim.sleep(math.max(0, job.due - sim.elapsed()))
-      sim.work(5, job.key)
-      return job.fields
-    end
-  end
-  while true do sim.sleep(3600000) end
+  local job = customers.next(database.is_decided)
+  sim.work(5, job.key)
+  return job.fields
 end
 
 function database.save_order(order, message)
@@ -28,7 +24,10 @@ function database.save_order(order, message)
   sim.work(ledger.duration(job, "saved", 10, 50), job.key)
   ledger.record(job, job.is_refused and "refused" or "saved")
   if job.is_refused then return false end
-  if message then rows[#rows + 1] = { fields = message, job = job } end
+  if message then
+    rows[#rows + 1] = { fields = message, job = job }
+    job.has_row = true
+  end
   return true
 end
 

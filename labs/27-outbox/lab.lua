@@ -1,5 +1,6 @@
 local cast = require "cast"
 local check = require "check"
+local customers = require "customers"
 local database = require "database"
 local downstream = require "downstream"
 local ledger = require "ledger"
@@ -18,9 +19,21 @@ local function is_done()
   return not database.first_unsent()
 end
 
+local function last_poll()
+  local calls = sim.events("service")
+  for n = #calls, 1, -1 do
+    if calls[n].command == "unsent" then return calls[n] end
+  end
+end
+
 local function why_not_shipped(job)
   if not job.effects.saved then return say("It was never saved.") end
   if job.id then return check.whereabouts(job) end
+  local poll = job.has_row and last_poll()
+  if poll and poll.step < job.effects.saved[1].step and not job.marked then
+    return say("Its row is in the outbox, but nobody has called unsent since."),
+      { because = { poll } }
+  end
   return say(job.marked and "Its row was marked as sent, but it never reached the stream."
     or "It was saved, but it never reached the stream.")
 end
@@ -60,7 +73,8 @@ return {
       .. '\n        streamlab.mark_sent(row["id"])',
   },
 
-  -- The database refuses order number `refused`.
+  -- The database refuses order number `refused`, and each whose number is a multiple of
+  -- `refused_every`.
   setting = { jobs = 4, gap = { 0, 400 }, refused = 3 },
   story = { jobs = 5,
     faults = { "crash after save_order 2 restart 1500ms", "lose-reply during XADD 3" } },
@@ -77,20 +91,27 @@ return {
       faults = { "crash relay before unsent restart 180s" } },
     { name = "a long backlog", jobs = 40, gap = { 0, 0 },
       faults = { "crash relay before XADD restart 60s" } },
+    { name = "one long outage after another", jobs = 1,
+      faults = { "crash relay before mark_sent times 5 restart 180s" } },
+    { name = "a repeat on the next day", jobs = 1, midnight = 1000,
+      faults = { "crash relay before mark_sent restart 5s" } },
   },
 
   figures = figures,
   ranges = {
-    jobs = { 1, 40, open = true },
+    jobs = { 1, 40 },
     gap = { 0, 3000, each = true, open = true },
-    silence = { 0, 120000, open = true },
+    silence = { 0, 10 * 60000, open = true },
+    midnight = { 1, 3000, open = true }, -- how long before it the run begins
     refused = { 0, 6, open = true },
+    refused_every = { 1, 3, open = true },
     pace = ledger.paces,
   },
   faults = {
     { "lose-request|lose-reply during command|XADD", in_a_row = 5 },
     "crash shop before|during|after action restart 1500ms",
-    "crash relay before|during|after action restart 1ms..180s",
+    { "crash relay before|during|after action restart 1ms..180s", most = 5, in_a_row = 5 },
+    "cue relay before action: lab",
   },
 
   services = {
@@ -101,17 +122,14 @@ return {
   },
 
   play = function(run)
-    local due = 0
-    for n = 1, run.jobs do
-      local job = ledger.new()
-      due = due + ledger.draw("gap", n, run.gap) + (n == run.jobs and run.silence or 0)
-      job.due, job.is_refused = due, n == run.refused
-      if n == 2 then job.fields.to = ledger.jobs[1].fields.to end
-    end
+    if run.midnight then cast.begin_before_midnight(run.midnight) end
+    customers.plan(run, function(job)
+      job.is_refused = job.n == run.refused or run.refused_every and job.n % run.refused_every == 0
+    end)
     downstream.start { name = "depot", stream = "orders", what = "shipped", unique = "key" }
     cast.start_all { "shop", "relay" }
-    sim.sleep(due)
-    cast.finish { goal = is_done, deadline = figures.deadline }
+    customers.wait_for_all(run)
+    cast.finish { goal = is_done, deadline = figures.deadline, after_downtime = true }
   end,
 
   outcome = function()
@@ -123,14 +141,14 @@ return {
   end,
 
   checks = {
-    downstream.nothing_lost {
-      what = "shipped",
-      except = is_refused,
-      why = why_not_shipped,
+    check.all_of {
+      downstream.nothing_lost { what = "shipped", except = is_refused, why = why_not_shipped },
+      check.never_trimmed { stream = "orders", commands = { "XDEL", "XDELEX", "DEL", "UNLINK" } },
       title = "every saved order is shipped",
       points = 3,
       hint = "save the message with the order, with all its fields and a key of its own. Mark its "
-        .. "row only once the XADD is answered.",
+        .. "row only once the XADD is answered, and leave the entry in the stream. Does the relay "
+        .. "ever sleep too long?",
     },
     { name = "only-saved", title = "only a saved order is shipped", judge = only_saved, points = 2,
       hint = "an entry cannot be taken back, so add it only after the commit." },
@@ -138,7 +156,7 @@ return {
       what = "shipped",
       title = "no order is shipped twice",
       points = 2,
-      hint = "does every repeat carry the same key, and is it still remembered after 3 minutes?",
+      hint = "does every repeat carry the same key, and is it still remembered after 15 minutes?",
     },
     { name = "outbox-drained", title = "every outbox row is marked", judge = all_marked,
       hint = "a row that is never marked is sent again for ever." },

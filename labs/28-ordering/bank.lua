@@ -6,16 +6,46 @@ local say = require "say"
 local bank = { streams = { "events:1", "events:2", "events:3" }, stream_of = {},
   many_accounts = 30, share = { 80, 100 } }
 
+local function account_of(holder)
+  return tostring(sim.draw("account", holder, 1000, 9999))
+end
+
+local function new_event(holder, due)
+  local job = ledger.new()
+  job.due, job.fields.account = due, account_of(holder)
+end
+
 -- Makes all the events, each with the time at which it is due. Returns the last one's.
 function bank.plan(run)
-  local due = 0
+  local due, backlog, crowd = 0, run.backlog or 0, 0
+  if run.crowd then backlog, crowd = 0, backlog end
+  for _ = 1, backlog do new_event(1, 0) end
   for n = 1, run.jobs do
-    local job = ledger.new()
     local holder = n <= run.accounts and n or sim.draw("holder", n, 1, run.accounts)
-    due = due + ledger.draw("gap", n, run.gap) + (n == run.jobs and run.silence or 0)
-    job.due, job.fields.account = due, tostring(sim.draw("account", holder, 1000, 9999))
+    due = due + ledger.draw("gap", n, run.gap)
+    if crowd > 0 and n >= run.jobs - 1 then
+      -- Two accounts come back, the later first: streams dealt in turn cannot suit both by luck.
+      holder = math.min(run.jobs - n + 1, run.accounts)
+    end
+    if n == math.max(1, run.jobs - 1) then
+      for stranger = 1, crowd do new_event(run.accounts + stranger, due) end
+    end
+    if n == run.jobs then due = due + (run.silence or 0) + (run.closed_for or 0) end
+    new_event(holder, due)
   end
   return due
+end
+
+-- Puts the last event off until the workers have idled for `steps` steps, or for `ms`. So the less
+-- often they poll, the longer the silence that the run can afford. Returns how much of it is left.
+function bank.put_off_the_last(ms, steps)
+  local job, stride = ledger.jobs[#ledger.jobs], 10000
+  local latest, last_step = sim.elapsed() + ms, sim.step() + steps
+  while sim.elapsed() < latest and sim.step() < last_step do
+    job.due = sim.elapsed() + 2 * stride
+    sim.sleep(stride)
+  end
+  return job.due - sim.elapsed()
 end
 
 local handed = 0
@@ -23,7 +53,7 @@ local handed = 0
 function bank.next_event()
   local job = ledger.jobs[handed + 1]
   while not job do sim.sleep(3600000) end
-  sim.sleep(math.max(0, job.due - sim.elapsed()))
+  repeat sim.sleep(math.max(0, job.due - sim.elapsed())) until sim.elapsed() >= job.due
   sim.work(2, job.key)
   handed = handed + 1
   return job.fields
@@ -40,6 +70,39 @@ function bank.follow_entries()
       if job and not job.id then ledger.bind(job, entry.id, entry.stream) end
       last[tonumber(entry.stream:sub(-1))] = entry.id
     end
+  end
+end
+
+local function had_a_worker(stream, step)
+  for _, event in ipairs(sim.events("start")) do
+    if event.step < step and bank.stream_of[event.actor] == stream then return true end
+  end
+  return false
+end
+
+function bank.why_not_applied(job)
+  local removal = job.id and check.last(job, nil, "trimmed", "deleted")
+  if not removal or check.last(job, removal.step, "acked") then
+    return check.whereabouts(job, "bank")
+  end
+  local sentence = had_a_worker(removal.stream, removal.step)
+      and "{actor} removed it from {stream}."
+    or "{actor} removed it from {stream}, whose worker had not started yet."
+  return say(sentence, removal), { step = removal.step }
+end
+
+function bank.keeps_its_stream()
+  local latest = {}
+  for _, job in ipairs(ledger.jobs) do
+    local account = job.fields.account
+    local earlier = job.stream and latest[account]
+    if earlier and earlier.stream ~= job.stream then
+      return say("Of the account {account}, {earlier} went to {first}, and {job} to {second}.",
+          { account = account, earlier = earlier.key, first = earlier.stream, job = job.key,
+            second = job.stream }),
+        check.blame(job, check.last(job, nil, "added"), check.last(earlier, nil, "added"))
+    end
+    if job.stream then latest[account] = job end
   end
 end
 

@@ -3,14 +3,21 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 
-local figures = { apply = { 100, 300 }, replaced_in = 1000, deadline = 60000,
+local MOST_JOBS, MOST_BACKLOG, MOST_FAULTS, IN_A_ROW = 40, 110, 3, 3
+local LONGEST_CLOSED = 400 * 86400000
+local LONGEST_LULL, LULL_STEPS = 86400000, 6000
+
+local figures = { apply = { 100, 300 }, replaced_in = 1000, deadline = 100000,
+  events = MOST_JOBS + MOST_BACKLOG, failures = MOST_FAULTS * IN_A_ROW,
   many_accounts = bank.many_accounts, share = bank.share, polls = 300 }
 
 local WORKERS = { "alice", "bob", "carol", "dave", "erin", "frank", "grace" }
 
 -- Gives each stream an owner, and a new one whenever that one has died.
 local function supervise()
-  local owners, hired = {}, 0
+  local run, owners, hired = sim.run(), {}, 0
+  if run.closed_for then sim.sleep(run.closed_for) end
+  if run.backlog then sim.sleep(8 * run.backlog) end -- time enough for the router to add it
   while true do
     for n, stream in ipairs(bank.streams) do
       if WORKERS[hired + 1] and (not owners[n] or sim.state(owners[n]) == "crashed") then
@@ -19,7 +26,8 @@ local function supervise()
         cast.start(owners[n], stream)
       end
     end
-    sim.sleep(sim.run().patrol)
+    -- A quick patrol slackens as time passes, or a long silence would be costly.
+    sim.sleep(math.max(run.patrol, math.min(sim.elapsed() // 25, figures.replaced_in)))
   end
 end
 
@@ -28,6 +36,14 @@ local function is_done()
     if cast.pending(stream, "bank") > 0 then return false end
   end
   return ledger.all("applied")
+end
+
+-- The owner of every event dies in its nth, which has just failed as often as it can.
+local function dies_late(n)
+  return { name = "an owner dies late in a long batch", backlog = MOST_BACKLOG, jobs = MOST_JOBS,
+    accounts = 1, gap = { 0, 0 }, pace = "most", patrol = figures.replaced_in,
+    faults = { ("fail during apply %d times %d"):format(n, IN_A_ROW),
+      ("crash during apply %d"):format(n + IN_A_ROW) } }
 end
 
 return {
@@ -45,7 +61,12 @@ return {
       .. '\n    cursor, entries, trimmed = r.xautoclaim(stream, "bank", me, 0, cursor)',
   },
 
-  -- The supervisor looks for dead workers every `patrol` ms.
+  -- The supervisor looks for dead workers every `patrol` ms. Before the `jobs`, and before any
+  -- worker, come `backlog` events of one account. `closed_for` is a silence before the last event
+  -- in which no worker has started yet. As nobody polls, it can be far longer than `silence`.
+  -- With `crowd`, each event of the backlog is a new account's, and they come just before the last
+  -- two events, with which the first accounts come back. With `lull`, the workers idle before the
+  -- last event for as long as the run can afford.
   setting = { jobs = 6, accounts = 2, gap = { 0, 100 }, patrol = 500 },
   story = { jobs = 8, faults = { "crash during apply 2" } },
   directed = {
@@ -58,22 +79,49 @@ return {
       faults = { "fail during apply 2 times 3" } },
     { name = "the router forgets", jobs = 30, accounts = 5, gap = { 0, 0 }, pace = "most",
       faults = { "crash router before next_event 22 restart 500ms" } },
+    { name = "an owner dies with a long backlog", backlog = MOST_BACKLOG,
+      faults = { "crash during apply 1" } },
+    { name = "a successor comes at once", jobs = 3, accounts = 1, gap = { 0, 0 }, patrol = 1,
+      faults = { "crash after delivery 1" } },
+    { name = "an account is long silent", jobs = 2, accounts = 1, silence = 600000 },
+    { name = "a silence ends at another moment", jobs = 1, silence = 400000 },
+    { name = "one owner has every event and every failure", backlog = MOST_BACKLOG,
+      jobs = MOST_JOBS, accounts = 1, gap = { 0, 0 }, pace = "most",
+      faults = { "fail during apply 1 times 3", "fail during apply 5 times 3",
+        "fail during apply 9 times 3" } },
+    { name = "an account comes back after a year", jobs = 2, accounts = 1,
+      closed_for = LONGEST_CLOSED },
+    { name = "an account comes back after a crowd of others", backlog = MOST_BACKLOG, crowd = true,
+      jobs = MOST_JOBS, accounts = MOST_JOBS, gap = { 0, 0 } },
+    { name = "the workers idle for hours", jobs = 2, accounts = 1, lull = true },
+    -- The dead owner, and what it leaves, have been idle for as long as its batch has taken.
+    dies_late(100), dies_late(MOST_BACKLOG + MOST_JOBS),
+    -- What was taken over needs the same care as what is new, and often has a loop of its own.
+    { name = "a successor dies well into what it took over", accounts = 1, gap = { 0, 0 },
+      faults = { "crash during apply 2", "crash during apply 6" } },
+    { name = "what was taken over fails", accounts = 1, gap = { 0, 0 },
+      faults = { "crash during apply 2", "fail during apply 3 times 3" } },
   },
 
   figures = figures,
+  schedules = 1000,
   ranges = {
-    jobs = { 1, 40, open = true },
+    jobs = { 1, MOST_JOBS, open = true },
+    backlog = { 0, MOST_BACKLOG, open = true },
+    crowd = { one_of = { true } },
     accounts = { 1, 40, open = true },
     gap = { 0, 2000, each = true, open = true },
-    silence = { 0, 60000, open = true },
-    patrol = { 100, 1000, open = true },
+    silence = { 0, 600000, open = true },
+    closed_for = { 0, LONGEST_CLOSED, open = true },
+    patrol = { 1, 1000, open = true },
     pace = ledger.paces,
   },
   faults = {
     { "crash alice|bob|carol|dave before|during|after action", most = 2 },
-    { "fail during apply", in_a_row = 3 },
+    { "fail during apply", in_a_row = IN_A_ROW },
     "crash router before|during next_event restart 500ms",
   },
+  most_faults = MOST_FAULTS,
 
   services = {
     next_event = bank.next_event,
@@ -88,6 +136,7 @@ return {
     sim.task("audit", bank.follow_entries)
     sim.task("supervisor", supervise)
     cast.start("router")
+    if run.lull then last_due = bank.put_off_the_last(LONGEST_LULL, LULL_STEPS) end
     sim.sleep(last_due)
     cast.finish { goal = is_done, deadline = figures.deadline }
   end,
@@ -98,7 +147,7 @@ return {
 
   checks = {
     check.all_of {
-      check.nothing_lost { what = "applied" },
+      check.nothing_lost { what = "applied", why = bank.why_not_applied },
       check.through_group { what = "applied", group = "bank" },
       check.pending_drained { stream = "events:1" },
       check.pending_drained { stream = "events:2" },
@@ -116,6 +165,8 @@ return {
       hint = "one account, one stream, one owner. Finish and XACK each entry before the next, "
         .. "beginning with those that are pending.",
     },
+    { name = "one-stream", title = "an account keeps to one stream", judge = bank.keeps_its_stream,
+      hint = "choose by the account alone, in a way that neither time nor a restart changes." },
     check.no_effect_twice {
       what = "applied",
       hint = "add an event to one stream, claim only from a dead owner, and XACK after apply.",

@@ -1,16 +1,7 @@
+local harm = require "harm"
 local incident = require "incident"
 local say = require "say"
 local typed = require "typed"
-
--- The first of the lab's entries that is no longer in the stream, as a sentence.
-local function removed_from(stream)
-  for _, event in ipairs(sim.events("added")) do
-    local is_its = event.stream == stream and event.actor == "lab"
-    if is_its and typed.ids(sim.peek("XRANGE", stream, event.id, event.id)) ~= event.id then
-      return say("The entry {id} of {stream} is gone.", event)
-    end
-  end
-end
 
 -- The entries that the group has yet to be given, or has pending.
 local function still_to_do(stream, group)
@@ -24,6 +15,12 @@ local function still_to_do(stream, group)
   return found
 end
 
+-- The order, and the command that put the group on the wrong side of it.
+local function blame_position(group, id)
+  local move = harm.last_to_move(group)
+  return { stream = "orders", id = id, step = move and move.step, because = { move } }
+end
+
 local function group_is_back()
   local group = typed.group("orders", "billing")
   if not group then return typed.missed(say("orders has no group billing."), "billing") end
@@ -31,19 +28,25 @@ local function group_is_back()
   for _, entry in ipairs(still_to_do("orders", group)) do gets[entry.id] = true end
   for n, id in ipairs(incident.orders) do
     if n <= incident.invoiced and gets[id] then
-      return say("billing gets order {id}, which has an invoice already.", { id = id })
+      return say("billing gets order {id}, which has an invoice already.", { id = id }),
+        blame_position(group, id)
     elseif n > incident.invoiced and redis.compare(id, group["last-delivered-id"]) <= 0 then
-      return say("billing will not be given order {id}, which has no invoice.", { id = id })
+      return say("billing will not be given order {id}, which has no invoice.", { id = id }),
+        blame_position(group, id)
     end
-    gets[id] = nil
   end
-  if next(gets) then return say("An entry was added to orders, and nobody has ordered it.") end
-  return removed_from("orders")
+  local message, blame = harm.to("orders")
+  if message then return message, blame end
+  return harm.to("invoices")
 end
 
 local function owner_of(id)
   local pending = redis.pending(sim.peek("XPENDING", "mails", "senders", id, id, 1) or {})[1]
   return pending and pending.consumer
+end
+
+local function last_claim(id)
+  return sim.last({ stream = "mails", id = id }, nil, "claimed", "released")
 end
 
 local function lost_mail()
@@ -53,7 +56,7 @@ local function lost_mail()
         { id = mail[1], owner = mail[2] }), table.remove(typed.sent("XGROUP", mail[2], 5))
     end
   end
-  return removed_from("mails")
+  return harm.removed("mails")
 end
 
 local function mails_are_rescued()
@@ -62,32 +65,41 @@ local function mails_are_rescued()
   for _, mail in ipairs(incident.stuck) do
     local owner = owner_of(mail[1])
     if owner ~= incident.living[1] and owner ~= incident.living[2] then
-      return typed.missed(say(owner == "" and "Mail {id} is pending for nobody."
+      message, blame = typed.missed(say(owner == "" and "Mail {id} is pending for nobody."
         or "Mail {id} is pending for {owner}, which is not a living worker.",
         { id = mail[1], owner = owner }), "mails")
+      return message, blame or last_claim(mail[1])
     end
   end
   local id, owner = table.unpack(incident.in_hand)
   if owner_of(id) ~= owner then
     return say("Mail {id} was taken from {owner}, which is alive and working on it.",
-      { id = id, owner = owner })
+      { id = id, owner = owner }), last_claim(id)
   end
+  return harm.to("mails")
 end
 
 local function dead_are_deleted()
   local message, blame = lost_mail()
   if message then return message, blame end
-  local is_there = {}
-  for _, consumer in ipairs(redis.map(sim.peek("XINFO", "CONSUMERS", "mails", "senders"))) do
-    is_there[consumer.name] = true
-  end
+  local consumers, is_there = redis.map(sim.peek("XINFO", "CONSUMERS", "mails", "senders")), {}
+  for _, consumer in ipairs(consumers) do is_there[consumer.name] = true end
   for _, name in ipairs(incident.dead) do
     if is_there[name] then
       return typed.missed(say("{name} is dead, and still there.", { name = name }), name)
     end
   end
   for _, name in ipairs(incident.living) do
-    if not is_there[name] then return say("{name} is alive, and was deleted.", { name = name }) end
+    if not is_there[name] then
+      return say("{name} is alive, and was deleted.", { name = name }),
+        table.remove(typed.sent("XGROUP", name, 5))
+    end
+    is_there[name] = nil
+  end
+  for _, consumer in ipairs(consumers) do
+    if is_there[consumer.name] then
+      return say("Your commands made the consumer {name}, but no worker has that name.", consumer)
+    end
   end
 end
 
@@ -104,9 +116,23 @@ local function count_replays(entries, letter)
   return count
 end
 
+-- redis.entries keeps only the last value of a name, and a worker may well take the first.
+local function field_twice()
+  for _, entry in ipairs(sim.peek("XRANGE", "refunds", "-", "+") or {}) do
+    local place, words, has = { stream = "refunds", id = entry[1] }, entry[2], {}
+    for n = 1, #words, 2 do
+      if has[words[n]] then
+        return say("The entry {id} of refunds has the field {field} twice.",
+          { id = place.id, field = words[n] }), sim.last(place, nil, "added")
+      end
+      has[words[n]] = true
+    end
+  end
+end
+
 local function replayed_once()
   local group = typed.group("refunds", "payers")
-  if not group then return say("refunds has lost its group payers.") end
+  if not group then return harm.to_groups("refunds") end
   local coming, is_known = still_to_do("refunds", group), {}
   for _, letter in ipairs(incident.letters) do
     local count = count_replays(coming, letter)
@@ -124,10 +150,19 @@ local function replayed_once()
       return say("payers also gets {id}, which is not the replay of a dead letter.", entry)
     end
   end
-  return removed_from("refunds")
+  local message, blame = field_twice()
+  if message then return message, blame end
+  message, blame = harm.removed("refunds")
+  if message then return message, blame end
+  return harm.to_groups("refunds")
 end
 
 local function letters_are_cleared()
+  local kind = sim.peek("TYPE", "refunds:dead").ok
+  if kind ~= "stream" and kind ~= "none" then
+    return say("refunds:dead is now a {kind}, so adding the next dead letter will fail.",
+      { kind = kind })
+  end
   local refunds = redis.entries(sim.peek("XRANGE", "refunds", "-", "+"))
   local left = redis.entries(sim.peek("XRANGE", "refunds:dead", "-", "+"))[1]
   if left then return typed.missed(say("refunds:dead still holds {id}.", left), "refunds:dead") end
@@ -150,7 +185,10 @@ return {
       .. "2004-0; delete pod-2f, pod-9c and pod-d4; replay 3101-0 and 3103-0; XDEL all three.",
   },
 
-  play = incident.set_up,
+  play = function()
+    incident.set_up()
+    harm.remember("orders", "invoices", "mails", "refunds")
+  end,
 
   checks = {
     { name = "lost-group", title = "billing goes on where it stopped", judge = group_is_back,

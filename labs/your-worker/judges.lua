@@ -2,6 +2,7 @@
 local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
+local prose = require "prose"
 local sample = require "sample"
 local say = require "say"
 
@@ -59,9 +60,9 @@ function judges.lost(worker)
   for _, job in ipairs(ledger.jobs) do
     if not judges.is_dealt_with(job) and not is_pending(worker, job)
       and check.last(job, nil, "delivered", "deleted", "trimmed") then
-      return say("{job} is lost: {effect} never finished for it, and Redis will not hand it out "
-        .. "again.", { job = job.key, effect = worker.effect })
-        .. " " .. check.whereabouts(job, worker.group), check.blame(job)
+      local lost = say("{job} is lost: {effect} never finished for it, and Redis will not hand it "
+        .. "out again.", { job = job.key, effect = worker.effect })
+      return prose.join(lost, check.whereabouts(job, worker.group)), check.blame(job)
     end
   end
 end
@@ -77,7 +78,7 @@ function judges.stuck(worker, run)
         or "{job} is stuck: after {seconds} s it is not done, and still pending for {consumer}.",
         places)
       if run.is_replaced then
-        message = message .. " " .. say("The crashed worker was replaced by one with another name. "
+        message = prose.join(message, "The crashed worker was replaced by one with another name. "
           .. "If yours always come back under the same name, add --stable-names.")
       end
       return message, check.blame(job)
@@ -152,7 +153,7 @@ function judges.repeated(unavoidable)
             and say("A fault came between its delivery and its XACK. No worker can avoid such a "
               .. "repeat without the risk of losing the job.")
           or why_needless(job, earlier, later)
-        return say("{job} was done twice.", { job = job.key }) .. " " .. why,
+        return prose.join(say("{job} was done twice.", { job = job.key }), why),
           check.blame(job, later, earlier)
       end
     end

@@ -19,6 +19,14 @@ def test_the_complete_worker_is_the_capstones_solution():
     assert blocks("concepts.md", "python") == [solution.read_text()]
 
 
+def test_the_chinese_worker_differs_only_in_its_comments():
+    def code(page):
+        [program] = blocks(page, "python")
+        return re.sub(r"# .*", "", program)
+
+    assert code("zh_CN/concepts.md") == code("concepts.md")
+
+
 def test_the_failure_in_the_readme(tmp_path):
     [story] = blocks("../README.md", "text")
     write(tmp_path / "13-xclaim.lua", (LABS / "13-xclaim/mistakes/min-idle-5.lua").read_text())

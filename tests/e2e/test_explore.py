@@ -235,3 +235,11 @@ def test_many_faults_each_strike_at_their_own_action(tmp_path):
         sim.sleep(1)
         print(redis.call("GET", "n"), redis.call("GET", "m"))""")
     assert streamlab("run", script).stdout == "9000\t50\n"
+
+
+@pytest.mark.parametrize("lab, answer, is_undone", [
+    ("12-crash", "mistakes/block-in-seconds.lua", False),
+    ("13-xclaim", "mistakes/claims-once.lua", True)])
+def test_work_is_called_undone_only_if_it_was_found_so(lab, answer, is_undone):
+    told = streamlab("check", LABS / lab, LABS / lab / answer, "--all", status=1).stdout
+    assert "0 of " in told and ("once the work gets done" in told) == is_undone

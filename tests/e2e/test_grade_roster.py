@@ -202,6 +202,22 @@ def test_a_worksheet_says_who_is_late_and_must_agree_on_names(tmp_path):
         assert line in graded.stdout
 
 
+@pytest.mark.parametrize("yes, no, grade, told", [
+    ("是", "否", "", "Moodle has locked that grade"),
+    ("Ja", "Nein", "", "Moodle has locked that grade"),
+    ("Kyllä", "Ei", 10, "'可以更改' is 'Kyllä' for some students and 'Ei' for others"),
+    ("Kyllä", "Kyllä", 10, None)])
+def test_a_locked_grade_in_another_language(tmp_path, yes, no, grade, told):
+    roster = ("标识符,姓名,状态,成绩,最高成绩,可以更改,提交时间,评分时间\n"
+              f"参与者1,Ann Red,已提交,{{}},10,{yes},-,-\n参与者2,Bo Red,已提交,{{}},10,{no},-,-\n")
+    files = {f"{name}_{i + 1}_assignsubmission_file/{FILE}": RIGHT
+             for i, name in enumerate(["Ann Red", "Bo Red"])}
+    graded, filled = fill(tmp_path, files, roster.format("", ""))
+    assert filled == roster.format(10, grade)
+    assert told in graded.stdout if told else "has locked" not in graded.stdout
+    assert ("may have locked" in graded.stdout) == (no == "Ei")
+
+
 @pytest.mark.parametrize("saved_as", ["gbk", "shift_jis", "utf-16-le", "utf-16-be"])
 def test_a_roster_in_any_encoding_comes_back_byte_for_byte(tmp_path, saved_as):
     mark = "\ufeff" if saved_as.startswith("utf") else ""

@@ -61,7 +61,9 @@ SHIP = 'if stream == "parcels" then ship(entry.fields) end'
     ({'local from = "0"': 'local from = stream == "orders" and "0" or ">"'},
      r"alice forwarded it to parcels, as \d+-\d. It is still pending for bob"),
     ({'"XADD", "parcels"': '"XADD", "parcel"'},
-     r"alice forwarded it to parcel, as \d+-\d. No worker ever read it"),
+     r"alice forwarded it to parcel, as \d+-\d. No worker read it there"),
+    ({'"XADD", "parcels"': '"XADD", "parcels", "MAXLEN", 0'},
+     "alice removed that entry from parcels before anyone had read it"),
     ({ACK: ACK + ' if stream == "parcels" then redis.call("XDEL", stream, entry.id) end'},
      "The entry of m01 was removed from parcels"),
     ({SHIP: 'if stream == "orders" then ship(entry.fields) end'},
@@ -70,7 +72,7 @@ SHIP = 'if stream == "parcels" then ship(entry.fields) end'
     ({ACK: ACK + ' if stream == "parcels" then redis.call("SET", "acked", 1) end',
       "while true do": 'if stream == "parcels" and redis.call("GET", "acked") then '
       'redis.call("XGROUP", "SETID", stream, group, 0) end while true do'},
-     "m01 was shipped twice. bob did it and crashed"),
+     "m01 was shipped twice. bob did it, and acknowledged it before crashing"),
 ])
 def test_the_ledger_follows_a_forwarded_job(tmp_path, edits, told):
     lab, answer = make_lab(tmp_path, "A job that is forwarded")

@@ -18,7 +18,7 @@ def includes():
     """Each file under sim/, with the project's headers that it includes."""
     return {path.relative_to(SIM).as_posix():
             re.findall(r'^\s*#\s*include\s*"([^"]+)"', path.read_text(), re.M)
-            for path in sorted(SIM.rglob("*.[ch]"))}
+            for path in sorted(SIM.rglob("*.[ch]")) if "node_modules" not in path.parts}
 
 
 def folder(path):
@@ -75,9 +75,29 @@ def test_these_checks_can_fail():
     assert circles(files) == [("high/b", "high/c", "low/a"), ("low/in/d",)]
 
 
-def test_only_the_os_files_include_the_system_headers():
-    system = re.compile(r"#\s*include\s*<(sys/|arpa/|netinet/|linux/|"
-                        r"(unistd|signal|ftw|dirent|poll|pthread|sched|termios|glib-unix)\.h)")
-    users = [path for path in includes() if system.search((SIM / path).read_text())]
-    assert users and [path for path in users
-                      if not path.startswith(("base/os", "web/engine/os.c"))] == []
+# Any other header in angle brackets counts as the system's. So do C's own signal.h, threads.h and
+# time.h, and GLib's gstdio.h and glib-unix.h, which bring in POSIX.
+STANDARD_C = """assert ctype errno float inttypes limits locale math setjmp stdalign stdarg
+    stdatomic stdbool stddef stdint stdio stdlib string"""
+LIBRARIES = """glib gio/gio jansson xxhash zip csv histedit lua lauxlib lualib lua5.1/lauxlib
+    lua5.1/lualib cairo cairo-svg pango/pangocairo SDL gif_lib"""
+INSIDE_LUA = "ldo llimits lprefix lstate ltable lvm"
+
+
+def system_headers(text):
+    portable = f"{STANDARD_C} {LIBRARIES} {INSIDE_LUA}".split()
+    return [header for header in re.findall(r"^\s*#\s*include\s*<([^>]+)>", text, re.M)
+            if header[:-2] not in portable]
+
+
+def test_one_file_for_each_system_knows_it():
+    texts = {path: (SIM / path).read_text() for path in includes()}
+    assert [path for path, text in texts.items() if system_headers(text)] == [
+        "base/os_linux.c", "web/engine/os.c"]
+    assert [path for path, text in texts.items() if re.search('"/(proc|dev|sys)/', text)] == [
+        "base/os_linux.c"]
+
+
+def test_a_header_that_is_not_listed_is_the_systems():
+    text = "#include <stdio.h>\n#include <fcntl.h>\n # include <glib/gstdio.h>\n"
+    assert system_headers(text) == ["fcntl.h", "glib/gstdio.h"]

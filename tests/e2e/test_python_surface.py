@@ -144,6 +144,26 @@ def test_chance_repeats_and_differs_between_lives(tmp_path, python):
     assert lines[1] == lines[3] == "0.32383276483316237"
 
 
+@each_python
+def test_the_hash_of_a_text_repeats_and_differs_between_lives(tmp_path, python):
+    code = """
+        import dataclasses
+        @dataclasses.dataclass(frozen=True)
+        class Account:
+            name: str
+        class Name(str):
+            def __hash__(self):
+                return hash(str(self))
+        print(hash("ann"), hash(b"ann"), hash((1, ("ann",))), hash(Account("ann")))
+        print(hash(7), hash(""), hash((1, 2)) == (1, 2).__hash__(), {"ann": 5}[Name("ann")])
+        r.ping()
+    """
+    lines = printed(tmp_path, code, python=python, faults=["crash before PING restart 1s"])
+    assert lines == printed(tmp_path, code, python=python, faults=["crash before PING restart 1s"])
+    assert all(a != b for a, b in zip(lines[0].split(), lines[2].split(), strict=True))
+    assert lines[1] == lines[3] == "7 0 True 5"
+
+
 def test_a_crash_runs_no_clean_up_and_a_restart_remembers_nothing(tmp_path):
     assert printed(tmp_path, """
         print(hasattr(redis, "seen"))

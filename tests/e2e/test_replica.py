@@ -177,3 +177,21 @@ end
 print("same")
 """)
     assert streamlab("run", script).stdout == "same\n"
+
+
+@pytest.mark.parametrize("fault, rows", [
+    ("failover at 50ms", ["line 6   gets a connection error: XLEN is not sent"]),
+    ("lose-request alice during XLEN", ["line 6   loses the connection: the request XLEN is lost"]),
+])
+def test_a_command_that_finds_its_connection_gone_is_one_step(tmp_path, fault, rows):
+    write(tmp_path / "s.lua", f"""sim.replica(0)
+      sim.fault("{fault}")
+      sim.spawn("alice", function()
+        redis.call("PING")
+        sim.sleep(100)
+        assert(not pcall(redis.call, "XLEN", "s"))
+        redis.call("PING")
+      end)
+      sim.sleep(1000)""")
+    trace = streamlab("run", tmp_path / "s.lua", "--trace").stdout
+    assert re.findall(r"line \d+ .*XLEN.*", trace) == rows

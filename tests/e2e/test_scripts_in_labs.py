@@ -69,6 +69,10 @@ def test_a_wrong_answer_stays_wrong(tmp_path, answer):
     "return string.find(string.rep('a', 99), string.rep('a*', 30) .. 'b')",
     "local s = 'x' while true do s = s .. s end",
     "local t = {} for i = 1, 60 do t = {t, t} end return cjson.encode(t)",
+    "local t = {} for i = 1, 16 do t = {t, t, t, t, t, t} end return cmsgpack.pack(t)",
+    "local s = ('x'):rep(2^23) return cmsgpack.pack{s, s, s, s, s, s, s, s, s, s, s, s}",
+    "local s = ('x'):rep(2^23) while true do pcall(struct.unpack, 's', s) end",
+    "local s = (' '):rep(2^23) while true do struct.size(s) end",
     "local t = {} for i = 1, 60 do t = {t, t} end return t",
     "while true do redis.call('PING') end"])
 def test_a_runaway_script_ends_the_run(tmp_path, script):

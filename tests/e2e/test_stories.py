@@ -1,4 +1,8 @@
 """A failure's story and an entry's life: true, and with their cause."""
+import json
+import re
+import unicodedata
+
 import pytest
 from kit import LABS, streamlab, write
 
@@ -53,7 +57,47 @@ def test_a_story_follows_the_blamed_entry_and_shows_the_causes(tmp_path):
     ("11-ack/mistakes/all-or-nothing.lua", "gets an error from send_mail"),
     ("19-trim/mistakes/nil-body.lua", "trimmed 1700"),
     ("22-delayed-jobs/mistakes/no-watch.lua", " EXEC "),
+    ("26-failover/mistakes/deletes.lua", "XDEL orders"),
+    ("26-failover/mistakes/finds-it-there.lua", " WAIT 1 1000 "),
+    ("26-failover/mistakes/reply-ignored.lua", " WAIT 1 "),
+    ("28-ordering/mistakes/by-chance.lua", "XADD events:1"),
+    ("28-ordering/mistakes/claims-one-page.lua", " XAUTOCLAIM "),
+    ("30-on-call/mistakes/two-amounts.redis", " EXEC "),
 ])
 def test_a_story_keeps_its_cause(mistake, cause):
     told = streamlab("check", mistake[:2], LABS / mistake, status=1).stdout
     assert any(cause in line and " s  " in line for line in told.splitlines())
+
+
+def test_a_story_of_one_step_shows_its_line_unless_an_error_has_quoted_it(tmp_path):
+    write(tmp_path / "claims.lua", '\nredis.call("XCLAIM", "jobs", "mail", "me", 5, "1-1")')
+    told = streamlab("check", 13, tmp_path / "claims.lua", status=1).stdout
+    assert re.search(r" s .* line 2 +XCLAIM jobs mail me 5 1-1", told)
+    write(tmp_path / "raises.lua", '\nerror("no")')
+    told = streamlab("check", 13, tmp_path / "raises.lua", status=1).stdout
+    assert '2 | error("no")' in told and "line 2" not in told
+
+
+def cell_starts(row):
+    """The screen columns at which the line number, the command and its result begin."""
+    starts = [gap.end() for gap in re.finditer(r"(?<=\S)  +", row)]
+    return [sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in row[:start])
+            for start in starts[-3:]]
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+@pytest.mark.parametrize("between", [
+    "SIM ADVANCE 10830s\n>", "SIM ADVANCE 100h\n>", "PING" + "\n" * 1000 + ">",
+    "PING\na-rather-long-name>", "XDEL s 1-0" + " 1700000000000-0" * 3 + "\n>"],
+    ids=["hours", "days", "line", "actor", "command"])
+def test_a_storys_columns_line_up(tmp_path, language, between):
+    write(tmp_path / "lab/starter.redis", f"> XADD s 1-0 n 1\n> {between} XDEL s 1-0\n")
+    write(tmp_path / "lab/lab.lua", """return { title = "t", kind = "type",
+      play = function() end, checks = { { name = "n", title = "t", judge = function()
+        return "No.", { stream = "s", id = "1-0" } end } } }""")
+    env = {"STREAMLAB_LANG": language}
+    text = streamlab("check", tmp_path / "lab", status=1, env=env).stdout
+    rows = re.findall(r"(?m)^ *\d+\.\d{3} s .*", text)
+    assert len(rows) >= 2 and len({tuple(cell_starts(row)) for row in rows}) == 1, text
+    told = json.loads(streamlab("check", tmp_path / "lab", "--json", status=1, env=env).stdout)
+    assert told["checks"][-1]["story"] == rows

@@ -1,6 +1,7 @@
 """The student's loop and the teacher's: start, the overview, show, hint, check, --watch and new."""
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -60,6 +61,35 @@ def test_starting_again_adds_what_is_missing_and_changes_nothing(work):
     assert "no file" in row(work, "07-groups")
     assert "Added 1 file," in streamlab("start", ".", cwd=work).stdout
     assert files(work) == before
+
+
+@pytest.mark.parametrize("language, name", [
+    ("lua", "13-xclaim.lua"), ("python", "13-xclaim.py"), ("lua", "01-log.redis"),
+    ("lua", "02-ids.redis"), ("lua", "10-break-it.faults")])
+def test_a_starter_with_other_comments_is_not_begun_and_is_never_replaced(tmp_path, language, name):
+    work, lab = tmp_path / "in/ann", name.split(".")[0]
+    streamlab("start", work, "--language", language)
+    untouched = row(work, lab)
+    older = re.sub(r"(?m)^( *(?:--|#) )(?!seed).*", r"\1it's my own note\n",
+                   (work / name).read_text())
+    assert older != (work / name).read_text()
+    (work / name).write_text(older.replace("    ", "  "))
+    before = files(work)
+    assert row(work, lab) == untouched
+    for reader in "en", "zh_CN":
+        streamlab("start", work, "--language", language, env={"STREAMLAB_LANG": reader})
+    assert files(work) == before
+    streamlab("grade", work.parent, "--lab", lab, "--out", tmp_path / "out")
+    assert "starter, untouched" in (tmp_path / "out/notes.csv").read_text()
+
+
+def test_a_python_statement_moved_to_another_block_is_work(tmp_path):
+    streamlab("start", tmp_path, "--language", "python")
+    answer = tmp_path / "13-xclaim.py"
+    moved = re.sub(r"(?m)^    ( *r\.xack)", r"\1", answer.read_text())
+    assert moved != answer.read_text()
+    answer.write_text(moved)
+    assert "FAIL" in row(tmp_path, "13-xclaim")
 
 
 def test_progress_follows_the_files_into_a_copy(work, tmp_path):

@@ -165,6 +165,22 @@ async function compose(page: Page, spelling: string, text: string) {
   await keys.send("Input.insertText", { text });
 }
 
+journey(
+  "a Chinese browser reads Chinese, with no gaps, until it is switched",
+  async ({ page, go }) => {
+    await go("lectures");
+    for (const about of await page.locator("#lectures .about").allTextContents())
+      assert.match(about, /\p{sc=Han}/u);
+    await go("lab/13-xclaim");
+    await waitForText(page, ".prose h2", "原理");
+    for (const paragraph of await page.locator(".prose p").allTextContents())
+      assert.doesNotMatch(paragraph, /[，。：；]\s/);
+    await press(page, "English");
+    await waitForText(page, ".prose h2", "The idea");
+  },
+  { locale: "zh-CN" },
+);
+
 journey("Chinese can be typed in the sandbox, the console and the editor", async ({ page, go }) => {
   await go("sandbox");
   await waitForStep(page, 0);

@@ -10,7 +10,7 @@ me = streamlab.name()
 
 
 def heartbeat(entry_id):
-    """Shows that this worker is alive. Returns False if the entry is no longer its own."""
+    # Shows that this worker is alive. Returns False if the entry is no longer its own.
     if not r.xpending_range("jobs", "reports", entry_id, entry_id, count=1, consumername=me):
         return False
     r.xclaim("jobs", "reports", me, 0, [entry_id], justid=True)

@@ -25,7 +25,7 @@ def handle(entries):
 
 
 def as_numbers(entry_id):
-    """IDs do not sort as text: 5-10 comes after 5-9."""
+    # IDs do not sort as text: 5-10 comes after 5-9.
     return [int(part) for part in entry_id.split("-")]
 
 

@@ -30,7 +30,7 @@ def accept(requests):
 
 
 def move_one():
-    """Returns whether anything was due."""
+    # Returns whether anything was due.
     with r.pipeline() as pipe:
         pipe.watch("delayed")
         due = pipe.zrangebyscore("delayed", "-inf", time.time() * 1000, start=0, num=1,

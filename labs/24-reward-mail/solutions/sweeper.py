@@ -31,7 +31,7 @@ def create_group():
 
 
 def give_up(entry_id, fields, reason):
-    """Copies first. A crash in between makes a second copy, which its source gives away."""
+    # Copies first. A crash in between makes a second copy, which its source gives away.
     log.error("giving up on %s: %s", entry_id.decode(), reason)
     r.xadd(DEAD, {**fields, b"source": entry_id, b"reason": reason})
     r.xack(STREAM, GROUP, entry_id)
@@ -47,7 +47,7 @@ def attempt(entry_id, fields):
 
 
 def retry(entry_id, fields):
-    """Looks at the count before trying, which also stops a reward that kills its worker."""
+    # Looks at the count before trying, which also stops a reward that kills its worker.
     mine = r.xpending_range(STREAM, GROUP, entry_id, entry_id, count=1, consumername=me)
     if not mine:  # Another worker has taken it over.
         return
@@ -58,7 +58,7 @@ def retry(entry_id, fields):
 
 
 def sweep(cursor):
-    """Claims one page of what has been idle too long, and returns where the next page starts."""
+    # Claims one page of what has been idle too long, and returns where the next page starts.
     cursor, entries, trimmed = r.xautoclaim(STREAM, GROUP, me, MIN_IDLE_MS, cursor, count=1)
     for entry_id in trimmed:  # Redis has now forgotten it, so this is the only chance to tell.
         give_up(entry_id, {}, "trimmed while pending")
@@ -68,7 +68,7 @@ def sweep(cursor):
 
 
 def work():
-    """Takes one entry at a time, so that a delivery is an attempt and none waits in a batch."""
+    # Takes one entry at a time, so that a delivery is an attempt and none waits in a batch.
     create_group()
     cursor = b"0-0"
     while not streamlab.stopping():
@@ -80,7 +80,7 @@ def work():
 
 
 def leave():
-    """Deleting a consumer throws away what it has pending, so then the name has to stay."""
+    # Deleting a consumer throws away what it has pending, so then the name has to stay.
     if not r.xpending_range(STREAM, GROUP, "-", "+", count=1, consumername=me):
         r.xgroup_delconsumer(STREAM, GROUP, me)
 

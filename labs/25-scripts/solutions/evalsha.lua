@@ -23,10 +23,11 @@ local heartbeat = script [[
   return 1
 ]]
 
+-- INCRBY goes first, while there is nothing to undo.
 local file = script [[
   local me, id, job, price = unpack(ARGV)
   if #redis.call('XPENDING', KEYS[1], 'reports', id, id, 1, me) == 0 then return 0 end
-  local sum = redis.pcall('INCRBY', KEYS[2], price) -- first, while there is nothing to undo
+  local sum = redis.pcall('INCRBY', KEYS[2], price)
   local is_refused = type(sum) == 'table'
   if is_refused and not sum.err:find('not an integer') then return sum end
   redis.call('XADD', is_refused and KEYS[4] or KEYS[3], '*', 'job', job)

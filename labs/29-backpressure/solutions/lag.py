@@ -12,7 +12,7 @@ r = redis.Redis(decode_responses=True)
 
 
 def waiting():
-    """How many entries wait for the group, or at least LIMIT."""
+    # How many entries wait for the group, or at least LIMIT.
     [group] = [group for group in r.xinfo_groups("jobs") if group["name"] == "mail"]
     if group["lag"] is not None:
         return group["lag"]
@@ -20,7 +20,7 @@ def waiting():
 
 
 def add(fields):
-    """Returns False if memory is full."""
+    # Returns False if memory is full.
     try:
         r.xadd("jobs", fields)
     except redis.ResponseError as error:

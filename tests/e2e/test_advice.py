@@ -1,4 +1,4 @@
-"""Slips from other languages get a true hint or none, and print shows tables."""
+"""Habits from other languages get a true hint or none, and print shows tables."""
 import json
 
 import pytest
@@ -76,7 +76,7 @@ def run(tmp_path, code, status=0):
     ("print(str(1))", "tostring(x)"),
     ("let n = 1", "'local'"),
     ('print("n: %d" % 1)', "string.format"),
-    # These only look like a slip.
+    # These only look like such a habit.
     ("local t = { len = 1 } print(t.len, lenn)", "Check the spelling"),
     ('print("a != b" 1)', None),
     ("print(1 1) -- n += 1", None),

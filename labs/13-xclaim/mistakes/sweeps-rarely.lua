@@ -1,0 +1,19 @@
+-- fails: nothing-lost. An entry that is idle for 4 s at one sweep waits 28 s more for the next.
+local me = sim.name()
+
+local function handle(reply)
+  for _, entry in ipairs(redis.entries(reply)) do
+    send_mail(entry.fields)
+    redis.call("XACK", "jobs", "mail", entry.id)
+  end
+end
+
+local swept_at = sim.now()
+while true do
+  handle(redis.call("XREADGROUP", "GROUP", "mail", me,
+    "COUNT", 1, "BLOCK", 1000, "STREAMS", "jobs", ">"))
+  if sim.now() - swept_at >= 28000 then
+    swept_at = sim.now()
+    handle(redis.call("XAUTOCLAIM", "jobs", "mail", me, 5000, "0-0"))
+  end
+end

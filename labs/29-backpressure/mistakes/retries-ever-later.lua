@@ -1,0 +1,30 @@
+-- fails: nothing-lost. Its pause after OOM has no limit, and outlasts the full memory by far.
+local LIMIT = 20
+
+-- How many entries wait for the group, or at least LIMIT.
+local function waiting()
+  for _, group in ipairs(redis.map(redis.call("XINFO", "GROUPS", "jobs"))) do
+    if group.name == "mail" then
+      return group.lag
+        or #redis.call("XRANGE", "jobs", "(" .. group["last-delivered-id"], "+", "COUNT", LIMIT)
+    end
+  end
+  error("jobs has no group mail")
+end
+
+-- Returns false if memory is full.
+local function add(fields)
+  local ok, problem = pcall(redis.call, "XADD", "jobs", "*", redis.flatten(fields))
+  if not ok and not problem:find("^OOM") then error(problem, 0) end
+  return ok
+end
+
+while true do
+  local fields = next_job()
+  while waiting() >= LIMIT do sim.sleep(250) end
+  local pause = 200
+  while not add(fields) do
+    sim.sleep(pause)
+    pause = pause * 3
+  end
+end
