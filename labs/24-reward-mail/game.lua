@@ -1,5 +1,6 @@
 -- The game server: it adds the rewards, one of them twice as after a lost reply, and audits them.
 local cast = require "cast"
+local check = require "check"
 local ledger = require "ledger"
 local say = require "say"
 
@@ -49,9 +50,8 @@ function game.spares_audit()
       return say("{actor} removed {id}, which audit has yet to read.", event), event
     end
   end
-  if sim.peek("PTTL", "rewards") >= 0 then
-    return say "rewards was set to expire, which will remove all its entries."
-  end
+  local expires, command = check.expiry("rewards")
+  if expires then return expires, command end
   for _, group in ipairs(redis.map(sim.peek("XINFO", "GROUPS", "rewards"))) do
     if group.name == "audit" and group["last-delivered-id"] == "0-0" then return end
   end

@@ -126,10 +126,7 @@ local function nothing_removed()
       return say("{actor} asked Redis to trim jobs.", event), event
     end
   end
-  if sim.peek("PTTL", "jobs") >= 0 then
-    return say("{stream} was set to expire, which will remove all its entries.",
-      { stream = "jobs" }), table.remove(sim.commands("EXPIRE", "PEXPIRE"))
-  end
+  return check.expiry("jobs")
 end
 
 local function busiest(stall)

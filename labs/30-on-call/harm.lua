@@ -1,4 +1,5 @@
 -- "Make nothing worse": the streams as the student found them, and what has been spoilt since.
+local check = require "check"
 local say = require "say"
 local typed = require "typed"
 
@@ -41,10 +42,7 @@ function harm.removed(stream)
         sim.last(place, nil, "deleted", "trimmed")
     end
   end
-  if sim.peek("PTTL", stream) >= 0 then
-    return say("{stream} was set to expire, which will remove all its entries.",
-      { stream = stream }), table.remove(typed.sent("EXPIRE", stream))
-  end
+  return check.expiry(stream)
 end
 
 -- The same, if it has an entry more than it had. They can only be added at its end.

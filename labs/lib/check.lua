@@ -319,6 +319,17 @@ local function entry_in(job, stream)
   end
 end
 
+-- For a judge: if the stream is set to expire, a message and the last command that asked for it.
+function check.expiry(stream)
+  if sim.peek("PTTL", stream) < 0 then return end
+  local last
+  for _, event in ipairs(sim.commands("EXPIRE", "PEXPIRE", "EXPIREAT", "PEXPIREAT")) do
+    if event.words[2] == stream then last = event end
+  end
+  return say("{stream} was set to expire, which will remove all its entries.",
+    { stream = stream }), last
+end
+
 -- In the end every job's entry is still in options.stream, and is not about to expire.
 function check.stream_intact(options)
   need(options, "stream", "string")
@@ -338,10 +349,7 @@ function check.stream_intact(options)
           check.blame(job, check.last(entry, nil, "deleted", "trimmed"))
       end
     end
-    if sim.peek("PTTL", options.stream) >= 0 then
-      return say("{stream} was set to expire, which will remove all its entries.", options),
-        table.remove(sim.commands("EXPIRE", "PEXPIRE"))
-    end
+    return check.expiry(options.stream)
   end)
 end
 

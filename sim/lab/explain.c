@@ -268,22 +268,36 @@ static void tell_blamed(Draft *draft, const Failure *failure, bool has_subject) 
         tell_last_commands(draft, failure->actor);
         return;
     }
-    if (draft->end == 0) return;
+    if (failure->step == 0) return;
     /* A blamed step that passed the subject by needs the commands that led up to it. */
-    int commands = !has_subject                 ? COMMANDS_WITHOUT_SUBJECT
-                   : !draft->weight[draft->end] ? LAST_COMMANDS
-                                                : 0;
+    int commands = !has_subject                    ? COMMANDS_WITHOUT_SUBJECT
+                   : !draft->weight[failure->step] ? LAST_COMMANDS
+                                                   : 0;
     size_t from = failure->actor ? last_step_of(draft, failure->actor) : draft->end;
     tell_commands(draft, from, commands, WEIGHT_WORK);
-    tell(draft, draft->end, WEIGHT_BLAMED);
+    tell(draft, failure->step, WEIGHT_BLAMED);
+}
+
+/* A story ends at the blamed step or, if that was only queued, where its transaction ends. */
+static size_t end_of_story(const Trace *trace, const Failure *failure) {
+    if (!failure->is_at_step || failure->step == 0) return failure->step;
+    const Step *blamed = trace_step(trace, failure->step);
+    if (!is_queued(blamed)) return failure->step;
+    for (size_t number = failure->step + 1; number <= trace_length(trace); number++) {
+        const Step *step = trace_skim(trace, number);
+        if (strcmp(step->actor, blamed->actor) != 0) continue;
+        if (step->kind == STEP_START || (is_command(step) && !is_queued(step))) return number;
+    }
+    return failure->step;
 }
 
 GPtrArray *explain_failure(const Run *run, const Failure *failure) {
     Failure error = {.step = trace_length(run->trace), .is_at_step = true};
     const Failure *blame = failure ? failure : &error;
-    g_autofree int *weight = g_new0(int, blame->step + 1);
-    g_autofree size_t *previous = g_new0(size_t, blame->step + 1);
-    Draft draft = {.run = run, .end = blame->step, .weight = weight, .previous = previous};
+    size_t end = end_of_story(run->trace, blame);
+    g_autofree int *weight = g_new0(int, end + 1);
+    g_autofree size_t *previous = g_new0(size_t, end + 1);
+    Draft draft = {.run = run, .end = end, .weight = weight, .previous = previous};
     link_steps(&draft);
 
     EntryName entry = failure ? (EntryName){failure->key, failure->id} : bodiless_entry(&draft);

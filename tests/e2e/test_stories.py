@@ -69,6 +69,18 @@ def test_a_story_keeps_its_cause(mistake, cause):
     assert any(cause in line and " s  " in line for line in told.splitlines())
 
 
+@pytest.mark.parametrize("expiry", [
+    '"EXPIRE", "jobs", 3600', '"PEXPIREAT", "jobs", 1800000000000'])
+def test_an_expiry_is_blamed_on_its_own_key_and_told_up_to_its_exec(tmp_path, expiry):
+    text = (LABS / "29-backpressure/mistakes/expires.lua").read_text().replace(
+        'redis.call("EXPIRE", "jobs", 3600)',
+        f'redis.call("MULTI") redis.call({expiry}) redis.call("EXEC")\n'
+        'redis.call("EXPIRE", "other", 5)')
+    told = streamlab("check", 29, write(tmp_path / "answer.lua", text), status=1).stdout
+    *_, queued, last = re.findall(r"(?m)^ *\d+\.\d{3} s .*", told)
+    assert re.search(r"EXPIRE(AT)? jobs .* QUEUED", queued) and " EXEC " in last
+
+
 def test_a_story_of_one_step_shows_its_line_unless_an_error_has_quoted_it(tmp_path):
     write(tmp_path / "claims.lua", '\nredis.call("XCLAIM", "jobs", "mail", "me", 5, "1-1")')
     told = streamlab("check", 13, tmp_path / "claims.lua", status=1).stdout
