@@ -5,6 +5,8 @@ enum { MOST_LINE_BYTES = 1000, MOST_EARLIER_BYTES = 8000 };
 /* A quoted string, a long comment or string, or a comment to the end of its line. */
 #define NOT_CODE                                                                                   \
     "(?s)([\"'])(?:\\\\.|(?!\\1)[^\\\\\\n])*+\\1|(?:--)?\\[(=*)\\[.*?\\]\\2\\]|--[^\\n]*"
+/* A long string that was closed by the brackets of an index, as in [[return KEYS[1]]]. */
+#define ENDS_IN_INDEX "(?s)^\\[\\[.*\\w\\[[\\w\\s#+*-]+\\]\\]$"
 
 const char advice_undeclared[] = CAUSE_UNDECLARED, advice_nil_word[] = CAUSE_NIL_WORD,
            advice_false_word[] = CAUSE_FALSE_WORD, advice_rejected[] = CAUSE_REJECTED;
@@ -15,6 +17,7 @@ static gboolean blank_out(const GMatchInfo *match, GString *code, G_GNUC_UNUSED 
         g_string_append(code, text);
         return FALSE;
     }
+    if (g_regex_match_simple(ENDS_IN_INDEX, text, 0, 0)) g_string_append(code, CUT_STRING);
     if (*text != '-') g_string_append(code, "\"\"");
     for (const char *at = text; (at = strchr(at, '\n')); at++) g_string_append_c(code, '\n');
     return FALSE;

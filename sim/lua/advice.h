@@ -28,6 +28,9 @@ typedef struct {
     const char *earlier; /* the code up to the end of that line */
 } Mistake;
 
+/* In the code, this marks a long string that ends in the middle of an index. */
+#define CUT_STRING "@cut"
+
 #define CAUSE_UNDECLARED "@undeclared"
 #define CAUSE_NIL_WORD "@nil"
 #define CAUSE_FALSE_WORD "@false"

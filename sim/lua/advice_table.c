@@ -26,6 +26,10 @@
 const Mistake advice_table[] = {
     /* Code that does not compile. */
     {.message = SYNTAX,
+     .earlier = CUT_STRING,
+     .advice = SENTENCE("A string in [[ ]] ends at the first ]], even that of t[ARGV[1]]. Put it "
+                        "in [=[ ]=] instead.")},
+    {.message = SYNTAX,
      .line = "^\\s*```",
      .advice = SENTENCE("This line is Markdown, not Lua. Delete it.")},
     {.message = SYNTAX, .line = "^\\s*(//|#|/\\*)", .advice = COMMENT},
