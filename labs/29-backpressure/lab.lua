@@ -2,7 +2,6 @@ local cast = require "cast"
 local check = require "check"
 local ledger = require "ledger"
 local office = require "office"
-local prose = require "prose"
 local say = require "say"
 
 local figures = { mail = office.mail_ms, deadline = 60000, most_waiting = 20, polls = 300 }
@@ -29,38 +28,13 @@ local function is_done()
   return true
 end
 
--- A story cuts the reply of XINFO GROUPS short, so a message says if the producer was told nil.
--- This is for the last one up to `step`, unless the producer has tried an XADD in between.
-local function was_told_nil(step)
-  local commands = sim.commands("XINFO", "XADD")
-  for n = #commands, 1, -1 do
-    local event = commands[n]
-    if event.actor == "campaign" and event.step <= step then
-      if event.command == "XADD" then
-        if event.step < step then return false end
-      elseif (event.words[2] or ""):upper() == "GROUPS" and event.reply and event.reply[1] then
-        for _, group in ipairs(redis.map(event.reply)) do
-          if group.name == "mail" then return not group.lag end
-        end
-      end
-    end
-  end
-  return false
-end
-
-local function with_nil_lag(sentence)
-  return prose.join(sentence, say("The last XINFO GROUPS gave the lag of mail as nil."))
-end
-
 local function why_not_sent(job)
   if not job.id and job.garbled_as then
     return say("It was added as {garbled_as}, but not with the fields that it came with.", job),
       { stream = "jobs", id = job.garbled_as }
   end
-  if not job.id and was_told_nil(math.huge) then
-    return with_nil_lag(check.whereabouts(job)), { because = sim.events("deleted") }
-  end
-  local removal = job.id and check.last(job, nil, "trimmed", "deleted")
+  if not job.id then return check.whereabouts(job), { because = sim.events("deleted") } end
+  local removal = check.last(job, nil, "trimmed", "deleted")
   if not removal then return check.whereabouts(job, "mail") end
   return say("{actor} removed it before the worker had read it.", removal), { step = removal.step }
 end
@@ -106,8 +80,7 @@ local function backlog_bounded()
     end
     local ends_step = not events[i + 1] or events[i + 1].step ~= event.step
     if count > figures.most_waiting and ends_step then
-      local sentence = say("{count} entries were waiting for the group mail.", { count = count })
-      return was_told_nil(event.step) and with_nil_lag(sentence) or sentence,
+      return say("{count} entries were waiting for the group mail.", { count = count }),
         { step = event.step, stream = "jobs", id = event.id, because = grounds_of(event) }
     end
   end

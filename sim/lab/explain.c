@@ -23,7 +23,8 @@ typedef struct {
     const Run *run;
     size_t end;
     int *weight;
-    size_t *previous; /* the same actor's step before it, or 0 */
+    size_t *previous;   /* the same actor's step before it, or 0 */
+    bool *is_last_turn; /* of its loop, among the steps that have a weight */
     size_t last_on_subject;
 } Draft;
 
@@ -200,6 +201,7 @@ static void favour_firsts_and_lasts(Draft *draft) {
         const Step *step = step_at(draft, number);
         guint later = GPOINTER_TO_UINT(g_hash_table_lookup(seen, step));
         g_hash_table_insert(seen, (void *)step, GUINT_TO_POINTER(later + 1));
+        draft->is_last_turn[number] = later == 0;
         int *weight = &draft->weight[number];
         if (later == 0 || is_favoured[number])
             *weight += BONUS_FIRST_OR_LAST;
@@ -208,10 +210,16 @@ static void favour_firsts_and_lasts(Draft *draft) {
     }
 }
 
+static bool is_refused(const Step *step) {
+    Str rest = step->reply;
+    return is_answered(step) && reply_next(&rest).type == REPLY_ERROR;
+}
+
 /* A line that finds nothing, once more, adds nothing. But while the subject is in play it matters
- * that two workers saw the same. */
+ * that two workers saw the same, and the last refusal shows how long a worker kept trying. */
 static bool repeats(const Draft *draft, const GPtrArray *story, const Step *step) {
     if (!is_command(step) || step->change_count || step->wrote || is_queued(step)) return false;
+    if (is_refused(step) && draft->is_last_turn[step->number]) return false;
     for (guint i = story->len; i-- > 0 && story->len - i <= MOST_STEPS;) {
         const Step *earlier = story->pdata[i];
         if (!is_command(earlier) || earlier->change_count || earlier->wrote) return false;
@@ -297,7 +305,8 @@ GPtrArray *explain_failure(const Run *run, const Failure *failure) {
     size_t end = end_of_story(run->trace, blame);
     g_autofree int *weight = g_new0(int, end + 1);
     g_autofree size_t *previous = g_new0(size_t, end + 1);
-    Draft draft = {.run = run, .end = end, .weight = weight, .previous = previous};
+    g_autofree bool *is_last_turn = g_new0(bool, end + 1);
+    Draft draft = {run, end, .weight = weight, .previous = previous, .is_last_turn = is_last_turn};
     link_steps(&draft);
 
     EntryName entry = failure ? (EntryName){failure->key, failure->id} : bodiless_entry(&draft);

@@ -53,6 +53,34 @@ static void append_range(GString *out, Str entries, size_t count) {
     change_text_append_entries(out, count, first, last);
 }
 
+/* One group or consumer of XINFO, by its name and the figures that people ask it for. */
+static void append_figures(GString *out, Str fields) {
+    const char *separator = " (";
+    for (reply_next(&fields); fields.length;) {
+        Str name = reply_next(&fields).text, value = reply_take(&fields);
+        if (str_is(name, "NAME")) {
+            append_item(out, &value, SIZE_MAX);
+        } else if (str_is(name, "PENDING") || str_is(name, "LAG") || str_is(name, "IDLE")) {
+            g_string_append_printf(out, "%s%.*s ", separator, (int)name.length, name.data);
+            append_item(out, &value, SIZE_MAX);
+            separator = ", ";
+        }
+    }
+    g_string_append_c(out, ')');
+}
+
+/* Shown whole, the reply of XINFO GROUPS or CONSUMERS would be cut within the first of them. */
+static void append_info_list(GString *out, Str list) {
+    while (list.length && out->len < COMMAND_MOST)
+        append_figures(g_string_append(out, out->len ? ", " : ""), reply_take(&list));
+    if (list.length) g_string_append(out, ", ...");
+}
+
+static bool is_info_list(const Step *step) {
+    return is_named(step, "XINFO") && step->word_count > 1 &&
+           (str_is(step->words[1], "GROUPS") || str_is(step->words[1], "CONSUMERS"));
+}
+
 static char *reply_text_of(const Step *step) {
     Str rest = step->reply;
     ReplyItem first = reply_next(&rest);
@@ -62,6 +90,8 @@ static char *reply_text_of(const Step *step) {
     g_autoptr(GString) text = g_string_new(NULL);
     if (first.count > 1 && (is_named(step, "XRANGE") || is_named(step, "XREVRANGE"))) {
         append_range(text, rest, first.count);
+    } else if (first.count && is_info_list(step)) {
+        append_info_list(text, rest);
     } else {
         rest = step->reply;
         append_item(text, &rest, REPLY_MOST);

@@ -165,7 +165,7 @@ static void append_check(GString *out, const Verdict *verdict, const Result *res
     size_t start = g_string_append(out, "  ")->len;
     text_append_safe(out, str_of(result->check->title));
     size_t columns = text_columns((Str){out->str + start, out->len - start});
-    if (result->check->points && result->judged && !verdict->withheld)
+    if (result->check->points && result->judged && !verdict->withheld && !verdict->is_unscored)
         g_string_append_printf(out, "%*s  %d/%d", TITLE_COLUMNS - (int)MIN(columns, TITLE_COLUMNS),
                                "", result->points, result->check->points);
     g_string_append_c(out, '\n');

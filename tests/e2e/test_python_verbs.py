@@ -50,6 +50,8 @@ def test_a_search_that_stops_early_gives_no_score():
                                     status=1).stdout)["score"]
     assert score("mistakes/min-idle-5.py") is None and score("starter.py") == 0
     assert score("mistakes/min-idle-5.py", *FEW) > 0
+    told = streamlab("check", 29, LABS / "29-backpressure/mistakes/nil-as-zero.py", status=1).stdout
+    assert "not scored" in told and not re.search(r"(?m) \d+/\d+$", told)
 
 
 def test_a_right_answer_gets_500_schedules():

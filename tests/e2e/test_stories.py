@@ -81,6 +81,27 @@ def test_an_expiry_is_blamed_on_its_own_key_and_told_up_to_its_exec(tmp_path, ex
     assert re.search(r"EXPIRE(AT)? jobs .* QUEUED", queued) and " EXEC " in last
 
 
+def test_a_trace_shows_the_figures_of_every_group_and_consumer():
+    told = streamlab("run", "-", "--trace", stdin="\n".join([
+        "XADD s 1-0 n 1", "XADD s 2-0 n 2", "XGROUP CREATE s a 0", "XGROUP CREATE s b $",
+        "XINFO CONSUMERS s a", "XREADGROUP GROUP a bob COUNT 1 STREAMS s >", "XDEL s 2-0",
+        "SIM ADVANCE 3s", "XINFO GROUPS s", "XINFO CONSUMERS s a",
+        *(f"XGROUP CREATE s more{n} $" for n in range(50)), "XINFO GROUPS s"])).stdout
+    none, groups, consumers, many = re.findall(r"(?m) s  .*XINFO .*  (\S.*)$", told)
+    assert (none, consumers) == ("[]", "bob (pending 1, idle 3000)")
+    assert groups == "a (pending 1, lag nil), b (pending 0, lag 0)"
+    assert many.startswith(groups) and many.endswith("), ...") and len(many) < 120
+
+
+def test_a_story_shows_the_last_try_of_a_worker_that_gives_up(tmp_path):
+    answer = write(tmp_path / "answer.lua", (LABS / "29-backpressure/mistakes/expires.lua")
+                   .read_text().replace('redis.call("EXPIRE", "jobs", 3600)', "")
+                   .replace("while not add(fields) do sim.sleep(1000) end",
+                            "for _ = 0, 25 do if add(fields) then break end sim.sleep(1000) end"))
+    told = streamlab("check", 29, answer, status=1).stdout
+    assert re.findall(r"(?m)^ *(\d+)\.\d{3} s .*error: OOM", told) == ["0", "25"]
+
+
 def test_a_story_of_one_step_shows_its_line_unless_an_error_has_quoted_it(tmp_path):
     write(tmp_path / "claims.lua", '\nredis.call("XCLAIM", "jobs", "mail", "me", 5, "1-1")')
     told = streamlab("check", 13, tmp_path / "claims.lua", status=1).stdout
